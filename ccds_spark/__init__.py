@@ -1,0 +1,1 @@
+"""Compositional distributional entailment on Spark."""

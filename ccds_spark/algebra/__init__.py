@@ -1,0 +1,1 @@
+"""Pregroups, contraction, Frobenius maps, density matrices and lattices."""

@@ -1,0 +1,1 @@
+"""The named models, from a phrase to its meaning."""

@@ -1,0 +1,1 @@
+"""Datasets, metrics, experiments and the report."""

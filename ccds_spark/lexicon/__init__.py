@@ -1,0 +1,1 @@
+"""From counts to the meanings of words."""

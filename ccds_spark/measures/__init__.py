@@ -1,0 +1,1 @@
+"""Degrees of entailment between two meanings."""

@@ -1,0 +1,1 @@
+"""The phrases that can be scored, and how text is read as one."""

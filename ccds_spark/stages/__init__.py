@@ -1,0 +1,1 @@
+"""The Spark jobs. No other package imports pyspark."""

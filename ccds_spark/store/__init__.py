@@ -1,0 +1,1 @@
+"""Parquet tables, and the snapshots that list their files."""
