@@ -1,0 +1,89 @@
+"""Tell a file's format from its name and first lines, and refuse what only poses as prose."""
+
+import io
+import re
+from collections import Counter
+from typing import IO
+
+from ccds_spark.corpus import streams
+from ccds_spark.corpus.blocks import file_name, wrong_encoding
+from ccds_spark.corpus.formats import FORMATS
+from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.errors import CcdsError
+
+ZIP = "zip"
+"""The format of a zip. Each file inside has a format of its own."""
+
+_HEAD_BYTES = 8192
+_OPENINGS = {name: re.compile(kind.opening) for name, kind in FORMATS.items() if kind.opening}
+_FOREIGN_SUFFIXES = (
+    ".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".pptx",
+    ".csv", ".tsv", ".tar", ".tgz", ".7z", ".rar", ".lz4", ".arrow",
+)  # fmt: skip
+_FOREIGN_BYTES = re.compile(
+    rb"%PDF-|\{\\rtf|\xd0\xcf\x11\xe0|\x89PNG|\xff\xd8\xff|GIF8[79]a|7z\xbc\xaf|Rar!\x1a|\x7fELF"
+    rb"|PK\x03\x04|.{257}ustar[\0 ][0 ]",
+    re.DOTALL,
+)
+_MARKUP_START = re.compile(r"""<(?!unk>)([?!]|[A-Za-z][\w:.-]*(/?>|\s+[\w:-]+=))|\[\s*[{"]""")
+_CLOSING_TAG = re.compile(r"</[A-Za-z][\w:]*>")
+_TAGGED_WORD = re.compile(r"\S[/_][A-Z][A-Z0-9$]{1,4}(?!\S)")
+_TOKEN_LINE = re.compile(r"\S{1,25}|(\S+ +){1,4}[A-Z][A-Z0-9$-]{1,6}( +\S+){0,8}")
+
+
+def detect(stream: IO[bytes], path: str, settings: IngestSettings) -> str:
+    """The name of the format of a file, given as it is stored."""
+    name = file_name(path).lower()
+    if name.endswith(streams.COMPRESSED):
+        name = name.rpartition(".")[0]
+    if name.endswith(".zip"):
+        return ZIP
+    head = streams.decompress(stream, path).read(_HEAD_BYTES)
+    chosen = settings.format
+    if _FOREIGN_BYTES.match(head) or (chosen == "auto" and name.endswith(_FOREIGN_SUFFIXES)):
+        raise CcdsError(
+            f"{path}: this kind of file cannot be read as a corpus; unpack it or convert it to "
+            "plain text or JSON Lines, or leave it out with a glob such as 'folder/*.txt'"
+        )
+    named = [key for key, kind in FORMATS.items() if name.endswith(kind.suffixes)]
+    given = named[:1] if chosen == "auto" else [chosen]
+    if given == ["parquet"] or (chosen == "auto" and head.startswith(b"PAR1\x15")):
+        return "parquet"
+    text = streams.decode(io.BytesIO(head), settings.encoding).read().lstrip("\ufeff \t\n")
+    if text.count(streams.NOT_TEXT) > max(1, len(text) // 4):  # too many for stray bad records
+        raise CcdsError(f"{path}:1: binary, or {wrong_encoding(settings)}")
+    return given[0] if given else _by_content(text, path)
+
+
+def _by_content(head: str, path: str) -> str:
+    for name, opening in _OPENINGS.items():
+        if opening.match(head):
+            return name
+    if disguise := _not_prose(head):
+        raise CcdsError(
+            f"{path}:1: looks like {disguise}, not prose; set ingest.format to one of "
+            f"{', '.join(FORMATS)} (text reads it as it is)"
+        )
+    return "text"
+
+
+def _not_prose(head: str) -> str | None:
+    words = head.count(" ") + head.count("\n") + 1
+    if _MARKUP_START.match(head) or len(_CLOSING_TAG.findall(head)) > max(2, words / 50):
+        return "markup"
+    sample = head[:1000]
+    if len(_TAGGED_WORD.findall(sample)) > max(2, sample.count(" ") / 2):
+        return "tagged words"
+    lines = [text for line in head.split("\n", 60)[:60] if (text := line.strip())]
+    if len(lines) >= 3:
+        tabs, count = Counter(line.count("\t") for line in lines).most_common(1)[0]
+        if tabs and count > 0.6 * len(lines):
+            return "a table"
+    if len(lines) >= 8 and sum(map(_is_token_line, lines)) > 0.7 * len(lines):
+        return "a token a line"
+    return None
+
+
+def _is_token_line(line: str) -> bool:
+    """One word, or one with a tag after it. Scripts without spaces are told by their stops."""
+    return len(line) < 80 and "。" not in line and bool(_TOKEN_LINE.fullmatch(line))

@@ -1,0 +1,50 @@
+"""WikiExtractor's output: `<doc id=... title=...>`, a title line, paragraphs, `</doc>`."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from ccds_spark.corpus.blocks import BadRecords, Block, cut
+from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.corpus.streams import NOT_TEXT
+
+OPENING = r"<doc\s"
+
+_START = re.compile(r"\n(?=[ \t]*<doc[ >])")
+_ATTRIBUTE = re.compile(r"""\b(id|title)=(["'])(.*?)\2(?=\s+\w+=|\s*>)""")
+_ESCAPES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&"}
+
+
+def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[Block]:
+    return cut(stream, path, settings, lambda text: text.rfind("\n<doc ") + 1)
+
+
+def texts(block: Block, settings: IngestSettings, bad: BadRecords) -> Iterator[Block]:
+    following = block.line
+    for record in _START.split(block.text):
+        line, following = following, following + record.count("\n") + 1
+        header, _, rest = record.strip().partition("\n")
+        body, closed, after = rest.partition("</doc>")
+        if not header:
+            continue
+        if NOT_TEXT in record:
+            bad.report_encoding(block.path, line + record.count("\n", 0, record.index(NOT_TEXT)))
+        elif not header.startswith("<doc"):
+            bad.report(block.path, line, "text outside <doc> and </doc>")
+        elif not closed:
+            bad.report(block.path, line, "this <doc> has no </doc>")
+        elif after:
+            bad.report(block.path, line, "text follows the </doc> of this <doc>")
+        else:
+            found = {name: value for name, _, value in _ATTRIBUTE.findall(header[:2000])}
+            title, _, paragraphs = body.lstrip().partition("\n")
+            if _unescape(title.strip()) == _unescape(found.get("title", "")):
+                body = paragraphs
+            name = found.get("id") or f"{block.document}:{line}"
+            yield Block(block.path, line, _unescape(body), name)
+
+
+def _unescape(text: str) -> str:
+    for escape, character in _ESCAPES.items():
+        text = text.replace(escape, character)
+    return text
