@@ -1,0 +1,41 @@
+"""The models that ignore grammar. Their *and* and *or* are the element-wise minimum and maximum."""
+
+from functools import partial, reduce
+
+import numpy as np
+
+from ccds_spark.algebra.closed_forms import hadamard
+from ccds_spark.arrays import Floats
+from ccds_spark.composition.connectives import Connectives
+from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.errors import Unscorable
+from ccds_spark.phrases.tree import Clause, Coordination, Phrase
+
+POINTWISE: Connectives[Floats] = Connectives(np.minimum, np.maximum)
+
+
+def frequency(words: WordMeanings, phrase: Phrase) -> Floats:
+    """The mean log frequency of the words, as a vector of one entry."""
+    counts = [words.lexicon.frequency(word) for word in phrase.words]
+    if 0 in counts:
+        raise Unscorable(f"{phrase.words[counts.index(0)]} does not occur in the corpus")
+    return np.log(sorted(counts)).mean(keepdims=True)  # Sorted, so that word order breaks no tie.
+
+
+def verb_only(words: WordMeanings, phrase: Phrase) -> Floats:
+    """The vector of the head: the verb, or the noun where there is no verb."""
+    if isinstance(phrase, Coordination):
+        return POINTWISE.apply(phrase, partial(verb_only, words))
+    return words.vector(phrase.verb if isinstance(phrase, Clause) else phrase.words[-1])
+
+
+def additive(words: WordMeanings, phrase: Phrase) -> Floats:
+    if isinstance(phrase, Coordination):
+        return POINTWISE.apply(phrase, partial(additive, words))
+    return reduce(np.add, map(words.vector, sorted(phrase.words)))
+
+
+def multiplicative(words: WordMeanings, phrase: Phrase) -> Floats:
+    if isinstance(phrase, Coordination):
+        return POINTWISE.apply(phrase, partial(multiplicative, words))
+    return reduce(hadamard, map(words.vector, sorted(phrase.words)))

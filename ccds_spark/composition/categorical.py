@@ -1,0 +1,100 @@
+"""The categorical models: one walk over a phrase, for vectors and for density matrices."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ccds_spark.algebra.closed_forms import Transitive, Verb, conjugation, hadamard
+from ccds_spark.algebra.density import SINGLE, unit_trace
+from ccds_spark.arrays import Floats
+from ccds_spark.composition.connectives import Connectives
+from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.lexicon.interface import DensityKind
+from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
+from ccds_spark.words import Relation
+
+
+@dataclass(frozen=True)
+class Tensors:
+    """What each part of speech is, in one family of models."""
+
+    state: Callable[[str], Floats]
+    predicate: Callable[[str, tuple[Relation, ...]], Verb]  # a verb or an adjective
+    adverb: Callable[[str, Floats], Floats]
+    connectives: Connectives[Floats]
+
+    def compose(self, phrase: Phrase, transitive: Transitive) -> Floats:
+        match phrase:
+            case Word(word):
+                return self.state(word)
+            case NounPhrase():
+                return self._noun_phrase(phrase)
+            case Clause():
+                meaning = self._clause(phrase, transitive)
+                for adverb in phrase.adverbs:
+                    meaning = self.adverb(adverb, meaning)
+                return meaning
+            case Coordination():
+                return self.connectives.apply(phrase, lambda part: self.compose(part, transitive))
+
+    def _noun_phrase(self, phrase: NounPhrase) -> Floats:
+        meaning = self.state(phrase.noun)
+        for adjective in reversed(phrase.adjectives):
+            meaning = self.predicate(adjective, (Relation.MODIFIED,)).on_object(meaning)
+        return meaning
+
+    def _clause(self, clause: Clause, transitive: Transitive) -> Floats:
+        subject, object_ = clause.subject, clause.object
+        if subject and object_:
+            verb = self.predicate(clause.verb, (Relation.SUBJECT, Relation.OBJECT))
+            return transitive(verb, self._noun_phrase(subject), self._noun_phrase(object_))
+        if subject:
+            verb = self.predicate(clause.verb, (Relation.SUBJECT,))
+            return verb.on_subject(self._noun_phrase(subject))
+        if object_:
+            verb = self.predicate(clause.verb, (Relation.OBJECT,))
+            return verb.on_object(self._noun_phrase(object_))
+        return self.state(clause.verb)
+
+
+def relational(words: WordMeanings) -> Tensors:
+    """Vectors, with verbs and adjectives as in equation 14."""
+    return _vectors(words, words.relational)
+
+
+def original_relational(words: WordMeanings) -> Tensors:
+    """Vectors, with each verb as Σ subj objᵀ. Adjectives are still as in equation 14."""
+
+    def predicate(word: str, relations: tuple[Relation, ...]) -> Verb:
+        if Relation.MODIFIED in relations:
+            return words.relational(word, relations)
+        return words.original_relational(word)
+
+    return _vectors(words, predicate)
+
+
+def densities(kind: DensityKind, words: WordMeanings) -> Tensors:
+    """Density matrices. A verb, an adjective or an adverb v takes n to vᵀ n v."""
+
+    def operator(word: str) -> Verb:
+        return conjugation(words.density(word, kind), SINGLE)
+
+    return Tensors(
+        state=lambda word: words.density(word, kind),
+        predicate=lambda word, _: operator(word),
+        adverb=lambda word, clause: operator(word).on_subject(clause),
+        connectives=Connectives(hadamard, lambda x, y: unit_trace(x) + unit_trace(y)),
+    )
+
+
+def _vectors(
+    words: WordMeanings, predicate: Callable[[str, tuple[Relation, ...]], Verb]
+) -> Tensors:
+    return Tensors(
+        state=words.vector,
+        predicate=predicate,
+        # No arguments are counted for an adverb, so its matrix is the Frobenius copy of its vector.
+        adverb=lambda word, clause: hadamard(clause, words.vector(word)),
+        connectives=Connectives(hadamard, np.add),
+    )

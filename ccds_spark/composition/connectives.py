@@ -1,0 +1,28 @@
+"""What *and*, *or*, *or else* and *unless* do, given a model's operations."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from ccds_spark.errors import Unscorable
+from ccds_spark.phrases.tree import Coordination, Phrase
+
+M = TypeVar("M")
+
+
+@dataclass(frozen=True)
+class Connectives(Generic[M]):
+    """A model's *and*, and its *or* and *or else* if any. *x unless y* is *y or else x*."""
+
+    meet: Callable[[M, M], M]
+    join: Callable[[M, M], M] | None = None
+    override: Callable[[M, M], M] | None = None
+
+    def apply(self, phrase: Coordination, meaning: Callable[[Phrase], M]) -> M:
+        operation = {"and": self.meet, "or": self.join}.get(phrase.connective, self.override)
+        if operation is None:
+            raise Unscorable(
+                f"this model has no meaning for '{phrase.connective}'; the skew model has one"
+            )
+        left, right = meaning(phrase.left), meaning(phrase.right)
+        return operation(right, left) if phrase.connective == "unless" else operation(left, right)

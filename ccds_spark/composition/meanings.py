@@ -1,0 +1,47 @@
+"""The meanings of single words, in the forms that the models compose."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from ccds_spark.algebra import closed_forms
+from ccds_spark.algebra.closed_forms import Verb
+from ccds_spark.algebra.density import unit_trace
+from ccds_spark.arrays import Floats
+from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.composition.verbs import arguments, clauses
+from ccds_spark.lexicon.interface import DensityKind, Lexicon, Weighting
+from ccds_spark.words import Relation
+
+RECENT_VERBS = 4
+"""Phrases come sorted by verb, and a common verb's nouns take tens of megabytes, so keep few."""
+
+
+class WordMeanings:
+    """A lexicon under some settings. Everything is float64: products of LMI overflow float32."""
+
+    def __init__(self, lexicon: Lexicon, settings: ScoreSettings) -> None:
+        self.lexicon = lexicon
+        self.settings = settings
+        self.relational = lru_cache(RECENT_VERBS)(self._relational)
+        self.original_relational = lru_cache(RECENT_VERBS)(self._original_relational)
+
+    def vector(self, word: str) -> Floats:
+        return self.lexicon.vector(word).astype(np.float64)
+
+    def density(self, word: str, kind: DensityKind) -> Floats:
+        return unit_trace(self.lexicon.density(word, kind))
+
+    def features(self, word: str, weighting: Weighting | None = None) -> Floats:
+        """A word's weights for the most frequent basis words."""
+        weights = self.lexicon.weights(word, weighting or self.settings.skew_weighting)
+        return weights[: self.settings.skew_features].astype(np.float64)
+
+    def _relational(self, word: str, relations: tuple[Relation, ...]) -> Verb:
+        vector = self.vector(word)
+        weighting = self.settings.argument_weighting
+        return closed_forms.relational(vector, *arguments(self.lexicon, word, relations, weighting))
+
+    def _original_relational(self, verb: str) -> Verb:
+        weighting = self.settings.argument_weighting
+        return closed_forms.original_relational(*clauses(self.lexicon, verb, weighting))
