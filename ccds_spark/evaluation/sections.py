@@ -1,0 +1,126 @@
+"""The tables of a report, as text. The page and the terminal lay out the same ones."""
+
+from collections import Counter
+from typing import Any, NamedTuple, TypeAlias
+
+Json: TypeAlias = dict[str, Any]
+
+_HEADINGS = {
+    "spearman": "Spearman",
+    "auc": "AUC",
+    "average_precision": "Average precision",
+    "informedness": "Informedness",
+    "f1": "F1",
+    "accuracy": "Accuracy",
+    "threshold": "Threshold",
+}
+_UNDEFINED = "-"
+
+
+class Row(NamedTuple):
+    cells: list[str]
+    baseline: bool = False
+
+
+class Grid(NamedTuple):
+    caption: str
+    headings: list[str]
+    rows: list[Row]
+    names: int = 2  # how many columns name the row
+    brief: int | None = None  # how many columns the terminal shows
+
+
+class Section(NamedTuple):
+    title: str
+    facts: str
+    grids: list[Grid]  # the main one first
+    reasons: list[str]  # why pairs were not scored, the commonest first
+
+
+def sections(metrics: Json) -> list[Section]:
+    return [_dataset(name, summary) for name, summary in metrics["datasets"].items()]
+
+
+def _dataset(name: str, summary: Json) -> Section:
+    scorers = summary["scorers"]
+    facts = f"{summary['pairs']:,} {summary['kind']} pairs"
+    if "positives" in summary:
+        facts += f", {summary['positives']:,} positive"
+    if "positive_above" in summary:
+        facts += f" (rated above {summary['positive_above']})"
+    if summary.get("rater_agreement") is not None:
+        facts += f"; the raters agree at {summary['rater_agreement']:.3f}"
+    grids = [
+        _ranking(scorers),
+        _decisions(scorers, "cross_validated", "Decisions, with a cross-validated threshold"),
+        _decisions(scorers, "tuned", "Decisions, with the threshold tuned on these same pairs"),
+        _coverage(scorers),
+    ]
+    # Most reasons are shared by every scorer, so each is counted for the one that it hits hardest.
+    reasons: Counter[str] = Counter()
+    for scorer in scorers:
+        reasons |= Counter({r["reason"]: r["pairs"] for r in scorer["coverage"]["reasons"]})
+    listed = [f"{reason} ({count:,})" for reason, count in reasons.most_common()]
+    return Section(name, facts, grids[:1] + [grid for grid in grids[1:] if grid.rows], listed)
+
+
+def _ranking(scorers: list[Json]) -> Grid:
+    names = list(scorers[0].get("metrics", ())) if scorers else []
+    headings = ["Model", "Measure", "Scored"]
+    if names:
+        main, *others = (_HEADINGS[name] for name in names)
+        headings += [main, "Gain on baseline", "p", *others]
+    rows = []
+    for scorer in scorers:
+        cells = ["{scored:,}/{total:,}".format(**scorer["coverage"])]
+        if names:
+            main, *others = (_estimate(scorer["metrics"][name]) for name in names)
+            cells += [main, *_against_baseline(scorer), *others]
+        rows.append(_row(scorer, cells))
+    return Grid("Ranking" if names else "Coverage", headings, rows, brief=6)
+
+
+def _against_baseline(scorer: Json) -> list[str]:
+    test = scorer.get("against_baseline")
+    if not test:
+        return ["baseline" if scorer["baseline"] else _UNDEFINED, ""]
+    return [_estimate(test["difference"], "+.3f"), _number(test["p"])]
+
+
+def _decisions(scorers: list[Json], key: str, caption: str) -> Grid:
+    names = next((list(scorer[key]) for scorer in scorers if key in scorer), [])
+    rows = [
+        _row(scorer, [_decision(name, scorer.get(key, {}).get(name)) for name in names])
+        for scorer in scorers
+        if names
+    ]
+    return Grid(caption, ["Model", "Measure", *(_HEADINGS[name] for name in names)], rows)
+
+
+def _decision(name: str, value: Json | float | None) -> str:
+    if isinstance(value, dict):
+        return _estimate(value)
+    return _number(value, ".4g" if name == "threshold" else ".3f")
+
+
+def _coverage(scorers: list[Json]) -> Grid:
+    rows = [
+        _row(scorer, [reason["reason"], f"{reason['pairs']:,}"])
+        for scorer in scorers
+        for reason in scorer["coverage"]["reasons"]
+    ]
+    headings = ["Model", "Measure", "Reason", "Pairs"]
+    return Grid("Why pairs were not scored: the commonest reasons", headings, rows, names=3)
+
+
+def _row(scorer: Json, cells: list[str]) -> Row:
+    return Row([scorer["model"], scorer["measure"], *cells], scorer["baseline"])
+
+
+def _estimate(estimate: Json, form: str = ".3f") -> str:
+    value, low, high = (_number(estimate[key], form) for key in ("value", "low", "high"))
+    return value if estimate["low"] is None else f"{value} [{low}, {high}]"
+
+
+def _number(value: float | None, form: str = ".3f") -> str:
+    return _UNDEFINED if value is None else format(value, form)

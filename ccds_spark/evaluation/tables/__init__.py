@@ -1,0 +1,1 @@
+"""Tables as people save them: finding the rows, the columns, and the values in the cells."""

@@ -1,0 +1,119 @@
+"""From the text of a pair to two phrases, settling ambiguity with the store's counts."""
+
+from collections.abc import Iterator
+from math import log, log1p
+
+from ccds_spark.errors import Unscorable
+from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.phrases import closed, coordination, grammar
+from ccds_spark.phrases.grammar import Reading
+from ccds_spark.phrases.shapes import SHAPES, check_shape, shape_of
+from ccds_spark.phrases.tokens import Token, senses, tokenise, unknown
+from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Phrase
+from ccds_spark.words import Relation
+
+__all__ = ["SHAPES", "read_pair", "read_word"]
+
+# Log odds.
+_SAME_SHAPE = log(1000)  # that the two sides of a pair have one shape
+_PRIORS: dict[str | None, float] = {"noun": 1.0}  # for a shape, before any count is seen
+_DECISIVE = log(100)  # a lead that argument counts are not asked to overturn
+_ATTESTED = 1.0  # for a link that the corpus has at all
+
+
+def read_pair(
+    lexicon: Lexicon, premise: str, hypothesis: str, shape: str | None = None
+) -> tuple[Phrase, Phrase]:
+    """The likeliest reading of a pair. Raises `Unscorable`, with the reason, if it has none."""
+    if hypothesis < premise:  # One order for both directions, so that ties break the same way.
+        return read_pair(lexicon, hypothesis, premise, shape)[::-1]
+    shape = check_shape(shape)
+    left, right = tokenise(premise), tokenise(hypothesis)
+    _check_owners(left, right)
+    chosen = _choose(lexicon, _readings(lexicon, left, shape), _readings(lexicon, right, shape))
+    for reading in chosen:
+        if reading.objection:
+            raise Unscorable(reading.objection)
+    return chosen[0].phrase, chosen[1].phrase
+
+
+def read_word(lexicon: Lexicon, text: str) -> str:
+    """The store's word for one word of text, tagged or not: "Dogs" gives "dog/NOUN"."""
+    token, *others = tokenise(text)
+    if others:
+        raise Unscorable(f"expected one word, got {text!r}")
+    if found := senses(lexicon, token):
+        return max(found, key=lambda sense: sense.score).word
+    raise unknown(token)
+
+
+def _check_owners(left: list[Token], right: list[Token]) -> None:
+    """A possessive is read as "the", which is safe unless the two sides name different owners."""
+    a, b = (closed.POSSESSIVES.intersection(form for form, _ in side) for side in (left, right))
+    if a and b and a != b:
+        raise Unscorable(f"different possessives: {', '.join(sorted(a | b))}")
+
+
+def _readings(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> list[Reading]:
+    """One side's readings: at least one."""
+    running_text = False
+    for token in tokens if len(tokens) > 1 else ():
+        if token.tag not in ("NOUN", "VERB") and (refusal := closed.refusal(token.form)):
+            raise Unscorable(f"{refusal}: {token.form}")
+        running_text |= (
+            token.form in closed.FUNCTION_WORDS and token.form not in closed.ALSO_CONTENT
+        )
+    conjuncts, connectives = coordination.split(tokens)
+    choices = [grammar.readings(lexicon, conjunct, running_text) for conjunct in conjuncts]
+    found = coordination.combine(choices, connectives)
+    fitting = [reading for reading in found if not shape or shape_of(reading.phrase) == shape]
+    if fitting or (found and any(token.tag for token in tokens)):  # Tags outrank a shape.
+        return fitting or found
+    raise _why_unread(lexicon, tokens, shape)
+
+
+def _why_unread(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> Unscorable:
+    if shape and len(tokens) == len(SHAPES[shape]):
+        for token, tag in zip(tokens, SHAPES[shape], strict=True):
+            if not senses(lexicon, wanted := Token(token.form, tag)):
+                return unknown(wanted)
+    text = " ".join(map(str, tokens))
+    return Unscorable(f"cannot be read as {shape or 'any supported shape'}: {text}")
+
+
+def _choose(lexicon: Lexicon, left: list[Reading], right: list[Reading]) -> tuple[Reading, Reading]:
+    if len(left) == len(right) == 1:
+        return left[0], right[0]
+    lefts, rights = ([(each, shape_of(each.phrase)) for each in side] for side in (left, right))
+    pairs = [
+        (a.score + b.score + (_SAME_SHAPE + _PRIORS.get(x, 0) if x == y else 0), a, b)
+        for a, x in lefts
+        for b, y in rights
+    ]
+    floor = max(score for score, _, _ in pairs) - _DECISIVE
+    close = [pair for pair in pairs if pair[0] >= floor]
+    if len(close) > 1:
+        close = [
+            (score + _evidence(lexicon, a.phrase) + _evidence(lexicon, b.phrase), a, b)
+            for score, a, b in close
+        ]
+    return max(close, key=lambda pair: pair[0])[1:]
+
+
+def _evidence(lexicon: Lexicon, phrase: Phrase) -> float:
+    """Log odds for a reading, from how often the corpus links its words in the same way."""
+    counts = (lexicon.argument_count(*link) for link in _links(phrase))
+    return sum(_ATTESTED + log1p(count) for count in counts if count)
+
+
+def _links(phrase: Phrase) -> Iterator[tuple[str, Relation, str]]:
+    if isinstance(phrase, Coordination):
+        yield from _links(phrase.left)
+        yield from _links(phrase.right)
+    elif isinstance(phrase, NounPhrase):
+        yield from ((adjective, Relation.MODIFIED, phrase.noun) for adjective in phrase.adjectives)
+    elif isinstance(phrase, Clause):
+        for relation, noun in (Relation.SUBJECT, phrase.subject), (Relation.OBJECT, phrase.object):
+            if noun:
+                yield phrase.verb, relation, noun.noun
+                yield from _links(noun)

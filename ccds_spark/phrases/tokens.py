@@ -1,0 +1,113 @@
+"""From text to tokens, and from a token to the store's words that it may stand for."""
+
+import re
+from functools import lru_cache
+from math import log
+from typing import NamedTuple
+
+from ccds_spark.corpus.english.lemmas import lemmatise
+from ccds_spark.corpus.english.spelling import normalise
+from ccds_spark.errors import Unscorable
+from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.phrases import closed
+from ccds_spark.words import TAGS
+
+MAX_CHARACTERS = 1000
+MAX_WORDS = 40
+
+CONTENT_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
+_SUFFIX_TAGS = {"n": "NOUN", "v": "VERB", "j": "ADJ"}
+_PUNCTUATION = "\"'.!?,"
+
+# Datasets are mostly written in lemmas. So unless a phrase is plainly running text, "found" is
+# the verb "found" until "find" is this many times more frequent.
+_LEMMA_ODDS = 50
+
+
+class Token(NamedTuple):
+    form: str
+    tag: str | None
+
+    def __str__(self) -> str:
+        return f"{self.form}/{self.tag}" if self.tag else self.form
+
+    @property
+    def may_be_function_word(self) -> bool:
+        return self.tag not in CONTENT_TAGS
+
+
+class Sense(NamedTuple):
+    """A word that a token may stand for, with the log of its share of the token's uses."""
+
+    word: str
+    tag: str
+    inflected: bool
+    score: float
+
+
+def tokenise(text: str) -> list[Token]:
+    """Lower-case forms with any tags. A comma is a token; other punctuation is left out.
+
+    >>> [str(token) for token in tokenise("The dogs/noun, sign-v.")]
+    ['the', 'dogs/NOUN', ',', 'sign/VERB']
+    """
+    if len(text) > MAX_CHARACTERS or len(text.split()) > MAX_WORDS:
+        raise Unscorable(f"phrase is over {MAX_WORDS} words or {MAX_CHARACTERS} characters long")
+    tokens = [token for piece in text.split() for token in _tokenise_piece(piece)]
+    while tokens and tokens[-1].form == ",":
+        tokens.pop()
+    if not tokens:
+        raise Unscorable("empty phrase")
+    return tokens
+
+
+@lru_cache(maxsize=1 << 16)
+def _tokenise_piece(piece: str) -> tuple[Token, ...]:
+    piece = normalise(piece).lower()
+    form = piece.strip(_PUNCTUATION)
+    lemma, _, tag = form.rpartition("/")
+    if tag.upper() in TAGS and lemma:
+        token = Token(lemma, tag.upper())
+    elif match := re.fullmatch(r"(..+)-([nvj])", form):
+        token = Token(match[1], _SUFFIX_TAGS[match[2]])
+    else:
+        token = Token(form, None)
+    word = (token,) if form and tag != "punct" else ()
+    return (*word, Token(",", None)) if piece.endswith(",") else word
+
+
+def senses(lexicon: Lexicon, token: Token, running_text: bool = False) -> list[Sense]:
+    """The likeliest word of the store for each tag that the token can have."""
+    discount = 1 if running_text else _LEMMA_ODDS
+    exact = token.tag is not None and token.form not in closed.STAND_INS
+    found = []
+    for tag, written, lemma in _spellings(token):
+        count = lexicon.frequency(written)
+        inflected = lexicon.frequency(lemma) if lemma and not (exact and count) else 0
+        if lemma and inflected > count * discount:
+            found.append((lemma, tag, True, inflected))
+        elif count:
+            found.append((written, tag, False, count))
+    # A lemma's count covers all of its forms, so it overstates the share of any one of them.
+    weights = [count / 4 if inflected else count for _, _, inflected, count in found]
+    total = sum(weights)
+    return [
+        Sense(word, tag, inflected, log(weight / total))
+        for (word, tag, inflected, _), weight in zip(found, weights, strict=True)
+    ]
+
+
+@lru_cache(maxsize=1 << 16)
+def _spellings(token: Token) -> list[tuple[str, str, str | None]]:
+    """For each possible tag, the word as written, and its lemma if that differs."""
+    spellings = []
+    for tag in (token.tag,) if token.tag else CONTENT_TAGS:
+        stand_in = closed.STAND_INS.get(token.form) if tag == "NOUN" else None
+        lemma = stand_in or lemmatise(token.form, tag)
+        other = f"{lemma}/{tag}" if lemma != token.form else None
+        spellings.append((tag, f"{token.form}/{tag}", other))
+    return spellings
+
+
+def unknown(token: Token) -> Unscorable:
+    return Unscorable(f"unknown word: {token}")

@@ -1,0 +1,116 @@
+import json
+from html.parser import HTMLParser
+
+import numpy as np
+import pytest
+from scipy.stats import spearmanr
+from sklearn.metrics import roc_auc_score
+
+from ccds_spark.composition.scorers import BASELINE, DEFAULT
+from ccds_spark.composition.scoring import Scores
+from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.report import render_report, render_text
+from ccds_spark.evaluation.summary import summarise
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+SIZE = 60
+LABELS = np.arange(SIZE) % 2 == 0
+GOOD, CHANCE = np.random.default_rng(0).normal(size=(2, SIZE))
+GOOD += 2 * LABELS
+GOOD[:4], CHANCE[-6:] = np.nan, np.nan
+MARKUP = "<script>alert(1)</script>\x1b[2J"
+
+
+def summary(good=GOOD, **judgements):
+    # Each pair is followed by its reversal.
+    dataset = Dataset(
+        "d", [f"w{i}" for i in range(SIZE)], [f"w{i ^ 1}" for i in range(SIZE)], **judgements
+    )
+    scores = {
+        scorer: Scores(values, [MARKUP if np.isnan(value) else None for value in values])
+        for scorer, values in ((DEFAULT, good), (BASELINE, CHANCE))
+    }
+    result = summarise(dataset, scores, ScoreSettings(resamples=200))
+    return json.loads(json.dumps(result, allow_nan=False))
+
+
+def test_labelled():
+    result = summary(labels=LABELS)
+    assert result == summary(labels=LABELS)
+    ours, baseline = result["scorers"]
+    assert ours["coverage"] == {
+        "scored": 56,
+        "total": 60,
+        "reasons": [{"reason": MARKUP, "pairs": 4}],
+    }
+    auc = ours["metrics"]["auc"]
+    assert auc["low"] < auc["value"] == pytest.approx(roc_auc_score(LABELS[4:], GOOD[4:]))
+    assert baseline["baseline"] and "against_baseline" not in baseline
+
+    test, both = ours["against_baseline"], slice(4, -6)
+    gain = roc_auc_score(LABELS[both], GOOD[both]) - roc_auc_score(LABELS[both], CHANCE[both])
+    assert (test["pairs"], test["difference"]["value"]) == (50, pytest.approx(gain))
+    assert test["p"] < 0.05 and test["difference"]["low"] > 0
+
+
+def test_a_scorer_that_equals_the_baseline_gains_nothing():
+    test = summary(CHANCE, labels=LABELS)["scorers"][0]["against_baseline"]
+    assert (test["p"], test["difference"]) == (1, {"value": 0, "low": 0, "high": 0})
+
+
+def test_reversals_are_resampled_together():
+    # Every draw of whole groups is half positive, so tied scores have a fixed precision.
+    result = summary(np.ones(SIZE), labels=LABELS)["scorers"][0]
+    assert result["metrics"]["average_precision"] == {"value": 0.5, "low": 0.5, "high": 0.5}
+
+
+def test_ratings_give_labels_only_on_the_scale_from_1_to_7():
+    ratings = 1.0 + np.arange(SIZE) % 7
+    result = summary(ratings=ratings, raters=np.c_[ratings, ratings])
+    assert (result["positives"], result["rater_agreement"]) == (24, 1)
+    rho = result["scorers"][0]["metrics"]["spearman"]["value"]
+    assert rho == pytest.approx(spearmanr(GOOD[4:], ratings[4:])[0])
+    assert list(summary(ratings=ratings * 2)["scorers"][0]["metrics"]) == ["spearman"]
+
+
+@pytest.mark.parametrize("scored", [0, 1, 2, 3])
+@pytest.mark.parametrize("labels", [LABELS, np.ones(SIZE, bool)])
+def test_too_few_pairs_give_nulls_that_the_report_can_show(scored, labels):
+    result = summary(np.where(np.arange(SIZE) < scored, 1.0, np.nan), labels=labels)
+    auc = result["scorers"][0]["metrics"]["auc"]["value"]
+    assert auc == (0.5 if scored > 1 and not labels.all() else None)
+    for render in render_text, render_report:
+        assert "None" not in render(metrics_of(few=result))
+
+
+def metrics_of(recast=None, **datasets):
+    settings = {"score": {"seed": 0, "note": MARKUP}}
+    run = {"snapshot": 3, "frame": "abc", "version": "1", "settings": settings}
+    return {**run, "datasets": datasets, "recast": recast or {}}
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = set(), []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_reports_show_the_figures_and_keep_text_as_text():
+    results = {MARKUP: summary(labels=LABELS), "rated": summary(ratings=LABELS * 9.0)}
+    metrics = metrics_of(**results, plain=summary())
+    page, text = Page(render_report(metrics)), render_text(metrics)
+    assert not page.tags & {"script", "link", "img"}
+    assert MARKUP in page.texts and "score.seed" in page.texts
+    assert "\x1b" not in text
+    for shown in " ".join(page.texts), text:
+        for part in f"{roc_auc_score(LABELS[4:], GOOD[4:]):.3f} [", "56/60", BASELINE.model:
+            assert part in shown
