@@ -1,0 +1,43 @@
+"""The annotators, by the name that `ingest.annotator` gives."""
+
+import hashlib
+from functools import cache
+from importlib.resources import files
+
+from ccds_spark.corpus import spacy_annotator
+from ccds_spark.corpus.sentences import Annotator
+from ccds_spark.errors import CcdsError
+
+_FAST_REVISION = 1
+"""Raise this when a change to the code in `english/` changes its results."""
+
+
+@cache
+def load_annotator(name: str) -> Annotator:
+    """The annotator `fast` or `spacy:PIPELINE`, loaded once in each process."""
+    if name != "fast":
+        return spacy_annotator.SpacyAnnotator(_pipeline(name))
+    from ccds_spark.corpus.english.annotator import annotate  # Numba is slow to import.
+
+    return annotate
+
+
+@cache
+def annotator_version(name: str) -> str:
+    """A string that changes when the annotator's results do. It loads no model."""
+    if name != "fast":
+        return spacy_annotator.version(_pipeline(name))
+    digest = hashlib.sha256()
+    for weights in "tagger.npz", "links.npz", "lemmas.tsv":
+        digest.update(files("ccds_spark.corpus.english").joinpath(weights).read_bytes())
+    return f"fast-{_FAST_REVISION}-{digest.hexdigest()[:12]}"
+
+
+def _pipeline(name: str) -> str:
+    family, _, pipeline = name.partition(":")
+    if family != "spacy" or not pipeline:
+        raise CcdsError(
+            f"unknown annotator {name!r}: use 'fast', or 'spacy:' and a pipeline's name or folder,"
+            " as in 'spacy:en_core_web_sm'"
+        )
+    return pipeline

@@ -1,0 +1,142 @@
+"""Train the model behind `english/arguments.py`, on the tagger's own tags."""
+
+from collections.abc import Iterator, Mapping
+
+import numba
+import numpy as np
+import pyarrow.compute as pc
+from treebank import Treebank
+
+from ccds_spark.arrays import Floats, Ints
+from ccds_spark.corpus.english import arguments, links
+from ccds_spark.corpus.english.annotator import find_words
+from ccds_spark.corpus.english.links import FEATURE_COUNT, MAX_CANDIDATES, Question, find_candidates
+from ccds_spark.corpus.english.outline import (
+    ADJ,
+    AFTER,
+    KIND,
+    NOUN,
+    PROPN,
+    TAG,
+    VERB,
+    Kind,
+    outline,
+)
+from ccds_spark.corpus.english.tagger import tag
+from ccds_spark.words import Relation
+
+_EPOCHS = 3
+_GOLD_REPEATS = 2  # in each epoch
+_RATE = 0.1
+
+
+def learn_links(gold: Treebank, silver: Treebank, tagger: Mapping[str, Ints]) -> Ints:
+    """The weights of `links.npz`."""
+    data = silver + gold
+    forms, offsets, _ = data.tokens()
+    rows, positions = outline(forms, *find_words(forms, tag(forms, offsets, tagger)), offsets)
+    generator = np.random.default_rng(0)
+    weights = np.zeros((1 << links.BITS, 2), np.float32)
+    squares = np.ones_like(weights)
+    lessons = list(_lessons(data, rows, positions))
+    for _ in range(_EPOCHS):
+        for question, heads, answers, labels in lessons:
+            repeats = np.where(heads >= positions[len(silver)], _GOLD_REPEATS, 1)
+            if question == links.HEAD_OF_NAME:  # spaCy's head is always the last word.
+                repeats = np.where(heads >= positions[len(silver)], 4, 0)
+            order = generator.permutation(np.repeat(heads, repeats)).astype(np.int32)
+            _adagrad(question, rows, order, answers, labels, weights, squares, *links.scratch())
+    return np.rint(weights * links.SCALE).clip(-127, 127).astype(np.int8)
+
+
+def _lessons(
+    data: Treebank, rows: Ints, positions: Ints
+) -> Iterator[tuple[Question, Ints, Ints, Ints]]:
+    """Each question, the positions that ask it, and the right answer and label at every position."""
+    everywhere = np.arange(rows.shape[1])
+    is_noun = np.isin(rows[TAG], (NOUN, PROPN))
+    # The outline has only the last noun of a compound or a name.
+    last = np.where(is_noun & (rows[KIND] == Kind.MODIFIER), rows[AFTER], everywhere)
+
+    def key(heads: Ints, answers: Ints, labels: Ints | int = 0) -> tuple[Ints, Ints]:
+        answer_at, label_at = np.full(len(everywhere), -1), np.zeros(len(everywhere), np.int8)
+        answer_at[heads], label_at[heads] = answers, labels
+        return answer_at, label_at
+
+    verbs = np.flatnonzero(rows[TAG] == VERB)
+    predicates, nouns, relations = data.basic_arcs()
+    for question, side in (
+        (links.LEFT_ARGUMENT, nouns < predicates),
+        (links.RIGHT_ARGUMENT, nouns > predicates),
+    ):
+        answers = last[positions[nouns[side]]]
+        yield question, verbs, *key(positions[predicates[side]], answers, relations[side])
+    ends = last[positions[nouns]]
+    yield links.HEAD_OF_NAME, arguments.long_names(rows, ends), *key(ends, positions[nouns])
+
+    earlier, later = _consecutive_conjuncts(data)
+    earlier, later = last[positions[earlier]], last[positions[later]]
+    asking = arguments.listed_nouns(rows, np.union1d(ends, later[is_noun[later]]))
+    yield links.NEXT_CONJUNCT, asking, *key(earlier, later)
+
+    # With pronouns counted as nouns, "she came and went" is a lesson too.
+    heads = data.heads()
+    tags = pc.replace_substring(data["tag"], "PRON", "NOUN")
+    predicates, nouns, relations = data.replace("tag", tags).arcs()
+    chosen = data.is_in("label", "acl:relcl relcl")[predicates] & (heads[predicates] == nouns)
+    right = key(positions[predicates[chosen]], last[positions[nouns[chosen]]], relations[chosen])
+    yield links.ANTECEDENT, arguments.relative_verbs(rows, verbs), *right
+
+    chosen = data.is_in("label", "conj")[predicates] & (nouns < heads[predicates])
+    chosen &= relations != Relation.MODIFIED
+    later = predicates[chosen]
+    right = key(positions[later], positions[heads[later]], relations[chosen])
+    yield links.EARLIER_VERB, arguments.coordinated_verbs(rows, verbs), *right
+
+    predicates, nouns, relations = data.arcs()
+    chosen = relations == Relation.MODIFIED
+    right = key(positions[predicates[chosen]], positions[nouns[chosen]])
+    yield links.MODIFIED_NOUN, np.flatnonzero(rows[TAG] == ADJ), *right
+
+
+def _consecutive_conjuncts(data: Treebank) -> tuple[Ints, Ints]:
+    """UD hangs every conjunct on the first, and spaCy on the one before. Both become a chain."""
+    heads = data.heads()
+    later = np.flatnonzero(data.is_in("label", "conj"))
+    later = later[np.argsort(heads[later], kind="stable")]
+    has_elder = heads[later] == heads[np.roll(later, 1)]
+    return np.where(has_elder, np.roll(later, 1), heads[later]), later
+
+
+@numba.njit
+def _adagrad(
+    question: Question,
+    rows: Ints,
+    heads: Ints,
+    answers: Ints,
+    labels: Ints,
+    weights: Floats,
+    squares: Floats,
+    atoms: Ints,
+    candidates: Ints,
+    features: Ints,
+) -> None:
+    """One pass of softmax regression over the candidates and "none", whose score is 0."""
+    odds = np.empty((MAX_CANDIDATES, 2))
+    for head in heads:
+        count = find_candidates(question, rows, head, atoms, candidates, features)
+        for c in range(count):
+            for label in range(2):
+                score = 0.0
+                for k in range(FEATURE_COUNT):
+                    score += weights[features[c, k], label]
+                odds[c, label] = np.exp(score)
+        total = 1 + odds[:count].sum()
+        for c in range(count):
+            for label in range(2):
+                is_right = candidates[c] == answers[head] and label == labels[head]
+                gradient = is_right - odds[c, label] / total
+                if abs(gradient) > 0.002:
+                    for row in features[c]:
+                        squares[row, label] += gradient**2
+                        weights[row, label] += _RATE * gradient / np.sqrt(squares[row, label])
