@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+import glob
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
+from pathlib import Path
 
 import numpy as np
 
 from ccds_spark import files
 from ccds_spark.arrays import Bools, Floats
-from ccds_spark.errors import Unscorable
+from ccds_spark.corpus.streams import COMPRESSED, is_corpus_name
+from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.evaluation.tables import judgements, names
 from ccds_spark.evaluation.tables.reading import read_table
 from ccds_spark.evaluation.tables.table import Table, quote
@@ -94,8 +95,8 @@ def read_dataset(
 def read_datasets(
     locations: Iterable[files.Location], shape: str | None = None, encoding: str = "utf-8"
 ) -> list[Dataset]:
-    """Read files, each once, and give them distinct names."""
-    paths = {files.absolute(location): location for location in locations}
+    """Read files, folders and globs, each file once, and give the datasets distinct names."""
+    paths = {files.absolute(path): path for location in locations for path in _expand(location)}
     datasets = [read_dataset(location, shape, encoding) for location in paths.values()]
     stems = Counter(dataset.name for dataset in datasets)
     return [
@@ -104,8 +105,21 @@ def read_datasets(
     ]
 
 
+def _expand(location: files.Location) -> Sequence[files.Location]:
+    path = files.absolute(location)
+    if Path(path).is_dir():
+        path = glob.escape(path) + "/*"
+    elif Path(path).exists() or glob.escape(path) == path:
+        return [location]
+    matches = map(Path, sorted(glob.glob(path, recursive=True)))  # noqa: PTH207
+    if found := [match for match in matches if match.is_file() and is_corpus_name(match.name)]:
+        return found
+    raise CcdsError(f"{os.fspath(location)}: no dataset file here")
+
+
 def _stem(location: files.Location) -> str:
-    return PurePosixPath(re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", os.fspath(location))).stem
+    path = Path(location)
+    return Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem
 
 
 def _ending(path: str, paths: Iterable[str]) -> str:

@@ -14,6 +14,8 @@ from ccds_spark.words import Relation
 
 __all__ = ["SHAPES", "read_pair", "read_word"]
 
+_READINGS = 8  # kept for each side
+
 # Log odds.
 _SAME_SHAPE = log(1000)  # that the two sides of a pair have one shape
 _PRIORS: dict[str | None, float] = {"noun": 1.0}  # for a shape, before any count is seen
@@ -55,7 +57,7 @@ def _check_owners(left: list[Token], right: list[Token]) -> None:
 
 
 def _readings(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> list[Reading]:
-    """One side's readings: at least one."""
+    """One side's likeliest readings: at least one."""
     running_text = False
     for token in tokens if len(tokens) > 1 else ():
         if token.tag not in ("NOUN", "VERB") and (refusal := closed.refusal(token.form)):
@@ -68,7 +70,7 @@ def _readings(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> list[
     found = coordination.combine(choices, connectives)
     fitting = [reading for reading in found if not shape or shape_of(reading.phrase) == shape]
     if fitting or (found and any(token.tag for token in tokens)):  # Tags outrank a shape.
-        return fitting or found
+        return sorted(fitting or found, key=lambda reading: -reading.score)[:_READINGS]
     raise _why_unread(lexicon, tokens, shape)
 
 

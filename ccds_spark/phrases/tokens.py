@@ -88,6 +88,8 @@ def senses(lexicon: Lexicon, token: Token, running_text: bool = False) -> list[S
             found.append((lemma, tag, True, inflected))
         elif count:
             found.append((written, tag, False, count))
+    if not found and not token.tag and lexicon.frequency(name := f"{token.form}/PROPN"):
+        return [Sense(name, "NOUN", False, 0.0)]  # Whether names have meanings is up to the store.
     # A lemma's count covers all of its forms, so it overstates the share of any one of them.
     weights = [count / 4 if inflected else count for _, _, inflected, count in found]
     total = sum(weights)

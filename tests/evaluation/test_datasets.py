@@ -163,6 +163,7 @@ def test_a_slice(read):
         ("premise,hypothesis,label,label\na,b,T,F\n", "line 1: more than one column"),
         ("premise,hypothesis,mine,yours\na,b,T,F\n", "line 1: cannot tell"),
         ("a,b,4,5\n", "line 1: cannot tell"),
+        ("dog,T\ncat,F\n", "line 1: cannot tell"),
         ("a;b;1,234\nc;d;2.5\n", "line 1: '1,234' has a comma"),
         ("a b T\nc,d,F\ne,f,T\n", "line 1: cannot divide"),
         ("dog\ncat\n", "line 1: expected a premise and a hypothesis"),
@@ -184,6 +185,8 @@ def test_names_are_distinct(tmp_path):
         path.write_text(CLEAN)
     names = [dataset.name for dataset in read_datasets([*paths, paths[0]])]
     assert names == ["a/dev.csv", "b/dev.csv", "dev.tsv", "test"]
+    for location in tmp_path / "b", tmp_path / "b" / "*sv":
+        assert [each.name for each in read_datasets([location])] == ["dev.csv", "dev.tsv", "test"]
     with pytest.raises(CcdsError, match="no such file"):
         read_datasets([tmp_path / "absent.csv"])
 

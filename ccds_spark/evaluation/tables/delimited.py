@@ -109,7 +109,7 @@ def _without_header(
     columns = list(zip(*(cells for _, cells in sample if len(cells) == width), strict=True))
     header = _name_columns(columns)
     if not header:
-        cause = f"cannot tell which column is the judgement; {_ADD_HEADER}"
+        cause = f"cannot tell which columns hold the two phrases and the judgement; {_ADD_HEADER}"
         raise problem(location, start + 1, cause)
     cell = dict(zip(header, first, strict=False)).get("judgement")
     if cell and not values.is_value(cell):
@@ -125,6 +125,8 @@ def _name_columns(columns: list[tuple[str, ...]]) -> list[str] | None:
         rest = _name_columns(columns[1:])
         return rest and ["", *rest]
     valued = [2 * sum(map(values.is_value, column)) > len(column) for column in columns]
+    if len(columns) == 2 and len(columns[0]) > 1 and any(valued):
+        return None
     if len(columns) == 2 or not valued[0] or valued[2]:
         header = ["premise", "hypothesis", "judgement"]
     elif len(columns) > 3 and valued[3]:
