@@ -3,6 +3,7 @@
 The cuts depend on the file alone, so tasks that share a file agree on them.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import IO, NamedTuple
@@ -52,14 +53,18 @@ def file_name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
-def after_last(mark: str, text: str) -> int:
-    """The position after the last `mark` in a text, or 0."""
-    found = text.rfind(mark)
-    return found + len(mark) if found >= 0 else 0
+def last_match(pattern: str) -> Callable[[str], int]:
+    """A function that gives the end of a pattern's last match in a text, or 0."""
+    greedy = re.compile(f"(?s:.*)(?:{pattern})")
+    return lambda text: found.end() if (found := greedy.match(text)) else 0
 
 
 def cut(
-    stream: IO[bytes], path: str, settings: IngestSettings, last_end: Callable[[str], int]
+    stream: IO[bytes],
+    path: str,
+    settings: IngestSettings,
+    last_end: Callable[[str], int],
+    limit: int = MAX_RECORD_CHARACTERS,
 ) -> Iterator[Block]:
     """Blocks of a text file. `last_end` finds the end of the last whole record in a text, or 0."""
     line, name = 1, file_name(path)
@@ -72,10 +77,10 @@ def cut(
             following = text.read(BLOCK_CHARACTERS)
             chunk = chunk.replace("\ufeff", "")  # Joined files have byte-order marks inside.
             end = last_end(chunk) if following else len(chunk)
-            if size + (end or len(chunk)) > MAX_RECORD_CHARACTERS:
+            if size + (end or len(chunk)) > limit:
                 raise CcdsError(
                     f"{path}:{line}: a record is longer than the limit of "
-                    f"{MAX_RECORD_CHARACTERS:,} characters; check ingest.format"
+                    f"{limit:,} characters; check ingest.format"
                 )
             if end or not following:
                 block = Block(path, line, "".join([*held, chunk[:end]]), name)

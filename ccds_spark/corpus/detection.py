@@ -9,6 +9,7 @@ from ccds_spark.corpus import streams
 from ccds_spark.corpus.blocks import file_name, wrong_encoding
 from ccds_spark.corpus.formats import FORMATS
 from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.corpus.tagsets import ANY
 from ccds_spark.errors import CcdsError
 
 ZIP = "zip"
@@ -25,10 +26,12 @@ _FOREIGN_BYTES = re.compile(
     rb"|PK\x03\x04|.{257}ustar[\0 ][0 ]",
     re.DOTALL,
 )
-_MARKUP_START = re.compile(r"""<(?!unk>)([?!]|[A-Za-z][\w:.-]*(/?>|\s+[\w:-]+=))|\[\s*[{"]""")
+_MARKUP_START = re.compile(r"""<(?!unk>)([?!]|[A-Za-z][\w:.-]*(/?>|\s+[\w:-]+=))""")
+_JSON_ARRAY = re.compile(r'\[\s*(\{\s*"|"[^"]*"\s*,\s*")')
+_TREE = re.compile(r"\(\s*\(?[A-Z-]+\s+\([A-Z]")
 _CLOSING_TAG = re.compile(r"</[A-Za-z][\w:]*>")
-_TAGGED_WORD = re.compile(r"\S[/_][A-Z][A-Z0-9$]{1,4}(?!\S)")
-_TOKEN_LINE = re.compile(r"\S{1,25}|(\S+ +){1,4}[A-Z][A-Z0-9$-]{1,6}( +\S+){0,8}")
+_TAGGED_WORD = re.compile(r"[/_][A-Za-z][A-Za-z0-9$]{1,4}(?!\S)")
+_ONE_WORD = re.compile(r"[^\s。]{1,25}")  # A sentence of Chinese has no spaces either.
 
 
 def detect(stream: IO[bytes], path: str, settings: IngestSettings) -> str:
@@ -50,8 +53,11 @@ def detect(stream: IO[bytes], path: str, settings: IngestSettings) -> str:
     if given == ["parquet"] or (chosen == "auto" and head.startswith(b"PAR1\x15")):
         return "parquet"
     text = streams.decode(io.BytesIO(head), settings.encoding).read().lstrip("\ufeff \t\n")
-    if text.count(streams.NOT_TEXT) > max(1, len(text) // 4):  # too many for stray bad records
+    undecoded = text.count(streams.NOT_TEXT) > max(1, len(text) // 4)  # not just a bad record
+    if undecoded or text.startswith(2 * streams.NOT_TEXT):  # UTF-16's byte-order mark
         raise CcdsError(f"{path}:1: binary, or {wrong_encoding(settings)}")
+    if _JSON_ARRAY.match(text) and chosen != "text":
+        raise CcdsError(f"{path}:1: a JSON array; write one object a line, as jq -c '.[]' does")
     return given[0] if given else _by_content(text, path)
 
 
@@ -71,6 +77,8 @@ def _not_prose(head: str) -> str | None:
     words = head.count(" ") + head.count("\n") + 1
     if _MARKUP_START.match(head) or len(_CLOSING_TAG.findall(head)) > max(2, words / 50):
         return "markup"
+    if _TREE.match(head):
+        return "bracketed trees"
     sample = head[:1000]
     if len(_TAGGED_WORD.findall(sample)) > max(2, sample.count(" ") / 2):
         return "tagged words"
@@ -85,5 +93,7 @@ def _not_prose(head: str) -> str | None:
 
 
 def _is_token_line(line: str) -> bool:
-    """One word, or one with a tag after it. Scripts without spaces are told by their stops."""
-    return len(line) < 80 and "。" not in line and bool(_TOKEN_LINE.fullmatch(line))
+    """One word, or a few fields with a tag among them."""
+    fields = line.split(None, 12)
+    tagged = len(fields) <= 12 and any(field.isupper() and field in ANY for field in fields[1:5])
+    return tagged or bool(_ONE_WORD.fullmatch(line))

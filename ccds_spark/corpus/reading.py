@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
 
-from ccds_spark.corpus import prose, streams
+from ccds_spark.corpus import annotators, prose, streams
 from ccds_spark.corpus.blocks import BLOCK_CHARACTERS, BadRecords, Block
 from ccds_spark.corpus.detection import ZIP, detect
-from ccds_spark.corpus.formats import FORMATS
+from ccds_spark.corpus.formats import FORMATS, Prose
 from ccds_spark.corpus.sentences import Batch
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Piece
+from ccds_spark.corpus.tagged import standardise
 from ccds_spark.errors import CcdsError
 
 BATCH_CHARACTERS = 6_000_000
+ANNOTATED_BATCH_CHARACTERS = 16_000_000  # Most of them are annotation.
 _BLOCK_OVERHEAD = 100  # so that a batch of tiny texts is bounded too
 
 
@@ -22,17 +24,25 @@ def read(pieces: Sequence[Piece], settings: IngestSettings, skipped: list[str]) 
 
     A malformed record is an error, or with `skip_bad_records` a "file:line: cause" in `skipped`.
     """
-    from ccds_spark.corpus.annotators import load_annotator
-
     bad = BadRecords(settings, skipped)
     ordered = sorted(pieces, key=lambda piece: piece.source.format)
     named = (item for piece in ordered for item in _blocks(piece, settings))
     for name, group in groupby(named, itemgetter(0)):
         kind, blocks = FORMATS[name], map(itemgetter(1), group)
-        texts = (text for block in blocks for text in kind.texts(block, settings, bad))
-        for batch in _batches(_paragraphs(texts, settings), BATCH_CHARACTERS):
-            sentences = load_annotator(settings.annotator)([text.text for text in batch])
-            yield Batch(sentences, [text.path for text in batch], [text.document for text in batch])
+        if isinstance(kind, Prose):
+            texts = (text for block in blocks for text in kind.texts(block, settings, bad))
+            yield from _annotate(texts, settings)
+        else:
+            for batch in _batches(blocks, ANNOTATED_BATCH_CHARACTERS):
+                if len((tagged := kind.tagged(batch, settings, bad)).tokens):
+                    yield standardise(tagged)
+
+
+def _annotate(texts: Iterable[Block], settings: IngestSettings) -> Iterator[Batch]:
+    annotator = annotators.load_annotator(settings.annotator)
+    for batch in _batches(_paragraphs(texts, settings), BATCH_CHARACTERS):
+        sentences = annotator([text.text for text in batch])
+        yield Batch(sentences, [text.path for text in batch], [text.document for text in batch])
 
 
 def _blocks(piece: Piece, settings: IngestSettings) -> Iterator[tuple[str, Block]]:

@@ -9,7 +9,7 @@ from ccds_spark.errors import CcdsError
 FormatName = Literal["auto", "text", "jsonl", "parquet", "wiki", "conll", "vertical", "bnc"]
 LineBreaks = Literal["auto", "keep", "join"]
 
-_COLUMNS = ("word", "lemma", "tag", "position", "head", "relation")
+COLUMNS = ("word", "lemma", "tag", "position", "head", "relation")
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class IngestSettings:
     # Where they hold its id. A document without one is named by its file and line.
     id_column: str = "id"
     # The order of a vertical file's columns. "_" is a column to ignore.
-    vertical_columns: tuple[str, ...] = _COLUMNS
+    vertical_columns: tuple[str, ...] = COLUMNS
     # "keep": a line break ends a sentence. "join": only a blank line does.
     # "auto" joins lines where the text is hard-wrapped.
     line_breaks: LineBreaks = "auto"
@@ -49,7 +49,7 @@ class IngestSettings:
 
     def _check_columns(self) -> None:
         named = [name for name in self.vertical_columns if name != "_"]
-        if len(set(named)) < len(named) or not {"word", "tag"} <= set(named) <= set(_COLUMNS):
+        if len(set(named)) < len(named) or not {"word", "tag"} <= set(named) <= set(COLUMNS):
             raise CcdsError(
                 "ingest.vertical_columns must name word and tag, and may name lemma, position, "
                 f"head and relation, each once; got {','.join(self.vertical_columns)!r}"

@@ -136,6 +136,6 @@ def _work(source: Source) -> float:
 
 def _share(source: Source, task_bytes: float, parallelism: int) -> list[Piece]:
     shares = max(1, math.ceil(_work(source) / task_bytes - 0.2))
-    if source.format != ZIP:  # Each share reads the whole file, so more than one a core is waste.
-        shares = min(shares, parallelism, MAX_SHARES)
+    if source.format != ZIP:  # Each share reads the whole file, so many for one core are waste.
+        shares = min(shares, max(parallelism, 2), MAX_SHARES)
     return [Piece(source, share, shares) for share in range(shares)]

@@ -1,25 +1,43 @@
 """The corpus formats. A new one is a module, a line in `FORMATS` and a name in `FormatName`."""
 
-from collections.abc import Callable, Iterator
-from typing import IO, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO
 
 from ccds_spark.corpus.blocks import BadRecords, Block
-from ccds_spark.corpus.formats import jsonl, parquet, text, wiki
+from ccds_spark.corpus.formats import bnc, conll, jsonl, parquet, text, vertical, wiki
 from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.corpus.tagged import Tagged
 
 
-class Format(NamedTuple):
+@dataclass(frozen=True)
+class Format:
     """Every task that shares a file runs `blocks`, so the work belongs in the step after it."""
 
     suffixes: tuple[str, ...]
     opening: str | None  # a regular expression that matches at the start of such a file
     blocks: Callable[[IO[bytes], str, IngestSettings], Iterator[Block]]
+
+
+@dataclass(frozen=True)
+class Prose(Format):
+    """Running text, for an annotator."""
+
     texts: Callable[[Block, IngestSettings, BadRecords], Iterator[Block]]
 
 
-FORMATS = {
-    "text": Format((), None, text.blocks, text.texts),
-    "jsonl": Format((".jsonl", ".ndjson", ".json"), jsonl.OPENING, jsonl.blocks, jsonl.texts),
-    "parquet": Format((".parquet", ".pq"), None, parquet.blocks, parquet.texts),
-    "wiki": Format((), wiki.OPENING, wiki.blocks, wiki.texts),
+@dataclass(frozen=True)
+class Annotated(Format):
+    tagged: Callable[[Sequence[Block], IngestSettings, BadRecords], Tagged]
+
+
+# Openings are tried in this order.
+FORMATS: dict[str, Prose | Annotated] = {
+    "bnc": Annotated((), bnc.OPENING, bnc.blocks, bnc.tagged),
+    "conll": Annotated(conll.SUFFIXES, conll.OPENING, conll.blocks, conll.tagged),
+    "vertical": Annotated((".vert", ".vrt"), vertical.OPENING, vertical.blocks, vertical.tagged),
+    "wiki": Prose((), wiki.OPENING, wiki.blocks, wiki.texts),
+    "jsonl": Prose((".jsonl", ".ndjson", ".json"), jsonl.OPENING, jsonl.blocks, jsonl.texts),
+    "parquet": Prose((".parquet", ".pq"), None, parquet.blocks, parquet.texts),
+    "text": Prose((), None, text.blocks, text.texts),
 }

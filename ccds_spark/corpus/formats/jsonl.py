@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from functools import partial
 from typing import IO
 
-from ccds_spark.corpus.blocks import BadRecords, Block, after_last, cut, wrong_encoding
+from ccds_spark.corpus.blocks import BadRecords, Block, cut, wrong_encoding
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.streams import NOT_TEXT
 
@@ -13,7 +12,7 @@ OPENING = r'\{\s*"'
 
 
 def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[Block]:
-    return cut(stream, path, settings, partial(after_last, "\n"))
+    return cut(stream, path, settings, lambda text: text.rfind("\n") + 1)
 
 
 def texts(block: Block, settings: IngestSettings, bad: BadRecords) -> Iterator[Block]:
