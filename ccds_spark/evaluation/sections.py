@@ -38,7 +38,10 @@ class Section(NamedTuple):
 
 
 def sections(metrics: Json) -> list[Section]:
-    return [_dataset(name, summary) for name, summary in metrics["datasets"].items()]
+    return [
+        *(_dataset(name, summary) for name, summary in metrics["datasets"].items()),
+        *(_recast(name, summary) for name, summary in metrics["recast"].items()),
+    ]
 
 
 def _dataset(name: str, summary: Json) -> Section:
@@ -60,8 +63,8 @@ def _dataset(name: str, summary: Json) -> Section:
     reasons: Counter[str] = Counter()
     for scorer in scorers:
         reasons |= Counter({r["reason"]: r["pairs"] for r in scorer["coverage"]["reasons"]})
-    listed = [f"{reason} ({count:,})" for reason, count in reasons.most_common()]
-    return Section(name, facts, grids[:1] + [grid for grid in grids[1:] if grid.rows], listed)
+    shown = grids[:1] + [grid for grid in grids[1:] if grid.rows]
+    return Section(name, facts, shown, _listed(reasons))
 
 
 def _ranking(scorers: list[Json]) -> Grid:
@@ -111,6 +114,54 @@ def _coverage(scorers: list[Json]) -> Grid:
     ]
     headings = ["Model", "Measure", "Reason", "Pairs"]
     return Grid("Why pairs were not scored: the commonest reasons", headings, rows, names=3)
+
+
+def _recast(name: str, summary: Json) -> Section:
+    sources, entries = summary["sources"], summary["entries"]
+    facts = f"{entries:,} entries, from {sources['used']:,} of {sources['total']:,} positive pairs"
+    skew, control = (
+        [result for result in summary["results"] if result["operation"] == operation]
+        for operation in ("skew", "control")
+    )
+    grids = [
+        _orders("AUC with the conjuncts aligned, and swapped", skew, summary),
+        _orders("The same for the commutative control", control, summary),
+        _samples(skew, summary),
+    ]
+    left_out = Counter(source["reason"] for source in sources["left_out"])
+    return Section(f"{name}, recast", facts, grids, _listed(left_out))
+
+
+def _orders(caption: str, results: list[Json], summary: Json) -> Grid:
+    def scored(figure: Json) -> str:
+        return f"{figure['scored']:,}/{summary['entries']:,}"
+
+    frequency = summary["frequency"]
+    rows = [Row(["frequency", "", scored(frequency), *[_estimate(frequency)] * 2, ""], True)]
+    for result in results:
+        figures = (_estimate(result[key]) for key in ("aligned", "swapped", "aligned_vs_swapped"))
+        rows.append(
+            Row([result["weighting"], result["measure"], scored(result["aligned"]), *figures])
+        )
+    headings = ["Weighting", "Measure", "Scored", "Aligned", "Swapped", "Aligned against swapped"]
+    return Grid(caption, headings, rows, brief=5)
+
+
+def _samples(results: list[Json], summary: Json) -> Grid:
+    frequency = summary["frequency"]["samples"]
+    rows = [Row(["frequency", "", "", *map(_number, frequency)], True)] + [
+        Row(
+            [result["weighting"], result["measure"], order, *map(_number, result[order]["samples"])]
+        )
+        for result in results
+        for order in ("aligned", "swapped")
+    ]
+    headings = ["Weighting", "Measure", "Order", *(str(i + 1) for i in range(len(frequency)))]
+    return Grid("AUC in each sample of entries", headings, rows, names=3)
+
+
+def _listed(reasons: Counter[str]) -> list[str]:
+    return [f"{reason} ({count:,})" for reason, count in reasons.most_common()]
 
 
 def _row(scorer: Json, cells: list[str]) -> Row:

@@ -10,6 +10,7 @@ from ccds_spark.composition.scorers import BASELINE, DEFAULT
 from ccds_spark.composition.scoring import Scores
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.recast_results import Recast
 from ccds_spark.evaluation.report import render_report, render_text
 from ccds_spark.evaluation.summary import summarise
 
@@ -113,4 +114,22 @@ def test_reports_show_the_figures_and_keep_text_as_text():
     assert "\x1b" not in text
     for shown in " ".join(page.texts), text:
         for part in f"{roc_auc_score(LABELS[4:], GOOD[4:]):.3f} [", "56/60", BASELINE.model:
+            assert part in shown
+
+
+def test_reports_show_the_recast():
+    draws = np.array([[0, 1], [1, 2], [2, 0]])
+    scores = np.tile([3.0, 2, 5, 4, 1, 0], (2, 5, 1))  # Six of nine comparisons are right.
+    recast = Recast(
+        options={"connective": "and"},
+        settings=ScoreSettings(recast_resamples=20),
+        sources=[("a", "b")] * 3,
+        left_out=[("c", "d", "too rare")],
+        draws=draws,
+        scores={("ppmi", "skew"): scores, ("ppmi", "control"): scores},
+        frequency=np.zeros(6),
+    )
+    for render in render_text, render_report:
+        shown = render(metrics_of(recast={"mine": recast.summary()}))
+        for part in "mine, recast", "3 of 4", "0.667", "frequency", "too rare (1)":
             assert part in shown
