@@ -12,6 +12,7 @@ As vectors *cat* entails *goldfish*. As density matrices neither entails the oth
 import numpy as np
 
 from ccds_spark.algebra.density import Density
+from ccds_spark.arrays import Floats
 from ccds_spark.measures.entropy import ALPHA, shannon_entropy
 
 ROUNDING = 1e-12
@@ -48,6 +49,12 @@ def alpha_skew(rho: Density, sigma: Density, alpha: float = ALPHA) -> float:
     # The blend supports ρ by construction, so the test of support is left out.
     blend = Density(alpha * sigma.matrix + (1 - alpha) * rho.matrix)
     return _divergence(-von_neumann_entropy(rho) - np.vdot(rho.matrix, blend.logarithm()))
+
+
+def off_diagonal_shares(first: Floats, second: Floats) -> tuple[float, float] | None:
+    """How two words divide M₁₂, in their 2 × 2 matrices of counts. None means no evidence."""
+    total = first[0, 1] + second[0, 1]
+    return (float(first[0, 1] / total), float(second[0, 1] / total)) if total else None
 
 
 def _divergence(value: float) -> float:
