@@ -1,0 +1,155 @@
+"""The scored entries of a recast, as a summary and as a table."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from ccds_spark.arrays import Bools, Floats, Ints
+from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.evaluation import bootstrap
+from ccds_spark.evaluation.metrics import auc
+
+Json: TypeAlias = dict[str, Any]
+
+MEASURES = ("inclusion", "apinc", "bapinc", "sapinc", "sbapinc")
+ORDERS = ("aligned", "swapped")
+SAMPLE_SIZE = 1000
+ZERO = "the coordination comes out as zero"
+
+_WEIGHTS = 1 << 21  # Bootstrap weights held at a time.
+
+SCHEMA = pa.schema(
+    [
+        *((name, pa.string()) for name in ("weighting", "operation", "order")),
+        *((name, pa.int64()) for name in ("entry", "sample")),
+        ("premise", pa.string()),
+        ("hypothesis", pa.string()),
+        ("label", pa.bool_()),
+        *((name, pa.float64()) for name in ("frequency", *MEASURES)),
+        ("reason", pa.string()),
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Recast:
+    """Entry 2i is the positive that draw i gives, and entry 2i + 1 is its reversal."""
+
+    options: Json
+    settings: ScoreSettings
+    sources: list[tuple[str, str]]  # the positives that were used
+    left_out: list[tuple[str, str, str]]  # the others, each with its reason
+    draws: Ints  # a row for each draw: its two sources
+    scores: dict[tuple[str, str], Floats]  # (weighting, operation) to order × measure × entry
+    frequency: Floats  # the baseline's score for each entry, which is the same in both orders
+
+    def summary(self) -> Json:
+        """Every AUC, in plain values. One that is undefined is None.
+
+        `results` has a row for each weighting, operation ("skew" or "control") and measure. Its
+        `aligned` and `swapped` tell positives from reversals, and `aligned_vs_swapped` tells the
+        two orders of the positives apart. Each has the AUC as `value`, its interval `low` to
+        `high`, the AUC of each of the `samples`, and how many of the entries were `scored`.
+        """
+        results = []
+        for (weighting, operation), scores in self.scores.items():
+            for measure, aligned, swapped in zip(MEASURES, *scores, strict=True):
+                both_orders = np.stack([aligned[::2], swapped[::2]], axis=1).ravel()
+                results.append(
+                    {
+                        "weighting": weighting,
+                        "operation": operation,
+                        "measure": measure,
+                        "aligned": self._figure(aligned),
+                        "swapped": self._figure(swapped),
+                        "aligned_vs_swapped": self._figure(both_orders),
+                    }
+                )
+        fields = ("premise", "hypothesis", "reason")
+        return {
+            "options": self.options,
+            "seed": self.settings.seed,
+            "sources": {
+                "used": len(self.sources),
+                "total": len(self.sources) + len(self.left_out),
+                "left_out": [dict(zip(fields, row, strict=True)) for row in self.left_out],
+            },
+            "entries": len(self.frequency),
+            "unscored_reason": ZERO,
+            "frequency": self._figure(self.frequency),
+            "results": results,
+        }
+
+    def table(self) -> pa.Table:
+        """A row for each entry, weighting, operation and order, with a column for each measure."""
+        entries = np.arange(len(self.frequency))
+        aligned, swapped = self._spell(self.draws), self._spell(self.draws[:, ::-1])
+        shared = {
+            "entry": entries,
+            "sample": entries // SAMPLE_SIZE,
+            "hypothesis": aligned.take(entries ^ 1),
+            "label": self._labels,
+            "frequency": self.frequency,
+        }
+        parts = [SCHEMA.empty_table()]
+        for (weighting, operation), by_order in self.scores.items():
+            for order, premises, scores in zip(ORDERS, (aligned, swapped), by_order, strict=True):
+                names = {"weighting": weighting, "operation": operation, "order": order}
+                columns = {
+                    **{key: pa.repeat(name, len(entries)) for key, name in names.items()},
+                    **shared,
+                    **dict(zip(MEASURES, scores, strict=True)),
+                    "premise": premises,
+                    "reason": [ZERO if missing else None for missing in np.isnan(scores[0])],
+                }
+                parts.append(pa.table(columns, schema=SCHEMA))
+        return pa.concat_tables(parts)
+
+    @property
+    def _labels(self) -> Bools:
+        return np.arange(len(self.frequency)) % 2 == 0
+
+    def _spell(self, draws: Ints) -> pa.Array:
+        """The premise of each entry."""
+        connective, sources = self.options["connective"], self.sources
+        texts = [
+            f"{sources[i][side]} {connective} {sources[j][side]}"
+            for i, j in draws.tolist()
+            for side in (0, 1)
+        ]
+        return pa.array(texts, pa.string())
+
+    def _figure(self, scores: Floats) -> Json:
+        """How well the scores put the even entries above the odd ones."""
+        entries = np.flatnonzero(~np.isnan(scores))
+        values, labels = scores[entries], self._labels[entries]
+        first, second = self.draws[entries // 2].T
+
+        def statistic(counts: Floats) -> Floats:
+            # Entries that share a source are not independent, so it is the sources that are drawn.
+            parts = np.array_split(counts, 1 + len(counts) * len(entries) // _WEIGHTS)
+            weights = ((part.T[first] * part.T[second]).T for part in parts)
+            return np.concatenate([auc(values, labels, each) for each in weights])
+
+        low = high = np.nan
+        if len(entries):
+            sources, settings = np.arange(len(self.sources)), self.settings
+            resampled = bootstrap.resample(
+                statistic, sources, settings.recast_resamples, settings.seed
+            )
+            low, high = bootstrap.interval(resampled)
+        cuts = entries.searchsorted(np.arange(0, len(scores) + SAMPLE_SIZE, SAMPLE_SIZE))
+        samples = map(slice, cuts[:-1], cuts[1:])
+        return {
+            "value": _number(auc(values, labels)),
+            "low": _number(low),
+            "high": _number(high),
+            "samples": [_number(auc(values[sample], labels[sample])) for sample in samples],
+            "scored": len(entries),
+        }
+
+
+def _number(value: float) -> float | None:
+    return None if np.isnan(value) else float(value)
