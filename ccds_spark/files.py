@@ -38,6 +38,12 @@ def info(location: Location) -> fs.FileInfo:
     return system.get_file_info(path)
 
 
+def listing(folder: Location, recursive: bool = False) -> list[fs.FileInfo]:
+    """What a folder holds; nothing if there is no such folder."""
+    system, path = resolve(folder)
+    return system.get_file_info(fs.FileSelector(path, allow_not_found=True, recursive=recursive))
+
+
 def read_bytes(location: Location) -> bytes:
     system, path = resolve(location)
     with system.open_input_stream(path, compression=None) as stream:
@@ -63,3 +69,13 @@ def create(location: Location) -> Iterator[pa.NativeFile]:
 def write_text(location: Location, text: str) -> None:
     with create(location) as stream:
         stream.write(text.encode())
+
+
+def check_folder(location: Location) -> None:
+    """Refuse, without making it, a folder that could not be written to."""
+    path = Path(absolute(location))
+    nearest = next(place for place in (path, *path.parents) if place.exists())
+    if not nearest.is_dir():
+        raise CcdsError(f"{nearest} is a file, and a folder is needed there")
+    if not os.access(nearest, os.W_OK):
+        raise CcdsError(f"{nearest} cannot be written to")

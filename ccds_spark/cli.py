@@ -1,0 +1,140 @@
+"""The `ccds-spark` command: its options, and how errors reach the terminal.
+
+Nothing slow is imported until a command runs.
+"""
+
+import argparse
+import importlib
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from ccds_spark import __version__
+from ccds_spark.errors import CcdsError
+from ccds_spark.phrases.shapes import SHAPES
+
+_MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+
+OPTIONS: dict[str, dict[str, Any]] = {
+    "--store": {"metavar": "URI", "required": True, "help": "the store's folder"},
+    "--corpus": {"metavar": "PATH", "required": True, **_MANY, "help": "files, folders or globs"},
+    "--format": {"help": "the corpus's format, if its file names do not show it"},
+    "--dataset": {"metavar": "FILE", **_MANY, "help": "pairs of phrases to score"},
+    "--dataset-encoding": {"metavar": "NAME", "default": "utf-8", "help": "default: utf-8"},
+    "--shape": {"type": str.lower, "choices": SHAPES, "help": "how to read untagged phrases"},
+    "--models": {"metavar": "NAME", **_MANY, "help": "MODEL, MODEL:MEASURE or all"},
+    "--out": {"metavar": "PATH", "help": "where to write"},
+    "--master": {"metavar": "URL", "help": "a Spark master; default: this machine"},
+    "--config": {"metavar": "FILE", "help": "settings in TOML"},
+    "--set": {"metavar": "KEY=VALUE", "action": "append", "default": [], "help": "one setting"},
+    "--model": {"help": "see `ccds-spark models`"},
+    "--measure": {"help": "likewise"},
+    "--json": {"action": "store_true", "help": "print JSON"},
+    "--words": {"metavar": "WORD", **_MANY, "help": "only these vectors or densities"},
+    "--kind": {"choices": ("context", "correlation", "gram"), "default": "context"},
+    "--wordnet": {"metavar": "PATH", "required": True, "help": "such as /usr/share/wordnet"},
+    "--size": {"type": int, "default": 200, "help": "entailments of each shape; default: 200"},
+    "--seed": {"type": int, "default": 0},
+    "--min-count": {"type": int, "default": 500, "help": "for every word; default: 500"},
+    "premise": {},
+    "hypothesis": {},
+    "table": {"help": "such as tokens, words, pairs, triples, arguments, vectors or densities"},
+}
+
+_SETTINGS = "--config --set"
+_SPARK = f"--master {_SETTINGS}"
+_READING = "--dataset-encoding --shape"
+
+# name: (module in `commands`, summary, options, example). A "!" makes an option required.
+COMMANDS = {
+    "demo": ("demo", "run everything on the State of the Union addresses", f"--out {_SPARK}", ""),
+    "run": (
+        "stages", "ingest, count, build and score",
+        f"--corpus --store --dataset --out --models --format {_READING} {_SPARK}",
+        "--corpus texts/ --store store --dataset pairs.csv --out results",
+    ),
+    "ingest": (
+        "stages", "add text to a store", f"--corpus --store --format {_SPARK}",
+        "--corpus 'texts/*.jsonl.gz' --store store",
+    ),
+    "count": (
+        "stages", "count pairs, triples and arguments", f"--store {_SPARK}",
+        "--store store --set count.window=3",
+    ),
+    "build": (
+        "stages", "make vectors and density matrices", f"--store {_SPARK}",
+        "--store store --set space.dimensions=100",
+    ),
+    "score": (
+        "stages", "score datasets", f"--store --dataset! --out! --models {_READING} {_SPARK}",
+        "--store store --dataset KS2016-VO.txt --out results --models all",
+    ),
+    "entails": (
+        "questions", "say how far one phrase entails another",
+        f"premise hypothesis --store --model --measure --shape --json {_SETTINGS}",
+        "--store store 'sign contract' 'write agreement'",
+    ),
+    "status": ("questions", "show what a store holds", "--store --json", "--store store"),
+    "files": ("questions", "list a table's files", "table --store", "triples --store store"),
+    "models": ("questions", "list the models and measures", "", ""),
+    "settings": ("questions", "list the settings and their defaults", "", ""),
+    "export": (
+        "outputs", "write a table, vectors or densities for other programs",
+        "table --store --out! --words --kind", "tokens --store store --out tokens.parquet",
+    ),
+    "make-dataset": (
+        "outputs", "build entailment sets from WordNet and a store's phrases",
+        "--store --wordnet --out! --size --seed --min-count",
+        "--store store --wordnet /usr/share/wordnet --out sets",
+    ),
+}  # fmt: skip
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see `{self.prog} --help`)\n")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="ccds-spark", description="Entailment between phrases, learnt from text.")
+    top.add_argument("--version", action="version", version=f"ccds-spark {__version__}")
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (_, summary, options, example) in COMMANDS.items():
+        command = commands.add_parser(
+            name,
+            help=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            epilog=f"example:\n  ccds-spark {name} {example}",
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+            allow_abbrev=False,
+        )
+        for option in options.split():
+            flag = option.rstrip("!")
+            required: dict[str, Any] = {"required": True} if flag != option else {}
+            command.add_argument(flag, **OPTIONS[flag] | required)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The exit code is 1 for a failure, and 2 for bad options."""
+    options = parser().parse_args(arguments)
+    log = logging.getLogger("ccds_spark")
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
+    try:
+        module = importlib.import_module(f"ccds_spark.commands.{COMMANDS[options.command][0]}")
+        getattr(module, options.command.replace("-", "_"))(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as in `ccds-spark files triples | head -1`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (CcdsError, OSError) as error:
+        # A message may quote a user's file, which must not steer the terminal.
+        message = "".join(c if c.isprintable() else " " for c in str(error))
+        print(f"ccds-spark: error: {message}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("ccds-spark: interrupted", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,1 @@
+"""What each command of `ccds-spark` does, once its options are parsed."""

@@ -1,0 +1,143 @@
+"""All settings, and how they are read. Each package defines its own keys and defaults."""
+
+import dataclasses
+import difflib
+import math
+import tomllib
+import types
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, Union, get_args, get_origin, get_type_hints
+
+from ccds_spark import files
+from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.counting.settings import CountSettings
+from ccds_spark.errors import CcdsError
+from ccds_spark.lexicon.settings import DensitySettings, SpaceSettings
+
+Overrides: TypeAlias = Mapping[str, Any]
+"""Values by dotted key, such as `{"count.window": 3}`. Text is converted to the key's type."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    ingest: IngestSettings = field(default_factory=IngestSettings)
+    count: CountSettings = field(default_factory=CountSettings)
+    space: SpaceSettings = field(default_factory=SpaceSettings)
+    density: DensitySettings = field(default_factory=DensitySettings)
+    score: ScoreSettings = field(default_factory=ScoreSettings)
+
+    def override(self, overrides: Overrides) -> "Settings":
+        """These settings with some changed.
+
+        >>> Settings().override({"count.window": "3"}).count.window
+        3
+        """
+        known = self.flatten()
+        changes: dict[str, dict[str, Any]] = {}
+        for key, value in overrides.items():
+            if key not in known:
+                near = difflib.get_close_matches(key, known, n=1)
+                hint = f"did you mean {near[0]}?" if near else "`ccds-spark settings` lists them"
+                raise CcdsError(f"unknown setting {key!r}; {hint}")
+            section, name = key.split(".")
+            kind = get_type_hints(type(getattr(self, section)))[name]
+            try:
+                changes.setdefault(section, {})[name] = _convert(value, kind)
+            except ValueError:
+                raise CcdsError(f"{key} must be {_describe(kind)}, not {value!r}") from None
+        sections = {s: dataclasses.replace(getattr(self, s), **c) for s, c in changes.items()}
+        return dataclasses.replace(self, **sections)
+
+    def flatten(self) -> dict[str, Any]:
+        """Every setting by its dotted key, as JSON holds it."""
+        return {
+            key: list(value) if isinstance(value, tuple) else value
+            for key, value in _dotted(dataclasses.asdict(self)).items()
+        }
+
+
+def read_overrides(
+    config: files.Location | None, assignments: Sequence[str]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Read a TOML file, then `key=value` pairs. Returns our overrides and the `spark.*` ones."""
+    found: dict[str, Any] = {}
+    if config is not None:
+        try:
+            found = _dotted(tomllib.loads(_read_text(config)))
+        except tomllib.TOMLDecodeError as error:
+            raise CcdsError(f"{config}: {error}") from None
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise CcdsError(f"--set takes key=value, such as count.window=3, not {assignment!r}")
+        found[key.strip()] = value
+    spark = {
+        key: str(value).lower() if isinstance(value, bool) else str(value)
+        for key, value in found.items()
+        if key.startswith("spark.")
+    }
+    ours = {key: value for key, value in found.items() if key not in spark}
+    Settings().override(ours)  # A bad setting fails before any work starts.
+    return ours, spark
+
+
+def _read_text(location: files.Location) -> str:
+    try:
+        return files.read_bytes(location).decode("utf-8-sig")
+    except FileNotFoundError:
+        raise CcdsError(f"{location}: no such file") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CcdsError(f"{location}:{line}: not UTF-8 text; save the file as UTF-8") from None
+
+
+def _dotted(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in tree.items():
+        flat |= (
+            _dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
+        )
+    return flat
+
+
+def _convert(value: Any, kind: Any) -> Any:
+    """A value from TOML, JSON or the command line as the given type, or ValueError."""
+    origin = get_origin(kind)
+    if origin in (Union, types.UnionType):
+        for choice in get_args(kind):
+            try:
+                return _convert(value, choice)
+            except ValueError:
+                continue
+    elif origin is Literal:
+        if value in get_args(kind):
+            return value
+    elif origin is tuple:
+        if isinstance(value, str) and value.startswith("@"):
+            return tuple(_read_text(value[1:]).split())
+        if isinstance(value, str):
+            return tuple(value.replace(",", " ").split())
+        if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+            return tuple(value)
+    elif kind is bool:
+        if str(value).lower() in ("true", "false"):
+            return str(value).lower() == "true"
+    elif kind in (int, float):
+        if math.isfinite(number := kind(str(value))):
+            return number
+    elif isinstance(value, kind):
+        return value
+    raise ValueError(value)
+
+
+def _describe(kind: Any) -> str:
+    origin = get_origin(kind)
+    if origin in (Union, types.UnionType):
+        return " or ".join(map(_describe, get_args(kind)))
+    if origin is Literal:
+        return " or ".join(map(str, get_args(kind)))
+    if origin is tuple:
+        return "a list of words, or @FILE"
+    return {int: "a whole number", float: "a number", bool: "true or false"}.get(kind, "text")

@@ -1,0 +1,23 @@
+"""Rows of the argument tables, from arcs between tokens."""
+
+import numpy as np
+
+from ccds_spark.arrays import Ints
+from ccds_spark.counting.text import spans
+from ccds_spark.words import Relation
+
+
+def argument_rows(words: Ints, predicates: Ints, nouns: Ints, relations: Ints) -> Ints:
+    """A column (predicate, relation, noun) for each arc. Predicates and nouns are positions."""
+    return np.stack([words[predicates], relations, words[nouns]])
+
+
+def clause_rows(words: Ints, predicates: Ints, nouns: Ints, relations: Ints) -> Ints:
+    """A column (verb, subject, object) for each subject and object of the same verb token."""
+    subjects = np.flatnonzero(relations == Relation.SUBJECT)
+    objects = np.flatnonzero(relations == Relation.OBJECT)
+    objects = objects[np.argsort(predicates[objects], kind="stable")]
+    starts = np.searchsorted(predicates[objects], predicates[subjects], side="left")
+    sizes = np.searchsorted(predicates[objects], predicates[subjects], side="right") - starts
+    subjects, objects = np.repeat(subjects, sizes), objects[spans(starts, sizes)]
+    return words[np.stack([predicates[subjects], nouns[subjects], nouns[objects]])]

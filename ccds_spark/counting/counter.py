@@ -1,0 +1,111 @@
+"""The two halves of counting: scatter a text's windows to buckets, then count each bucket."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from ccds_spark.arrays import Bools, Ints
+from ccds_spark.counting.arguments import argument_rows, clause_rows
+from ccds_spark.counting.buckets import plan_buckets
+from ccds_spark.counting.settings import CountSettings
+from ccds_spark.counting.tally import Packing, Tally, add, tally
+from ccds_spark.counting.text import Text
+from ccds_spark.counting.windows import WindowReader, Windows, join, pair_keys, triple_keys
+
+MAX_KEYS = 48_000_000
+"""The most keys that a task sorts at once, were every window full: 384 MB."""
+
+WIDTHS = {"pairs": 2, "triples": 3, "arguments": 3, "clauses": 3}
+
+
+class Occurrences(NamedTuple):
+    windows: Windows
+    arguments: Ints
+    clauses: Ints
+
+
+Tallies: TypeAlias = dict[str, Tally]
+Parcel: TypeAlias = Occurrences | Tallies
+
+
+class Counter:
+    """Masks and frequencies are indexed by word id."""
+
+    def __init__(
+        self,
+        frequencies: Ints,
+        counted: Bools,
+        basis: Bools,
+        punctuation: Bools,
+        settings: CountSettings,
+        max_keys: int = MAX_KEYS,
+    ) -> None:
+        positions = 2 * settings.window
+        # Beyond its keys, an occurrence costs about as much as four more.
+        keys_each = 4 + (positions * (positions - 1) // 2 if settings.triples else positions)
+        self._capacity = max(1, max_keys // keys_each)
+        self._bits = max(len(counted), 4).bit_length()
+        self._settings = settings
+        self._basis = basis
+        self._positioned = ~punctuation
+        span = Packing(0, self._bits).max_span
+        self.buckets = plan_buckets(frequencies * counted, self._capacity, span)
+        self._bucket_of = self.buckets.of(counted)
+
+    def scatter(self, text: Text, arcs: tuple[Ints, Ints, Ints]) -> Iterator[tuple[int, Parcel]]:
+        """Parcels for each bucket. Arcs are predicate positions, noun positions and relations."""
+        arguments = self._by_bucket(argument_rows(text.words, *arcs))
+        clauses = self._by_bucket(clause_rows(text.words, *arcs))
+        text = text.keep(self._positioned[text.words])
+        contexts = np.where(self._basis[text.words], text.words, -1)
+        reader = WindowReader(text, contexts, self._settings.window)
+        none = np.empty((3, 0), np.int32)
+        for bucket, positions in self.buckets.group(self._bucket_of[text.words]):
+            for start in range(0, len(positions), self._capacity):
+                windows = reader.at(positions[start : start + self._capacity])
+                found = Occurrences(windows, arguments.pop(bucket, none), clauses.pop(bucket, none))
+                # A very frequent word is counted where it is read, and so by many tasks.
+                yield bucket, self._tally(bucket, [found]) if self.buckets.hot[bucket] else found
+
+    def gather(self, bucket: int, parcels: Iterable[Parcel]) -> Iterator[tuple[str, list[Ints]]]:
+        """Each table's name and columns for one bucket, given all of its parcels."""
+        occurrences: list[Occurrences] = []
+        sums: list[Tallies] = []
+        for parcel in parcels:
+            if isinstance(parcel, Occurrences):
+                occurrences.append(parcel)
+                continue
+            sums.append(parcel)
+            # Adding two sums of like size keeps the memory small and the work n log n.
+            while len(sums) > 1 and 2 * _size(sums[-1]) >= _size(sums[-2]):
+                sums.append(_add([sums.pop(), sums.pop()]))
+        total = self._tally(bucket, occurrences) if occurrences else _add(sums)
+        for table, (keys, counts) in total.items():
+            yield table, [*self._packing(bucket).unpack(keys, WIDTHS[table]), counts]
+
+    def _tally(self, bucket: int, found: list[Occurrences]) -> Tallies:
+        packing = self._packing(bucket)
+        windows = join([each.windows for each in found])
+        tallies = {
+            "pairs": tally(pair_keys(windows, packing)),
+            "arguments": tally(packing.pack(*np.hstack([each.arguments for each in found]))),
+            "clauses": tally(packing.pack(*np.hstack([each.clauses for each in found]))),
+        }
+        if self._settings.triples:
+            tallies["triples"] = tally(triple_keys(windows, packing))
+        return tallies
+
+    def _packing(self, bucket: int) -> Packing:
+        return Packing(int(self.buckets.starts[bucket]), self._bits)
+
+    def _by_bucket(self, rows: Ints) -> dict[int, Ints]:
+        return {bucket: rows[:, at] for bucket, at in self.buckets.group(self._bucket_of[rows[0]])}
+
+
+def _size(tallies: Tallies) -> int:
+    return sum(len(each.keys) for each in tallies.values())
+
+
+def _add(sums: list[Tallies]) -> Tallies:
+    return {table: add(each[table] for each in sums) for table in sums[0]}

@@ -1,0 +1,39 @@
+"""Sentences as integer arrays."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ccds_spark.arrays import Bools, Ints
+
+
+class Text(NamedTuple):
+    words: Ints
+    offsets: Ints  # sentence i is words[offsets[i]:offsets[i + 1]]
+
+    def keep(self, kept: Bools) -> "Text":
+        """The same sentences with only some of their tokens.
+
+        >>> Text(np.array([7, 8, 9]), np.array([0, 2, 3])).keep(np.array([False, True, True]))
+        Text(words=array([8, 9]), offsets=array([0, 1, 2]))
+        """
+        positions = np.flatnonzero(kept)
+        return Text(self.words[positions], np.searchsorted(positions, self.offsets))
+
+    def sentence_of(self) -> Ints:
+        """The sentence of each token."""
+        return np.repeat(np.arange(len(self.offsets) - 1, dtype=np.int32), np.diff(self.offsets))
+
+
+def spans(starts: Ints, sizes: Ints) -> Ints:
+    """Several ranges, end to end.
+
+    >>> spans(np.array([5, 0]), np.array([2, 3]))
+    array([5, 6, 0, 1, 2])
+    """
+    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+
+
+def narrow(values: Ints) -> Ints:
+    """Non-negative integers in the smallest type that holds them, to be sent to another task."""
+    return values.astype(np.min_scalar_type(values.max(initial=0)))

@@ -1,0 +1,91 @@
+"""Read and score a dataset's pairs. `Model` and the score job both come through here."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ccds_spark.composition.scorers import Scorer
+from ccds_spark.composition.scoring import Scores, score_phrases
+from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.phrases.tree import spell
+
+SCHEMA = pa.schema(
+    [
+        ("dataset", pa.string()),
+        ("row", pa.int64()),
+        ("premise", pa.string()),
+        ("hypothesis", pa.string()),
+        ("model", pa.string()),
+        ("measure", pa.string()),
+        ("score", pa.float64()),
+        ("reason", pa.string()),
+        ("label", pa.bool_()),
+        ("rating", pa.float64()),
+        ("premise_reading", pa.string()),
+        ("hypothesis_reading", pa.string()),
+    ]
+)
+
+
+class Scored(NamedTuple):
+    """An entry for each pair: how its two sides were read, if they could be, and its scores."""
+
+    readings: list[tuple[str, str] | tuple[None, None]]
+    scores: dict[Scorer, Scores]
+
+
+def score_dataset(
+    lexicon: Lexicon, dataset: Dataset, scorers: Sequence[Scorer], settings: ScoreSettings
+) -> Scored:
+    pairs = dataset.read(lexicon)
+    read = {row: pair for row, pair in enumerate(pairs) if not isinstance(pair, str)}
+    scores = {}
+    for scorer, found in score_phrases(lexicon, list(read.values()), scorers, settings).items():
+        values = np.full(len(pairs), np.nan)
+        values[list(read)] = found.values
+        later = iter(found.reasons)
+        scores[scorer] = Scores(values, [p if isinstance(p, str) else next(later) for p in pairs])
+    spelt = [(None, None) if isinstance(p, str) else (spell(p[0]), spell(p[1])) for p in pairs]
+    return Scored(spelt, scores)
+
+
+def reassemble(parts: Sequence[Scored], rows: Sequence[int]) -> Scored:
+    """Put the results for some parts of a dataset, which had these rows, back in its order."""
+    order = np.argsort(rows).tolist()
+    readings = [reading for part in parts for reading in part.readings]
+    scores = {}
+    for scorer in parts[0].scores:
+        values = np.concatenate([part.scores[scorer].values for part in parts])
+        reasons = [reason for part in parts for reason in part.scores[scorer].reasons]
+        scores[scorer] = Scores(values[order], [reasons[i] for i in order])
+    return Scored([readings[i] for i in order], scores)
+
+
+def score_table(dataset: Dataset, scored: Scored) -> pa.Table:
+    """A row for each pair and scorer. The score is null exactly where there is a reason."""
+    size = len(dataset)
+    premises, hypotheses = zip(*scored.readings, strict=True)
+    shared = {
+        "dataset": pa.repeat(dataset.name, size),
+        "row": np.arange(size),
+        "premise": pa.array(dataset.premises),
+        "hypothesis": pa.array(dataset.hypotheses),
+        "label": pa.nulls(size) if dataset.labels is None else dataset.labels,
+        "rating": pa.nulls(size) if dataset.ratings is None else dataset.ratings,
+        "premise_reading": pa.array(premises),
+        "hypothesis_reading": pa.array(hypotheses),
+    }
+    tables = []
+    for (model, measure), (values, reasons) in scored.scores.items():
+        own = {
+            "model": pa.repeat(model, size),
+            "measure": pa.repeat(measure, size),
+            "score": pa.array(values, mask=np.isnan(values)),
+            "reason": reasons,
+        }
+        tables.append(pa.table(shared | own, schema=SCHEMA))
+    return pa.concat_tables(tables)

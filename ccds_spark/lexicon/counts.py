@@ -1,0 +1,59 @@
+"""A snapshot's counts, by word id, summed over its segments."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ccds_spark.arrays import Floats, Ints
+from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.snapshot import Snapshot
+from ccds_spark.store.tables import COUNT_TABLES
+
+
+class Counts:
+    def __init__(self, root: str, snapshot: Snapshot) -> None:
+        self._readers = {
+            table: TableReader(root, table, snapshot.files(table))
+            for table in (*COUNT_TABLES, "basis")
+        }
+        self._segments = len(snapshot.segments)
+        self.arguments = lru_cache(maxsize=1 << 14)(lambda word: self.of("arguments", word))
+
+    @cached_property
+    def basis(self) -> Ints:
+        """The basis words, commonest first."""
+        words, ranks = map(numbers, self._readers["basis"].all().columns)
+        return words[np.argsort(ranks)]
+
+    def ranks(self, contexts: Ints) -> Ints:
+        """Where each of some basis words stands in the basis."""
+        return self._ranks[contexts]
+
+    def of(self, table: str, word: int) -> list[Ints]:
+        """One word's rows as columns, without the word's own column: sorted and distinct."""
+        found = self._readers[table].between(word, word)
+        # Copies, because a view would keep its whole row group in memory.
+        *keys, counts = (numbers(column).copy() for column in found.columns[1:])
+        if self._segments > 1 and len(counts):
+            order = np.lexsort(keys[::-1])
+            rows = np.stack(keys)[:, order]
+            starts = np.flatnonzero(np.diff(rows, prepend=-1).any(axis=0))
+            keys, counts = list(rows[:, starts]), np.add.reduceat(counts[order], starts)
+        return [*keys, counts]
+
+    def pairs(self, words: Ints) -> Floats:
+        """A row of counts over the basis for each of some words, whose ids ascend."""
+        rows = self._readers["pairs"].between(int(words[0]), int(words[-1]))
+        found, contexts, counts = map(numbers, rows.columns)
+        row_of = np.full(words[-1] + 1 - words[0], len(words))  # Other words go to a spare row.
+        row_of[words - words[0]] = np.arange(len(words))
+        cells = row_of[found - words[0]] * len(self.basis) + self.ranks(contexts)
+        size = (len(words) + 1) * len(self.basis)
+        sums = np.asarray(np.bincount(cells, counts, size), np.float64)
+        return sums.reshape(-1, len(self.basis))[:-1]
+
+    @cached_property
+    def _ranks(self) -> Ints:
+        ranks = np.full(self.basis.max() + 1, -1, np.int32)
+        ranks[self.basis] = np.arange(len(self.basis))
+        return ranks

@@ -1,0 +1,152 @@
+"""The `Lexicon` of a built store. It reads only the rows that a question needs.
+
+Vectors and context densities are stored. Weights, the other densities and a verb's arguments are
+derived from the counts, by this same code in `Model` and on executors.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ccds_spark.arrays import Floats, Ints
+from ccds_spark.counting.settings import CountSettings
+from ccds_spark.errors import CcdsError, Unscorable
+from ccds_spark.lexicon import densities
+from ccds_spark.lexicon.counts import Counts
+from ccds_spark.lexicon.interface import DensityKind, Weighting
+from ccds_spark.lexicon.settings import DensitySettings
+from ccds_spark.lexicon.vocabulary import Vocabulary
+from ccds_spark.lexicon.weighting import WEIGHTINGS, weigh
+from ccds_spark.store.reading import TableReader, matrix, numbers
+from ccds_spark.store.snapshot import Snapshot
+from ccds_spark.words import Relation
+
+DENSITY_KINDS: tuple[DensityKind, ...] = ("context", "correlation", "gram")
+
+
+class StoredLexicon:
+    def __init__(
+        self, root: str, snapshot: Snapshot, count: CountSettings, density: DensitySettings
+    ) -> None:
+        self._root, self._snapshot = root, snapshot
+        self._count, self._density = count, density
+        self._vectors, self._sums = self._reader("vectors"), self._reader("densities")
+        self._cached_vector = lru_cache(maxsize=1 << 15)(self._vector)
+        self._cached_pairs = lru_cache(maxsize=1 << 12)(self._pairs)
+        self._cached_density = lru_cache(maxsize=1 << 9)(self._derive_density)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self._reader("words").all(), self._count)
+
+    @cached_property
+    def counts(self) -> Counts:
+        self._snapshot.require("count", self._root)
+        return Counts(self._root, self._snapshot)
+
+    @cached_property
+    def basis(self) -> Sequence[str]:
+        return tuple(self.vocabulary.spell(self.counts.basis).to_pylist())
+
+    @cached_property
+    def targets(self) -> Sequence[str]:
+        ids = self.vocabulary.by_frequency(self.vocabulary.targets)
+        return tuple(self.vocabulary.spell(ids).to_pylist())
+
+    def frequency(self, word: str) -> int:
+        found = self.vocabulary.find(word)
+        return 0 if found is None else int(self.vocabulary.frequencies[found])
+
+    def argument_count(self, predicate: str, relation: Relation, noun: str) -> int:
+        ids = self.vocabulary.find(predicate), self.vocabulary.find(noun)
+        if None in ids:
+            return 0
+        relations, nouns, counts = self.counts.arguments(ids[0])
+        return int(counts[(nouns == ids[1]) & (relations == int(relation))].sum())
+
+    def weights(self, word: str, weighting: Weighting) -> Floats:
+        if weighting not in WEIGHTINGS:
+            raise CcdsError(f"unknown weighting {weighting!r}; choose from {', '.join(WEIGHTINGS)}")
+        return weigh(self._cached_pairs(self._target(word)), self._frame[0], weighting)
+
+    def vector(self, word: str) -> Floats:
+        return self._cached_vector(self._target(word))
+
+    def density(self, word: str, kind: DensityKind) -> Floats:
+        if kind not in DENSITY_KINDS:
+            raise CcdsError(f"unknown density {kind!r}; choose from {', '.join(DENSITY_KINDS)}")
+        found = self._target(word)
+        self._require_frequency(word, self._density.min_count, "a density matrix")
+        return self._cached_density(found, kind)
+
+    def argument_vectors(self, predicate: str, relation: Relation) -> tuple[Floats, Ints]:
+        relations, nouns, counts = self.counts.arguments(self._target(predicate))
+        kept = (relations == int(relation)) & self.vocabulary.targets[nouns]
+        return self._vectors_of(nouns[kept]), counts[kept]
+
+    def clause_vectors(self, verb: str) -> tuple[Floats, Floats, Ints]:
+        subjects, objects, counts = self.counts.of("clauses", self._target(verb))
+        kept = self.vocabulary.targets[subjects] & self.vocabulary.targets[objects]
+        return self._vectors_of(subjects[kept]), self._vectors_of(objects[kept]), counts[kept]
+
+    def triples(self, word: int) -> list[Ints]:
+        """The columns first, second and count of a word's triples."""
+        if not self._count.triples:
+            raise Unscorable("the store has no triples, as count.triples is false")
+        return self.counts.of("triples", word)
+
+    def _target(self, word: str) -> int:
+        """The id of a word that has a meaning."""
+        self._snapshot.require("build", self._root)
+        found = self.vocabulary.find(word)
+        if found is None:
+            raise Unscorable(f"{word} is not in the corpus")
+        if not self.vocabulary.targets[found]:
+            if self._count.targets:
+                raise Unscorable(f"{word} is not among count.targets")
+            if not self.vocabulary.content[found]:
+                raise Unscorable(f"{word} is not a content word")
+            self._require_frequency(word, self._count.min_count, "a vector")
+        return found
+
+    def _require_frequency(self, word: str, least: int, purpose: str) -> None:
+        if (seen := self.frequency(word)) < least:
+            raise Unscorable(f"{word} is too rare for {purpose}: seen {seen}, needs {least}")
+
+    def _pairs(self, word: int) -> Floats:
+        return self.counts.pairs(np.array([word]))[0].astype(np.float32)
+
+    def _vector(self, word: int) -> Floats:
+        return _frozen(matrix(self._vectors.between(word, word)["vector"])[0].copy())
+
+    def _vectors_of(self, words: Ints) -> Floats:
+        ids, vectors = self._all_vectors
+        return vectors[np.searchsorted(ids, words)]
+
+    @cached_property
+    def _all_vectors(self) -> tuple[Ints, Floats]:
+        table = self._vectors.all()
+        return numbers(table["word"]), matrix(table["vector"])
+
+    @cached_property
+    def _frame(self) -> tuple[Ints, Floats]:
+        table = self._reader("projection").all()
+        return numbers(table["marginal"]), matrix(table["factors"])
+
+    def _derive_density(self, word: int, kind: DensityKind) -> Floats:
+        if kind == "context":
+            return _frozen(densities.unpack(matrix(self._sums.between(word, word)["triangle"])[0]))
+        first, second, counts = self.triples(word)
+        triples = self.counts.ranks(first), self.counts.ranks(second), counts
+        pairs = self._cached_pairs(word)
+        return _frozen(densities.correlation(pairs, triples, kind, self._frame[1]))
+
+    def _reader(self, table: str) -> TableReader:
+        return TableReader(self._root, table, self._snapshot.files(table))
+
+
+def _frozen(array: Floats) -> Floats:
+    """Cached arrays are shared, so no caller may write to one."""
+    array.flags.writeable = False
+    return array

@@ -1,0 +1,91 @@
+"""A corpus's words, and the part that each plays: content word, target or context."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ccds_spark.arrays import Bools, Ints
+from ccds_spark.counting.settings import CountSettings
+from ccds_spark.errors import CcdsError
+from ccds_spark.store.reading import numbers
+
+
+class Vocabulary:
+    """Masks and frequencies are indexed by word id. The table is sorted by spelling."""
+
+    def __init__(self, table: pa.Table, settings: CountSettings) -> None:
+        self._sorted = table["word"].combine_chunks()
+        self._ids = numbers(table["id"])
+        self._rows = np.empty_like(self._ids)
+        self._rows[self._ids] = np.arange(len(self._ids))
+        self._settings = settings
+        self.frequencies: Ints = numbers(table["frequency"])[self._rows]
+        self.find = lru_cache(maxsize=1 << 18)(self._find)
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def spell(self, ids: Ints | pa.ChunkedArray) -> pa.StringArray:
+        return self._sorted.take(self._rows[np.asarray(ids)])
+
+    def by_frequency(self, chosen: Bools) -> Ints:
+        """The chosen ids, commonest first, with ties broken by spelling."""
+        ids = self._ids[chosen[self._ids]]
+        return ids[np.argsort(-self.frequencies[ids], kind="stable")]
+
+    def mask(self, ids: Ints) -> Bools:
+        mask = np.zeros(len(self), bool)
+        mask[ids] = True
+        return mask
+
+    @cached_property
+    def punctuation(self) -> Bools:
+        return self._tagged("PUNCT")
+
+    @cached_property
+    def content(self) -> Bools:
+        tags = self._settings.content_tags
+        stop = (f"{lemma.lower()}/{tag}" for lemma in self._settings.stop_lemmas for tag in tags)
+        tagged = np.logical_or.reduce([self._tagged(tag) for tag in tags])
+        return tagged & ~self._among(stop) & (self.frequencies > 0)
+
+    @cached_property
+    def targets(self) -> Bools:
+        if self._settings.targets:
+            return self._among(self._settings.targets)
+        return self.content & (self.frequencies >= self._settings.min_count)
+
+    @cached_property
+    def counted(self) -> Bools:
+        """Every content word is counted, however rare, so `min_count` can change freely."""
+        return self.content | self.targets
+
+    def choose_basis(self) -> Ints:
+        if own := self._settings.basis:
+            if unseen := [word for word in own if self.find(word) is None]:
+                more = f" and {len(unseen) - 5} more" if len(unseen) > 5 else ""
+                raise CcdsError(f"count.basis: not in the corpus: {', '.join(unseen[:5])}{more}")
+            return self.by_frequency(self._among(own))
+        if not self.content.any():
+            tags = ", ".join(self._settings.content_tags)
+            raise CcdsError(f"the corpus has no content words ({tags}), so nothing to count")
+        size = self._settings.basis_size
+        return self.by_frequency(self.content)[: None if size == "all" else size]
+
+    def _find(self, word: str) -> int | None:
+        """A word's id, if it occurs in the corpus."""
+        row = bisect_left(self._sorted, word, key=pa.StringScalar.as_py)
+        if row < len(self) and self._sorted[row].as_py() == word:
+            found = int(self._ids[row])
+            return found if self.frequencies[found] else None
+        return None
+
+    def _among(self, words: Iterable[str]) -> Bools:
+        return self.mask(np.array([i for i in map(self.find, words) if i is not None], int))
+
+    def _tagged(self, tag: str) -> Bools:
+        return numbers(pc.ends_with(self._sorted, f"/{tag}").cast(pa.uint8()))[self._rows] > 0

@@ -1,0 +1,55 @@
+"""The `words` table. A word keeps its id for the life of the store."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ccds_spark.arrays import Ints
+from ccds_spark.stages.job import Job
+from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.snapshot import File, Snapshot
+from ccds_spark.store.writing import write_table
+
+_PENDING_ROWS = 4_000_000
+
+
+def number(job: Job, snapshot: Snapshot, drafts: Sequence[File]) -> File:
+    """Write the table for a snapshot's segments together with some drafts' lists of words."""
+    old = job.reader(snapshot, "words").all()
+    frequencies = job.frequencies(snapshot.segments, len(old))
+
+    met = _totals(TableReader(job.root, "draft_words", drafts))
+    known = pc.index_in(met["word"], old["word"].combine_chunks())
+    again = met.filter(known.is_valid())
+    frequencies[numbers(old["id"].take(known.drop_null()))] += numbers(again["count"])
+    # Common words get small ids, which makes every other table smaller.
+    new = met.filter(known.is_null()).sort_by("word")
+    ids = np.empty(len(new), np.int32)
+    ids[np.argsort(-numbers(new["count"]), kind="stable")] = len(old) + np.arange(len(new))
+
+    table = pa.table([new["word"], ids, new["count"]], schema=old.schema)
+    if len(old):
+        old = pa.table([old["word"], old["id"], frequencies[numbers(old["id"])]], schema=old.schema)
+        table = pa.concat_tables([old, table]).sort_by("word")
+    return write_table(job.root, "words", table.columns)
+
+
+def look_up(root: str, words: File, spellings: pa.ChunkedArray) -> Ints:
+    """The id of each spelling. The whole vocabulary is never in memory."""
+    encoded = spellings.combine_chunks().dictionary_encode()
+    ids = np.zeros(len(encoded.dictionary), np.int32)
+    for rows in TableReader(root, "words", [words]).batches(_PENDING_ROWS, ["word", "id"]):
+        at = pc.index_in(rows["word"], encoded.dictionary)
+        ids[numbers(at.drop_null())] = numbers(rows["id"].filter(at.is_valid()))
+    return ids[numbers(encoded.indices)]
+
+
+def _totals(drafts: TableReader) -> pa.Table:
+    """Each word's total, summed as the lists stream by, so that memory follows the vocabulary."""
+    totals = drafts.schema.empty_table()
+    for rows in drafts.batches(_PENDING_ROWS):
+        sums = pa.concat_tables([totals, rows]).group_by("word").aggregate([("count", "sum")])
+        totals = pa.table([sums["word"], sums["count_sum"]], schema=drafts.schema)
+    return totals

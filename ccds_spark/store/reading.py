@@ -1,0 +1,96 @@
+"""Read a table: all of it, or only the row groups that hold some words."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ccds_spark import files
+from ccds_spark.arrays import Floats, Ints
+from ccds_spark.errors import CcdsError
+from ccds_spark.store.snapshot import File
+from ccds_spark.store.tables import LAYOUTS
+
+
+class TableReader:
+    def __init__(self, root: str, table: str, parts: Sequence[File]) -> None:
+        self._root = root
+        self.schema = LAYOUTS[table].schema
+        self._files = [file for file in parts if file.rows]
+        self._footers: dict[File, tuple[pq.FileMetaData, Ints]] = {}
+
+    def groups(self, columns: list[str] | None = None) -> Iterator[pa.Table]:
+        """Every row, a row group at a time."""
+        for file in self._files:
+            with self._open(file) as parquet:
+                for group in range(parquet.num_row_groups):
+                    yield parquet.read_row_group(group, columns, use_threads=False)
+
+    def batches(self, rows: int, columns: list[str] | None = None) -> Iterator[pa.Table]:
+        """Every row, at least `rows` at a time until the last."""
+        pending: list[pa.Table] = []
+        for group in self.groups(columns):
+            pending.append(group)
+            if sum(map(len, pending)) >= rows:
+                yield pa.concat_tables(pending)
+                pending = []
+        if pending:
+            yield pa.concat_tables(pending)
+
+    def all(self) -> pa.Table:
+        return self._join(list(self.groups()))
+
+    def between(self, first: int, last: int) -> pa.Table:
+        """The rows whose leading word is from `first` to `last`, from every segment."""
+        found = []
+        for file in self._files:
+            if file.first is None or file.last is None or file.last < first or last < file.first:
+                continue
+            footer, ranges = self._footer(file)
+            groups = np.flatnonzero((ranges[:, 0] <= last) & (first <= ranges[:, 1])).tolist()
+            with self._open(file, footer) as parquet:
+                rows = parquet.read_row_groups(groups, use_threads=False)
+            start, stop = np.searchsorted(numbers(rows[0]), [first, last + 1])
+            found.append(rows.slice(start, stop - start))
+        return self._join(found)
+
+    def _join(self, pieces: list[pa.Table]) -> pa.Table:
+        return pa.concat_tables(pieces) if pieces else pa.Table.from_batches([], self.schema)
+
+    def _footer(self, file: File) -> tuple[pq.FileMetaData, Ints]:
+        if file not in self._footers:
+            with self._open(file) as parquet:
+                footer = parquet.metadata
+            keys = [footer.row_group(i).column(0).statistics for i in range(footer.num_row_groups)]
+            self._footers[file] = footer, np.array([(key.min, key.max) for key in keys])
+        return self._footers[file]
+
+    @contextmanager
+    def _open(self, file: File, footer: pq.FileMetaData | None = None) -> Iterator[pq.ParquetFile]:
+        system, path = files.resolve(f"{self._root}/{file.path}")
+        try:
+            with system.open_input_file(path) as stream:
+                yield pq.ParquetFile(stream, metadata=footer, page_checksum_verification=True)
+        except FileNotFoundError:
+            raise CcdsError(
+                f"{path} is missing; if the store has been rebuilt since it was opened, reopen it"
+            ) from None
+        except (pa.ArrowInvalid, OSError) as error:
+            raise CcdsError(f"{path} cannot be read: {str(error).splitlines()[0]}") from None
+
+
+def numbers(column: pa.ChunkedArray | pa.Array) -> Any:
+    """A numeric column as NumPy. Unlike `to_numpy`, this never imports pandas, which is slow."""
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    arrays = [np.from_dlpack(chunk) for chunk in chunks if len(chunk)]
+    if len(arrays) == 1:
+        return arrays[0]
+    return np.concatenate(arrays) if arrays else np.empty(0, column.type.to_pandas_dtype())
+
+
+def matrix(column: pa.ChunkedArray) -> Floats:
+    """A column of lists of one length, with a row for each list. The column is not empty."""
+    return numbers(column.combine_chunks().flatten()).reshape(len(column), -1)

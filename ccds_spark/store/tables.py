@@ -1,0 +1,94 @@
+"""The store's tables. Words are ids into `words`. Files are sorted by their leading columns."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pyarrow as pa
+
+ID = pa.int32()
+FLOATS = pa.list_(pa.float32())
+ARC = pa.struct([("predicate", pa.int32()), ("noun", pa.int32()), ("relation", pa.int8())])
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A table's columns, and how Parquet holds them."""
+
+    schema: pa.Schema
+    group_rows: int  # Small row groups let a reader fetch one word.
+    options: dict[str, Any]
+    word_columns: tuple[str, ...] = ()  # If the first column is one, files record its range.
+
+
+def _counts(*keys: str) -> Layout:
+    types = [(key, pa.int8() if key == "relation" else ID) for key in keys]
+    schema = pa.schema([*types, ("count", pa.int64())])
+    options = {
+        "compression": "zstd",
+        "use_dictionary": False,
+        "column_encoding": "DELTA_BINARY_PACKED",
+        "write_statistics": [keys[0]],
+    }
+    return Layout(schema, 1 << 16, options, tuple(key for key in keys if key != "relation"))
+
+
+def _arrays(column: str, group_rows: int) -> Layout:
+    options = {"compression": "none", "use_dictionary": False, "write_statistics": ["word"]}
+    return Layout(pa.schema([("word", ID), (column, FLOATS)]), group_rows, options, ("word",))
+
+
+def _plain(*columns: tuple[str, pa.DataType]) -> Layout:
+    return Layout(pa.schema(columns), 1 << 16, {"compression": "zstd", "use_dictionary": False})
+
+
+LAYOUTS = {
+    # A segment's text
+    "sources": _plain(
+        ("path", pa.string()),
+        ("size", pa.int64()),
+        ("modified", pa.int64()),
+        ("format", pa.string()),
+    ),
+    "tokens": Layout(
+        pa.schema(
+            [
+                ("source", pa.string()),
+                ("document", pa.string()),
+                ("words", pa.list_(ID)),
+                ("arcs", pa.list_(ARC)),
+            ]
+        ),
+        1 << 17,
+        {
+            "compression": "zstd",
+            "use_dictionary": ["source", "document"],
+            "write_statistics": False,
+        },
+    ),
+    "frequencies": _counts("word"),
+    "skipped": _plain(("record", pa.string())),
+    "draft_words": _plain(("word", pa.string()), ("count", pa.int64())),  # only during ingest
+    # A segment's counts
+    "pairs": _counts("word", "context"),
+    "triples": _counts("word", "first", "second"),
+    "arguments": _counts("predicate", "relation", "noun"),
+    "clauses": _counts("verb", "subject", "object"),
+    # The whole corpus
+    "words": _plain(("word", pa.string()), ("id", ID), ("frequency", pa.int64())),
+    "basis": replace(_plain(("word", ID), ("rank", pa.int32())), word_columns=("word",)),
+    # The frame
+    "projection": _plain(("rank", pa.int32()), ("marginal", pa.int64()), ("factors", FLOATS)),
+    "context_vectors": _arrays("vector", 1 << 7),
+    # Meanings
+    "vectors": _arrays("vector", 1 << 7),
+    "densities": _arrays("triangle", 4),
+}
+
+COUNT_TABLES = ("pairs", "triples", "arguments", "clauses")
+
+STAGE_OF = {
+    **dict.fromkeys(("sources", "tokens", "skipped", "words"), "ingest"),
+    **dict.fromkeys(("basis", *COUNT_TABLES), "count"),
+    **dict.fromkeys(("projection", "vectors", "densities"), "build"),
+}
+"""The tables that users may ask for, and the stage that makes each."""

@@ -1,0 +1,62 @@
+"""The token table as arrays. In the table an arc's positions count from its sentence's start."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+
+from ccds_spark.arrays import Ints
+from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.snapshot import File
+from ccds_spark.store.tables import ARC
+
+CHUNK_TOKENS = 2_000_000
+"""About how many tokens a task works on at once."""
+
+
+def chunks(root: str, file: File, columns: list[str] | None = None) -> Iterator[pa.Table]:
+    """A token file's sentences, some two million tokens at a time."""
+    pending: list[pa.Table] = []
+    size = 0
+    for group in TableReader(root, "tokens", [file]).groups(columns):
+        pending.append(group)
+        size += sum(len(chunk.values) for chunk in group["words"].chunks)
+        if size >= CHUNK_TOKENS:
+            yield pa.concat_tables(pending)
+            pending, size = [], 0
+    if pending:
+        yield pa.concat_tables(pending)
+
+
+def read_words(sentences: pa.Table) -> tuple[Ints, Ints]:
+    """Every token's word id, and the offsets of the sentences."""
+    values, offsets = _flatten(sentences["words"])
+    return numbers(values), offsets
+
+
+def read_arcs(sentences: pa.Table, offsets: Ints) -> tuple[Ints, Ints, Ints]:
+    """Predicate positions, noun positions and relations, with positions as in `read_words`."""
+    arcs, arc_offsets = _flatten(sentences["arcs"])
+    predicates, nouns, relations = map(numbers, arcs.flatten())
+    starts = np.repeat(offsets[:-1], np.diff(arc_offsets))
+    return predicates + starts, nouns + starts, relations
+
+
+def lists(values: Ints | pa.Array, offsets: Ints) -> pa.ListArray:
+    return pa.ListArray.from_arrays(offsets.astype(np.int32), values)
+
+
+def arc_lists(predicates: Ints, nouns: Ints, relations: Ints, offsets: Ints) -> pa.ListArray:
+    """The `arcs` column, from arcs in sentence order."""
+    sentences = np.searchsorted(offsets, predicates, side="right") - 1
+    starts = offsets[sentences]
+    columns = (predicates - starts, nouns - starts, relations)
+    typed = [pa.array(column, field.type) for column, field in zip(columns, ARC, strict=True)]
+    arcs = pa.StructArray.from_arrays(typed, fields=list(ARC))
+    return lists(arcs, np.searchsorted(sentences, np.arange(len(offsets))))
+
+
+def _flatten(column: pa.ChunkedArray) -> tuple[pa.Array, Ints]:
+    whole = column.combine_chunks()
+    offsets = numbers(whole.offsets)
+    return whole.flatten(), offsets - offsets[0]

@@ -1,0 +1,70 @@
+"""Write a table's rows as a new file.
+
+Every file has a fresh name, so retried and speculative tasks cannot collide: the manifest lists
+the attempts that succeeded, and the rest are swept away.
+"""
+
+import uuid
+from collections.abc import Sequence
+from types import TracebackType
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ccds_spark import files
+from ccds_spark.arrays import Floats
+from ccds_spark.store.snapshot import File
+from ccds_spark.store.tables import LAYOUTS
+
+
+class TableWriter:
+    """Takes rows in sorted order. `file` describes the result once the writer has closed."""
+
+    file: File
+
+    def __init__(self, root: str, table: str) -> None:
+        self._layout = LAYOUTS[table]
+        self._name = f"data/{table}/{uuid.uuid4().hex}.parquet"
+        system, self._path = files.resolve(f"{root}/{self._name}")
+        system.create_dir(self._path.rsplit("/", 1)[0])
+        self._writer = pq.ParquetWriter(
+            self._path,
+            self._layout.schema,
+            system,
+            write_page_checksum=True,
+            **self._layout.options,
+        )
+        self._rows = 0
+        self._ends: list[int] = []
+
+    def write(self, columns: Sequence[Any]) -> None:
+        rows = pa.table(list(columns), schema=self._layout.schema)
+        if rows.num_rows:
+            self._writer.write_table(rows, row_group_size=self._layout.group_rows)
+            self._rows += rows.num_rows
+            if self._layout.word_columns:
+                self._ends += [rows[0][0].as_py(), rows[0][-1].as_py()]
+
+    def __enter__(self) -> "TableWriter":
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self._writer.close()
+        first, last = min(self._ends, default=None), max(self._ends, default=None)
+        self.file = File(self._name, self._rows, files.info(self._path).size, first, last)
+
+
+def write_table(root: str, table: str, columns: Sequence[Any]) -> File:
+    with TableWriter(root, table) as writer:
+        writer.write(columns)
+    return writer.file
+
+
+def float_lists(matrix: Floats) -> pa.ListArray:
+    """A column with one list for each row of a matrix."""
+    offsets = np.arange(len(matrix) + 1, dtype=np.int32) * matrix.shape[1]
+    return pa.ListArray.from_arrays(offsets, matrix.astype(np.float32, copy=False).ravel())
