@@ -29,15 +29,26 @@ def unit_trace(matrix: Floats) -> Floats:
     return matrix / (np.trace(matrix) or 1.0)
 
 
+def is_definite(matrix: Floats, precision: float) -> bool:
+    """Whether every eigenvalue is positive by more than rounding could explain."""
+    try:
+        np.linalg.cholesky(matrix - _noise(matrix, precision) * np.eye(len(matrix)))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 class Density:
     """A positive matrix, scaled to trace 1 and decomposed once for every measure that reads it.
 
-    `precision` is the relative error of the entries; by default, that of their type. Eigenvalues
-    that this error could explain count as zero. `eigenvalues` holds the others, in rising order,
-    and the columns of `eigenvectors` span the support.
+    `precision` is the relative error of the entries; by default, that of their type. An eigenvalue
+    that this error could explain is outside the support, unless the matrix is known to be
+    `definite`. `eigenvalues` holds the positive ones, in rising order.
     """
 
-    def __init__(self, matrix: Floats, precision: float | None = None) -> None:
+    def __init__(
+        self, matrix: Floats, precision: float | None = None, definite: bool = False
+    ) -> None:
         matrix = np.asarray(matrix)
         if precision is None:
             precision = SINGLE if matrix.dtype == np.float32 else DOUBLE
@@ -47,43 +58,35 @@ class Density:
             raise Unscorable("a density matrix must be finite")
         matrix = matrix.astype(np.float64)
         values, vectors = np.linalg.eigh(matrix / np.abs(matrix).max())
-        size = np.linalg.norm(values)
-        if values[0] < -np.sqrt(precision) * size:
+        if values[0] < -np.sqrt(precision) * np.linalg.norm(values):
             raise Unscorable("the matrix has a negative eigenvalue, so it is not a density matrix")
-        # By Weyl's inequality, rounding moves no eigenvalue by more than precision × size. Long
-        # sums round many times, and then the most negative eigenvalue shows by how much.
-        noise = max(4 * (precision + len(values) * DOUBLE) * size, -2 * values[0])
-        support = values > noise
-        trace = values[support].sum()
-        self.precision: float = precision
-        self.tolerance: float = noise / trace
-        self.eigenvalues: Floats = values[support] / trace
-        self.eigenvectors: Floats = vectors[:, support]
+        # A negative eigenvalue is rounding error, and so is a positive one of about its size.
+        least = max(_noise(values, DOUBLE), -2 * values[0])
+        positive = values > least
+        trace = values[positive].sum()
+        self.eigenvalues: Floats = values[positive] / trace
+        self.eigenvectors: Floats = vectors[:, positive]
+        self.dimension = len(values)
+        self.tolerance: float = max(least, _noise(values, precision)) / trace
+        self.rank = self.dimension if definite else int(np.sum(self.eigenvalues > self.tolerance))
+        self._least = least / trace
         self._logarithms: dict[float, Floats] = {}
-
-    @property
-    def dimension(self) -> int:
-        return len(self.eigenvectors)
-
-    @property
-    def rank(self) -> int:
-        return len(self.eigenvalues)
 
     @cached_property
     def matrix(self) -> Floats:
-        """The matrix of trace 1, without its rounding noise."""
+        """The matrix of trace 1, with no negative eigenvalue."""
         return self._with_eigenvalues(self.eigenvalues)
 
     def spectrum(self, smoothing: float = 0.0) -> Floats:
         """Every eigenvalue of (1 − ε)ρ + εI/d, where ε is the smoothing."""
-        values = np.concatenate([np.zeros(self.dimension - self.rank), self.eigenvalues])
+        values = np.append(np.zeros(self.dimension - len(self.eigenvalues)), self.eigenvalues)
         return (1 - smoothing) * values + smoothing / self.dimension
 
     def logarithm(self, smoothing: float = 0.0) -> Floats:
-        """ln((1 − ε)ρ + εI/d). With no smoothing, the tolerance stands in for zero eigenvalues."""
+        """ln((1 − ε)ρ + εI/d). Unsmoothed, a zero eigenvalue is raised to the rounding error."""
         if smoothing not in self._logarithms:
-            floor = np.log(smoothing / self.dimension or self.tolerance)
-            logs = np.log(self.spectrum(smoothing)[-self.rank :])
+            floor = np.log(smoothing / self.dimension or self._least)
+            logs = np.log(self.spectrum(smoothing)[-len(self.eigenvalues) :])
             above = self._with_eigenvalues(np.maximum(logs - floor, 0))
             self._logarithms[smoothing] = above + floor * np.eye(self.dimension)
         return self._logarithms[smoothing]
@@ -105,8 +108,17 @@ class Density:
     def _support(self) -> Floats:
         # The projector on the support, widened because rounding turns an eigenvector by an angle
         # of up to tolerance / eigenvalue (Davis and Kahan).
-        return self._with_eigenvalues(1 + (self.tolerance / self.eigenvalues) ** 2)
+        angles = self.tolerance / self.eigenvalues
+        return self._with_eigenvalues((angles < 1) * (1 + angles**2))
 
     def _with_eigenvalues(self, values: Floats) -> Floats:
         root = self.eigenvectors * np.sqrt(values)
         return root @ root.T  # NumPy does half the work for a matrix times its own transpose.
+
+
+def _noise(entries: Floats, precision: float) -> float:
+    """How far storing and decomposing a matrix can move an eigenvalue, from it or its spectrum.
+
+    By Weyl's inequality one rounding moves it by at most precision × the Frobenius norm.
+    """
+    return float(4 * (precision + len(entries) * DOUBLE) * np.linalg.norm(entries))

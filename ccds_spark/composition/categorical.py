@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ccds_spark.algebra.closed_forms import Transitive, Verb, conjugation, hadamard
-from ccds_spark.algebra.density import SINGLE, unit_trace
+from ccds_spark.algebra.density import SINGLE, Density, unit_trace
 from ccds_spark.arrays import Floats
 from ccds_spark.composition.connectives import Connectives
-from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.composition.meanings import WordMeanings, require_nonzero
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
 from ccds_spark.words import Relation
@@ -58,12 +58,12 @@ class Tensors:
         return self.state(clause.verb)
 
 
-def relational(words: WordMeanings) -> Tensors:
+def relational(words: WordMeanings, phrase: Phrase, transitive: Transitive) -> Floats:
     """Vectors, with verbs and adjectives as in equation 14."""
-    return _vectors(words, words.relational)
+    return _vectors(words, words.relational).compose(phrase, transitive)
 
 
-def original_relational(words: WordMeanings) -> Tensors:
+def original_relational(words: WordMeanings, phrase: Phrase, transitive: Transitive) -> Floats:
     """Vectors, with each verb as Σ subj objᵀ. Adjectives are still as in equation 14."""
 
     def predicate(word: str, relations: tuple[Relation, ...]) -> Verb:
@@ -71,21 +71,28 @@ def original_relational(words: WordMeanings) -> Tensors:
             return words.relational(word, relations)
         return words.original_relational(word)
 
-    return _vectors(words, predicate)
+    return _vectors(words, predicate).compose(phrase, transitive)
 
 
-def densities(kind: DensityKind, words: WordMeanings) -> Tensors:
+def density(
+    words: WordMeanings, phrase: Phrase, transitive: Transitive, kind: DensityKind
+) -> Density:
     """Density matrices. A verb, an adjective or an adverb v takes n to vᵀ n v."""
 
     def operator(word: str) -> Verb:
         return conjugation(words.density(word, kind), SINGLE)
 
-    return Tensors(
+    tensors = Tensors(
         state=lambda word: words.density(word, kind),
         predicate=lambda word, _: operator(word),
         adverb=lambda word, clause: operator(word).on_subject(clause),
         connectives=Connectives(hadamard, lambda x, y: unit_trace(x) + unit_trace(y)),
     )
+    matrix = tensors.compose(phrase, transitive)
+    require_nonzero(matrix, phrase)
+    # vᵀ n v cubes the spread of the eigenvalues, so that real ones sink below the tolerance. But
+    # conjugation, ⊙ and + keep matrices definite, so the words can vouch for the support.
+    return Density(matrix, SINGLE, all(words.is_definite(word, kind) for word in phrase.words))
 
 
 def _vectors(

@@ -1,20 +1,27 @@
 """The meanings of single words, in the forms that the models compose."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 
 from ccds_spark.algebra import closed_forms
 from ccds_spark.algebra.closed_forms import Verb
-from ccds_spark.algebra.density import unit_trace
+from ccds_spark.algebra.density import SINGLE, is_definite, unit_trace
 from ccds_spark.arrays import Floats
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.composition.verbs import arguments, clauses
+from ccds_spark.errors import Unscorable
 from ccds_spark.lexicon.interface import DensityKind, Lexicon, Weighting
+from ccds_spark.phrases.tree import Phrase, spell
 from ccds_spark.words import Relation
 
 RECENT_VERBS = 4
 """Phrases come sorted by verb, and a common verb's nouns take tens of megabytes, so keep few."""
+
+
+def require_nonzero(meaning: Floats, phrase: Phrase) -> None:
+    if not meaning.any():
+        raise Unscorable(f"the meaning of '{spell(phrase)}' comes out as zero")
 
 
 class WordMeanings:
@@ -25,6 +32,7 @@ class WordMeanings:
         self.settings = settings
         self.relational = lru_cache(RECENT_VERBS)(self._relational)
         self.original_relational = lru_cache(RECENT_VERBS)(self._original_relational)
+        self.is_definite = cache(self._is_definite)
 
     def vector(self, word: str) -> Floats:
         return self.lexicon.vector(word).astype(np.float64)
@@ -36,6 +44,9 @@ class WordMeanings:
         """A word's weights for the most frequent basis words."""
         weights = self.lexicon.weights(word, weighting or self.settings.skew_weighting)
         return weights[: self.settings.skew_features].astype(np.float64)
+
+    def _is_definite(self, word: str, kind: DensityKind) -> bool:
+        return is_definite(self.density(word, kind), SINGLE)
 
     def _relational(self, word: str, relations: tuple[Relation, ...]) -> Verb:
         vector = self.vector(word)

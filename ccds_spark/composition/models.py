@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from ccds_spark.algebra import closed_forms
 from ccds_spark.algebra.closed_forms import Transitive
+from ccds_spark.algebra.density import Density
 from ccds_spark.arrays import Floats
 from ccds_spark.composition import baselines, categorical, logical
-from ccds_spark.composition.categorical import Tensors
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.phrases.tree import Phrase
 
 Kind: TypeAlias = Literal["frequency", "vector", "density"]
-Compose: TypeAlias = Callable[[WordMeanings, Phrase], Floats]
+Compose: TypeAlias = Callable[[WordMeanings, Phrase], Floats | Density]
 
 
 class PhraseModel(NamedTuple):
@@ -38,14 +38,14 @@ _FORMS: dict[str, Transitive] = {
 def _family(
     name: str,
     description: str,
-    tensors: Callable[[WordMeanings], Tensors],
+    model: Callable[[WordMeanings, Phrase, Transitive], Floats | Density],
     kind: Kind = "vector",
     forms: dict[str, Transitive] = _FORMS,
 ) -> dict[str, PhraseModel]:
     """A categorical model, which adds copy-subject to copy-object, and its other forms."""
 
     def compose(form: Transitive) -> Compose:
-        return lambda words, phrase: tensors(words).compose(phrase, form)
+        return lambda words, phrase: model(words, phrase, form)
 
     measures = ("r-n",) if kind == "density" else _KL
     models = {name: PhraseModel(description, compose(closed_forms.copy_sum), measures, kind)}
@@ -57,8 +57,8 @@ def _family(
 
 def _density_family(kind: DensityKind, description: str) -> dict[str, PhraseModel]:
     forms = _FORMS | {"merged-arguments": closed_forms.merged_arguments}
-    tensors = partial(categorical.densities, kind)
-    return _family(f"density-{kind}", description, tensors, "density", forms)
+    model = partial(categorical.density, kind=kind)
+    return _family(f"density-{kind}", description, model, "density", forms)
 
 
 MODELS: dict[str, PhraseModel] = {

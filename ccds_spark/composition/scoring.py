@@ -6,9 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ccds_spark.algebra.density import SINGLE, Density
+from ccds_spark.algebra.density import Density
 from ccds_spark.arrays import Floats
-from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.composition.meanings import WordMeanings, require_nonzero
 from ccds_spark.composition.measures import MEASURES
 from ccds_spark.composition.models import MODELS, PhraseModel
 from ccds_spark.composition.schedule import Pair, blocks, by_verb
@@ -16,12 +16,12 @@ from ccds_spark.composition.scorers import Scorer, scorer
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.errors import Unscorable
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.phrases.tree import Clause, Coordination, Phrase, spell
+from ccds_spark.phrases.tree import Clause, Coordination, Phrase
 
 BLOCK_PAIRS = 4096
 """How many pairs a vector measure takes at once."""
 
-BLOCK_DENSITIES = 96
+BLOCK_DENSITIES = 64
 """How many density matrices are held at once. At 300 dimensions each takes 2 to 4 MB."""
 
 Meaning: TypeAlias = Floats | Density | str
@@ -88,21 +88,19 @@ def _score_model(
         meanings = {phrase: meanings[phrase] for phrase in phrases & meanings.keys()}
         for phrase in sorted(phrases - meanings.keys(), key=by_verb):
             meanings[phrase] = _meaning(words, model, phrase)
+        sides = {row: (meanings[pairs[row][0]], meanings[pairs[row][1]]) for row in block}
         for measure in measures:
-            sides = {row: (meanings[pairs[row][0]], meanings[pairs[row][1]]) for row in block}
             outcomes[measure] |= _compare(sides, model, measure, words.settings)
-            del sides  # It would keep this block's meanings alive through the next.
+        del sides  # It would keep this block's meanings alive through the next.
     return outcomes
 
 
 def _meaning(words: WordMeanings, model: PhraseModel, phrase: Phrase) -> Meaning:
     try:
         meaning = model.compose(words, phrase)
-        if model.kind != "frequency" and not meaning.any():
-            return f"the meaning of '{spell(phrase)}' comes out as zero"
-        if not np.isfinite(meaning).all():
-            return f"the meaning of '{spell(phrase)}' is not finite"
-        return Density(meaning, SINGLE) if model.kind == "density" else meaning
+        if isinstance(meaning, np.ndarray) and model.kind == "vector":
+            require_nonzero(meaning, phrase)
+        return meaning
     except Unscorable as error:
         return str(error)
 

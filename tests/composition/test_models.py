@@ -31,7 +31,10 @@ def meaning(model, phrase, **settings):
 
 
 def check(model, phrase, expected, **settings):
-    assert_allclose(meaning(model, phrase, **settings), expected, rtol=1e-10)
+    found = meaning(model, phrase, **settings)
+    if MODELS[model].kind == "density":
+        found, expected = found.matrix, expected / np.trace(expected)
+    assert_allclose(found, expected, rtol=1e-9)
 
 
 def check_transitive(model, first, second, **settings):

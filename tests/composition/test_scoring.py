@@ -3,6 +3,7 @@ import sys
 import tracemalloc
 from itertools import product
 
+import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -57,6 +58,31 @@ def test_scores_against_scipy():
     assert one(lexicon, Word("cat/NOUN"), Word("dog/NOUN"), *BASELINE) == pytest.approx(np.log(2))
 
 
+def test_exact_r_n_keeps_eigenvalues_that_composition_has_made_tiny():
+    lexicon, random = MemoryLexicon(), np.random.default_rng(0)
+    for word in (*SV.words, *VO.words):
+        basis = np.linalg.qr(random.normal(size=(5, 5)))[0]
+        matrix = np.float32(basis * np.logspace(0, -4, 5) @ basis.T)
+        lexicon.densities[word, "gram"] = (matrix + matrix.T) / 2
+
+    def composed(*words):
+        v, n = (mpmath.matrix(lexicon.densities[word, "gram"].tolist()) for word in words)
+        return v * n * v / sum((v * n * v)[i, i] for i in range(5))
+
+    def log(matrix):
+        values, vectors = mpmath.eigsy(matrix)
+        return vectors * mpmath.diag(list(map(mpmath.log, values))) * vectors.T
+
+    with mpmath.workdps(40):
+        rho, sigma = composed("chase/VERB", "dog/NOUN"), composed("follow/VERB", "cat/NOUN")
+        assert min(mpmath.eigsy(sigma)[0]) < 1e-8
+        terms = rho * (log(rho) - log(sigma))
+        expected = float(1 / (1 + sum(terms[i, i] for i in range(5))))
+    assert one(lexicon, SV, VO, "density-gram", "r-n-exact") == pytest.approx(expected)
+    lexicon.densities["cat/NOUN", "gram"] = np.diag([1, 1, 0, 0, 0])
+    assert one(lexicon, SV, VO, "density-gram", "r-n-exact") == 0
+
+
 def test_every_scorer_gives_each_pair_a_score_or_a_reason():
     pairs = [*product(SHAPES, SHAPES[:3]), (SV, Word("unicorn/NOUN"))]
     results = score_phrases(MemoryLexicon(features=80), pairs, EVERY, SETTINGS)
@@ -93,7 +119,8 @@ def test_each_phrase_is_composed_and_decomposed_once(monkeypatch):
     names = ["density-context:r-n", "density-context:r-n-exact", "density-context-copy-object"]
     score_phrases(lexicon, list(product(phrases, phrases)), select(names), SETTINGS)
     assert len(calls) == len(phrases)
-    assert lexicon.reads.total() == 2 * len(phrases)
+    # Two words a phrase, and one more look at each word to see whether it is definite.
+    assert lexicon.reads.total() == 2 * len(phrases) + len(VERBS + NOUNS)
 
 
 def test_memory_does_not_grow_with_the_number_of_phrases(monkeypatch):

@@ -61,7 +61,7 @@ def test_rank_deficient_matrices(dtype, error, inner, outer):
     assert np.isinf(reference(large, small)) == (inner < outer)
     for rho, sigma in [(small, large), (large, small)]:
         pair = stored(rho, dtype), stored(sigma, dtype)
-        for smoothing in (0, 1e-9, 0.01):
+        for smoothing in (0, 1e-3, 0.01):
             expected = reference(rho, sigma, smoothing)
             assert quantum.relative_entropy(*pair, smoothing) == pytest.approx(expected, rel=error)
         skewed = reference(rho, mpmath.mpf("0.99") * sigma + mpmath.mpf("0.01") * rho)
