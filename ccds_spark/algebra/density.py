@@ -43,7 +43,7 @@ class Density:
 
     `precision` is the relative error of the entries; by default, that of their type. An eigenvalue
     that this error could explain is outside the support, unless the matrix is known to be
-    `definite`. `eigenvalues` holds the positive ones, in rising order.
+    `definite`. `eigenvalues` holds the positive ones, in rising order, and `matrix` has no others.
     """
 
     def __init__(
@@ -57,7 +57,8 @@ class Density:
         if not np.isfinite(matrix).all():
             raise Unscorable("a density matrix must be finite")
         matrix = matrix.astype(np.float64)
-        values, vectors = np.linalg.eigh(matrix / np.abs(matrix).max())
+        matrix /= np.abs(matrix).max()
+        values, vectors = np.linalg.eigh(matrix)
         if values[0] < -np.sqrt(precision) * np.linalg.norm(values):
             raise Unscorable("the matrix has a negative eigenvalue, so it is not a density matrix")
         # A negative eigenvalue is rounding error, and so is a positive one of about its size.
@@ -71,11 +72,7 @@ class Density:
         self.rank = self.dimension if definite else int(np.sum(self.eigenvalues > self.tolerance))
         self._least = least / trace
         self._logarithms: dict[float, Floats] = {}
-
-    @cached_property
-    def matrix(self) -> Floats:
-        """The matrix of trace 1, with no negative eigenvalue."""
-        return self._with_eigenvalues(self.eigenvalues)
+        self.matrix = matrix / trace if positive.all() else self._with_eigenvalues(self.eigenvalues)
 
     def spectrum(self, smoothing: float = 0.0) -> Floats:
         """Every eigenvalue of (1 − ε)ρ + εI/d, where ε is the smoothing."""
