@@ -5,6 +5,7 @@ import os
 import warnings
 import zipfile
 from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,9 @@ def find_hypernyms(location: files.Location, words: Iterable[str]) -> dict[str, 
     except ImportError:
         raise CcdsError("reading WordNet needs NLTK: pip install 'ccds-spark[wordnet]'") from None
     try:
-        with warnings.catch_warnings(action="ignore"):  # NLTK misses its multilingual data.
-            wordnet = _open(location)
+        # NLTK warns that it has no multilingual data, and never closes its files.
+        with warnings.catch_warnings(action="ignore"), ExitStack() as opened:
+            wordnet = _open(location, opened)
             above = {word: _above(wordnet, word) & known for word in sorted(known)}
     except (OSError, ValueError, WordNetError, zipfile.BadZipFile) as error:
         cause = " ".join(str(error).split())[:200]
@@ -54,7 +56,7 @@ def _above(wordnet: Any, word: str) -> set[str]:
     return {f"{name}/{tag}" for name in names - set(first.lemma_names())}
 
 
-def _open(location: files.Location) -> Any:
+def _open(location: files.Location, opened: ExitStack) -> Any:
     import nltk
     from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
@@ -62,7 +64,7 @@ def _open(location: files.Location) -> Any:
         def open(self, file: str) -> Any:
             if file == "lexnames":  # Debian leaves out these names of topics, which are not needed.
                 return io.StringIO("".join(f"{i} topic{i} 0\n" for i in range(100)))
-            return super().open(file)
+            return opened.enter_context(closing(super().open(file)))
 
         def map_wn(self, version: str = "wordnet") -> None:
             """NLTK would align this WordNet with its own download."""

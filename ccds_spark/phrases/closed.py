@@ -23,8 +23,8 @@ FUNCTION_WORDS = {
     "to": "to",
 }
 
-ALSO_CONTENT = _words("will can might must being do does did have has had")
-"""Function words that are sometimes a noun or a main verb."""
+ONLY_FUNCTION = FUNCTION_WORDS.keys() - _words("will can might must being do does did have has had")
+"""Those that are never a noun or a main verb."""
 
 _NEGATIONS = _words("""
     no not never neither nor none nobody nothing nowhere without cannot
@@ -33,18 +33,20 @@ _NEGATIONS = _words("""
 _QUANTIFIERS = _words("""
     all every each some any many much more most few fewer less least several both either only
     always often sometimes everyone everybody everything anyone anybody anything
+""")
+NUMBERS = _words("""
     one two three four five six seven eight nine ten eleven twelve twenty hundred thousand million
 """)
 _LINKS = _words("""
     of in on at for with from into onto upon about over under after before through against
-    between among during towards toward across behind within as than
+    between among during towards toward across behind within as than up down out off
     if because but although though while when where until since whether who whom whose which what
 """)
 _PRONOUNS = _words("i me you he him she it we us they them")
 
 REFUSED = {
     **dict.fromkeys(_NEGATIONS, "negated phrase"),
-    **dict.fromkeys(_QUANTIFIERS, "quantified phrase"),
+    **dict.fromkeys(_QUANTIFIERS | NUMBERS, "quantified phrase"),
     **dict.fromkeys(_LINKS, "preposition or subordinate clause"),
     **dict.fromkeys(_PRONOUNS, "pronoun"),
 }

@@ -9,7 +9,7 @@ from ccds_spark.phrases.tokens import Sense, Token, senses, unknown
 from ccds_spark.phrases.tree import Clause, NounPhrase, Phrase, Word
 
 # Log odds against a noun that modifies a noun, and against "will" or "being" as a content word.
-_COMPOUND = log(1e-3)
+_COMPOUND = log(1e-2)
 _NOT_FUNCTION = log(1e-2)
 
 # A verb's category is its form. The lemma is "verb".
@@ -79,7 +79,7 @@ def _options(lexicon: Lexicon, token: Token, running_text: bool) -> list[_Option
     options, penalty = [], 0.0
     if token.may_be_function_word and token.form in closed.FUNCTION_WORDS:
         options.append(_Option(closed.FUNCTION_WORDS[token.form], token.form, 0.0))
-        if token.form not in closed.ALSO_CONTENT:
+        if token.form in closed.ONLY_FUNCTION:
             return options
         penalty = _NOT_FUNCTION
     modifiers = []

@@ -18,7 +18,8 @@ _READINGS = 8  # kept for each side
 
 # Log odds.
 _SAME_SHAPE = log(1000)  # that the two sides of a pair have one shape
-_PRIORS: dict[str | None, float] = {"noun": 1.0}  # for a shape, before any count is seen
+# Single words differ more often, and a tag that is forced on one is likely a tagger's slip.
+_SAME_TAG: dict[str | None, float] = {"noun": 4.0, "verb": 3.5, "adjective": 3.5, "adverb": 3.5}
 _DECISIVE = log(100)  # a lead that argument counts are not asked to overturn
 _ATTESTED = 1.0  # for a link that the corpus has at all
 
@@ -56,15 +57,20 @@ def _check_owners(left: list[Token], right: list[Token]) -> None:
         raise Unscorable(f"different possessives: {', '.join(sorted(a | b))}")
 
 
+def _check_words(tokens: list[Token], shape: str | None) -> None:
+    """Refuse a word that no model has a meaning for. A number that is a noun counts nothing."""
+    for i, (form, tag) in enumerate(tokens):
+        if tag not in ("NOUN", "VERB") and (refusal := closed.refusal(form)):
+            placed = shape and len(tokens) == len(SHAPES[shape]) and SHAPES[shape][i] == "NOUN"
+            if not (placed and form in closed.NUMBERS):
+                raise Unscorable(f"{refusal}: {form}")
+
+
 def _readings(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> list[Reading]:
     """One side's likeliest readings: at least one."""
-    running_text = False
-    for token in tokens if len(tokens) > 1 else ():
-        if token.tag not in ("NOUN", "VERB") and (refusal := closed.refusal(token.form)):
-            raise Unscorable(f"{refusal}: {token.form}")
-        running_text |= (
-            token.form in closed.FUNCTION_WORDS and token.form not in closed.ALSO_CONTENT
-        )
+    if len(tokens) > 1:
+        _check_words(tokens, shape)
+    running_text = any(form in closed.ONLY_FUNCTION for form, _ in tokens)
     conjuncts, connectives = coordination.split(tokens)
     choices = [grammar.readings(lexicon, conjunct, running_text) for conjunct in conjuncts]
     found = coordination.combine(choices, connectives)
@@ -88,7 +94,7 @@ def _choose(lexicon: Lexicon, left: list[Reading], right: list[Reading]) -> tupl
         return left[0], right[0]
     lefts, rights = ([(each, shape_of(each.phrase)) for each in side] for side in (left, right))
     pairs = [
-        (a.score + b.score + (_SAME_SHAPE + _PRIORS.get(x, 0) if x == y else 0), a, b)
+        (a.score + b.score + (_SAME_TAG.get(x, _SAME_SHAPE) if x == y else 0), a, b)
         for a, x in lefts
         for b, y in rights
     ]

@@ -48,8 +48,8 @@ class Sense(NamedTuple):
 def tokenise(text: str) -> list[Token]:
     """Lower-case forms with any tags. A comma is a token; other punctuation is left out.
 
-    >>> [str(token) for token in tokenise("The dogs/noun, sign-v.")]
-    ['the', 'dogs/NOUN', ',', 'sign/VERB']
+    >>> [str(token) for token in tokenise("The dogs/noun, U.S. sign-v.")]
+    ['the', 'dogs/NOUN', ',', 'u.s.', 'sign/VERB']
     """
     if len(text) > MAX_CHARACTERS or len(text.split()) > MAX_WORDS:
         raise Unscorable(f"phrase is over {MAX_WORDS} words or {MAX_CHARACTERS} characters long")
@@ -64,7 +64,8 @@ def tokenise(text: str) -> list[Token]:
 @lru_cache(maxsize=1 << 16)
 def _tokenise_piece(piece: str) -> tuple[Token, ...]:
     piece = normalise(piece).lower()
-    form = piece.strip(_PUNCTUATION)
+    abbreviation = re.fullmatch(r"(\w\.){2,}", piece)
+    form = piece if abbreviation else piece.strip(_PUNCTUATION)
     lemma, _, tag = form.rpartition("/")
     if tag.upper() in TAGS and lemma:
         token = Token(lemma, tag.upper())
@@ -80,23 +81,18 @@ def senses(lexicon: Lexicon, token: Token, running_text: bool = False) -> list[S
     """The likeliest word of the store for each tag that the token can have."""
     discount = 1 if running_text else _LEMMA_ODDS
     exact = token.tag is not None and token.form not in closed.STAND_INS
-    found = []
+    found: list[tuple[str, str, bool, float]] = []
     for tag, written, lemma in _spellings(token):
         count = lexicon.frequency(written)
-        inflected = lexicon.frequency(lemma) if lemma and not (exact and count) else 0
-        if lemma and inflected > count * discount:
+        inflected = lexicon.frequency(lemma) / discount if lemma and not (exact and count) else 0
+        if lemma and inflected > count:
             found.append((lemma, tag, True, inflected))
         elif count:
             found.append((written, tag, False, count))
     if not found and not token.tag and lexicon.frequency(name := f"{token.form}/PROPN"):
         return [Sense(name, "NOUN", False, 0.0)]  # Whether names have meanings is up to the store.
-    # A lemma's count covers all of its forms, so it overstates the share of any one of them.
-    weights = [count / 4 if inflected else count for _, _, inflected, count in found]
-    total = sum(weights)
-    return [
-        Sense(word, tag, inflected, log(weight / total))
-        for (word, tag, inflected, _), weight in zip(found, weights, strict=True)
-    ]
+    total = sum(weight for *_, weight in found)
+    return [Sense(word, tag, changed, log(weight / total)) for word, tag, changed, weight in found]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -106,7 +102,8 @@ def _spellings(token: Token) -> list[tuple[str, str, str | None]]:
     for tag in (token.tag,) if token.tag else CONTENT_TAGS:
         stand_in = closed.STAND_INS.get(token.form) if tag == "NOUN" else None
         lemma = stand_in or lemmatise(token.form, tag)
-        other = f"{lemma}/{tag}" if lemma != token.form else None
+        # The forms of "be" are all function words, whatever suffix rules make of "bed".
+        other = None if lemma in (token.form, "be") else f"{lemma}/{tag}"
         spellings.append((tag, f"{token.form}/{tag}", other))
     return spellings
 

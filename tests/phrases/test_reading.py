@@ -16,9 +16,10 @@ from ccds_spark.words import Relation
 COUNTS = {
     "NOUN": "dog 900 cat 800 mouse 300 animal 700 research 500 note 500 study 500 report 500 "
     "sign 300 contract 400 document 300 will 50 person 900 firm 300 group 600 food 400 bone 200 "
-    "chase 20 run 100 wine 90 glass 90 man 900 null 30",
+    "chase 20 run 100 wine 90 glass 90 man 900 null 30 one 40 bed 90",
     "VERB": "dog 1 chase 300 run 900 research 300 note 500 study 300 report 500 sign 600 "
-    "contract 40 write 900 found 300 find 900 eat 500 bone 1 drink 300 fill 300 change 400 hit 90",
+    "contract 40 write 900 found 300 find 900 eat 500 bone 1 drink 300 fill 300 "
+    "change 400 hit 90 be 90000",
     "ADJ": "big 900 black 400 small 500 firm 60",
     "ADV": "quickly 300 very 900",
 }
@@ -75,6 +76,7 @@ def test_one_clause_written_many_ways(text):
     [
         ("Dogs", Word("dog/NOUN")),
         ("the dog", Word("dog/NOUN")),
+        ("bed", Word("bed/NOUN")),
         ("null", Word("null/NOUN")),
         ("to run", Word("run/VERB")),
         ("a big, black dog", noun("dog", "big", "black")),
@@ -167,6 +169,12 @@ def test_a_shape_outranks_counts_and_tags_outrank_a_shape():
 def test_unscorable(text, reason):
     with pytest.raises(Unscorable, match=reason):
         read(text)
+
+
+def test_a_number_is_a_noun_where_the_shape_says_so():
+    assert read("one run", "sv") == Clause(noun("one"), "run/VERB", None)
+    with pytest.raises(Unscorable, match="quantified"):
+        read("one run")
 
 
 def test_different_owners_are_not_dropped():

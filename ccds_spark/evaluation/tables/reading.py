@@ -22,7 +22,7 @@ def read_table(location: files.Location, encoding: str) -> Table:
     text = _read_text(place, encoding).replace("\ufeff", "")
     if streams.NOT_TEXT in text:
         line = text.count("\n", 0, text.index(streams.NOT_TEXT)) + 1
-        cause = f"not {encoding} text; save it as UTF-8, or name its encoding (cp1252, utf-16, …)"
+        cause = f"not {encoding} text; save it as UTF-8, or set --dataset-encoding (such as cp1252)"
         raise problem(place, line, cause)
     if not text.strip():
         raise CcdsError(f"{place}: the file is empty")
