@@ -38,6 +38,17 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "--size": {"type": int, "default": 200, "help": "entailments of each shape; default: 200"},
     "--seed": {"type": int, "default": 0},
     "--min-count": {"type": int, "default": 500, "help": "for every word; default: 500"},
+    "--word-pair": {
+        "nargs": 4,
+        "action": "append",
+        "metavar": ("WORD1", "WORD2", "BASE1", "BASE2"),
+        "help": "two words, and two basis words to compare them over",
+    },
+    "--case-study": {
+        "nargs": 6,
+        "metavar": ("VERB1", "NOUN1", "VERB2", "NOUN2", "FEATURE1", "FEATURE2"),
+        "help": "other words for: drink wine fill glass empty full",
+    },
     "premise": {},
     "hypothesis": {},
     "table": {"help": "such as tokens, words, pairs, triples, arguments, vectors or densities"},
@@ -70,6 +81,11 @@ COMMANDS = {
     "score": (
         "stages", "score datasets", f"--store --dataset! --out! --models {_READING} {_SPARK}",
         "--store store --dataset KS2016-VO.txt --out results --models all",
+    ),
+    "reproduce": (
+        "reproduce", "run the papers' experiments on a store",
+        f"--store --out! --dataset --word-pair --case-study {_READING} {_SPARK}",
+        "--store store --out papers --dataset KS2016-VO.txt",
     ),
     "entails": (
         "questions", "say how far one phrase entails another",

@@ -39,12 +39,11 @@ class Counter:
         basis: Bools,
         punctuation: Bools,
         settings: CountSettings,
-        max_keys: int = MAX_KEYS,
     ) -> None:
         positions = 2 * settings.window
         # Beyond its keys, an occurrence costs about as much as four more.
         keys_each = 4 + (positions * (positions - 1) // 2 if settings.triples else positions)
-        self._capacity = max(1, max_keys // keys_each)
+        self._capacity = max(1, MAX_KEYS // keys_each)
         self._bits = max(len(counted), 4).bit_length()
         self._settings = settings
         self._basis = basis

@@ -1,6 +1,8 @@
 """Read and score a dataset's pairs. `Model` and the score job both come through here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +12,13 @@ from ccds_spark.composition.scorers import Scorer
 from ccds_spark.composition.scoring import Scores, score_phrases
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.recast import RecastOptions, recast
+from ccds_spark.evaluation.recast_results import Recast
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.phrases.tree import spell
+from ccds_spark.phrases.tree import Clause, NounPhrase, spell
+
+VERB_OBJECT_SHARE = 0.8
+"""A set is a verb-object set if this share of its readable positives have that shape."""
 
 SCHEMA = pa.schema(
     [
@@ -51,6 +58,32 @@ def score_dataset(
         scores[scorer] = Scores(values, [p if isinstance(p, str) else next(later) for p in pairs])
     spelt = [(None, None) if isinstance(p, str) else (spell(p[0]), spell(p[1])) for p in pairs]
     return Scored(spelt, scores)
+
+
+def recast_dataset(
+    lexicon: Lexicon,
+    dataset: Dataset,
+    settings: ScoreSettings,
+    options: RecastOptions | None = None,
+) -> Recast | None:
+    """The recast of a verb-object set's positives. Any other set has none."""
+    if dataset.labels is None:
+        return None
+    clauses, others, misshapen = [], [], 0
+    rows = zip(dataset.premises, dataset.hypotheses, dataset.read(lexicon), strict=True)
+    for premise, hypothesis, pair in compress(rows, dataset.labels):
+        match pair:
+            case (Clause(None, _, NounPhrase()) as p, Clause(None, _, NounPhrase()) as h):
+                clauses.append((p, h))
+            case str(reason):
+                others.append((premise, hypothesis, reason))
+            case _:
+                others.append((premise, hypothesis, "not read as two verb-object phrases"))
+                misshapen += 1
+    if len(clauses) < max(2, VERB_OBJECT_SHARE * (len(clauses) + misshapen)):
+        return None
+    found = recast(lexicon, clauses, settings, options)
+    return replace(found, left_out=[*found.left_out, *others])
 
 
 def reassemble(parts: Sequence[Scored], rows: Sequence[int]) -> Scored:

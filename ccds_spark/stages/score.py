@@ -13,22 +13,22 @@ from ccds_spark import __version__, files
 from ccds_spark.composition.scorers import DEFAULT, Scorer, select
 from ccds_spark.evaluation import recast_results
 from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.recast import recast
 from ccds_spark.evaluation.report import render_report
-from ccds_spark.evaluation.scored import Scored, reassemble, score_dataset, score_table
+from ccds_spark.evaluation.scored import (
+    Scored,
+    reassemble,
+    recast_dataset,
+    score_dataset,
+    score_table,
+)
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.export import write_parquet
 from ccds_spark.model import Model
-from ccds_spark.phrases.shapes import shape_of
-from ccds_spark.phrases.tree import Clause
 from ccds_spark.stages.progress import log
 from ccds_spark.stages.tasks import Tasks
 
 MAX_TASK_PAIRS = 20_000
 MIN_TASK_PAIRS = 50
-
-VERB_OBJECT_SHARE = 0.8
-"""A set is a verb-object set, and is recast, if this share of its readable positives are."""
 
 
 def score(
@@ -103,20 +103,7 @@ def _judge(model: Model, result: tuple[Dataset, Scored]) -> tuple[Any, Any, pa.T
     dataset, scored = result
     summary = summarise(dataset, scored.scores, model.settings.score)
     found, entries = None, recast_results.SCHEMA.empty_table()
-    if dataset.labels is not None:
-        lexicon = _warm(model).lexicon
-        positives = _rows(dataset, dataset.labels.nonzero()[0].tolist()).read(lexicon)
-        read = [pair for pair in positives if not isinstance(pair, str)]
-        clauses = [
-            (p, h)
-            for p, h in read
-            if isinstance(p, Clause)
-            and isinstance(h, Clause)
-            and shape_of(p) == shape_of(h) == "vo"
-        ]
-        if len(clauses) >= max(2, VERB_OBJECT_SHARE * len(read)):
-            done = recast(lexicon, clauses, model.settings.score)
-            found, entries = done.summary(), done.table()
-            found["sources"]["positives"] = len(positives)
+    if done := recast_dataset(_warm(model).lexicon, dataset, model.settings.score):
+        found, entries = done.summary(), done.table()
     names = pa.repeat(pa.scalar(dataset.name), len(entries))
     return summary, found, entries.add_column(0, "dataset", names)

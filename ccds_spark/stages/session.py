@@ -2,74 +2,52 @@
 
 import os
 import re
-import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
 from ccds_spark.errors import CcdsError
+from ccds_spark.java import java_problem
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-MIN_JAVA = 17
 _GB = 1 << 30
 _MEMORY_PER_CORE = 2 * _GB  # a Python worker at its peak, and its share of the JVM
-
-_ADVICE = (
-    f"install Java {MIN_JAVA} or later (apt install default-jre-headless; brew install openjdk)"
-)
 
 
 @contextmanager
 def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSession"]:
     """Start Spark, and stop it afterwards. A session that is already running is left as it is."""
     from pyspark import SparkConf, SparkContext
-    from pyspark.java_gateway import launch_gateway
     from pyspark.sql import SparkSession
 
     if active := SparkSession.getActiveSession():
         yield active
         return
-    submitted = "PYSPARK_GATEWAY_PORT" in os.environ
     conf = {**conf, "spark.master": master} if master else dict(conf)
-    with tempfile.NamedTemporaryFile(prefix="ccds-spark-", suffix=".log", delete=False) as log:
-        gateway = None
-        if not submitted:
-            check_java()
-            if re.fullmatch(
-                r"local(\[.*\])?", conf.setdefault("spark.master", f"local[{cores()}]")
-            ):
-                conf = local_conf(conf["spark.master"]) | conf
-            # Launching the JVM ourselves is the only way to keep what it prints off the terminal.
-            given = SparkConf(loadDefaults=False).setAll(list(conf.items()))
-            try:
-                gateway = SparkContext._gateway or launch_gateway(given, {"stderr": log})
-            except Exception:
-                raise CcdsError(
-                    f"Java did not start Spark; its messages are in {log.name}"
-                ) from None
-        SparkContext._ensure_initialized(gateway=gateway)
-        settings = SparkConf().setAll(list(conf.items()))
-        chosen = submitted and "PYSPARK_PYTHON" in os.environ
-        if settings.get("spark.master", "local").startswith("local") and not chosen:
-            # Workers on this machine must run the Python that has our dependencies.
-            os.environ["PYSPARK_PYTHON"] = sys.executable
-        try:
-            spark = SparkSession.builder.config(conf=settings).getOrCreate()
-        except Exception as error:
-            raise CcdsError(f"Spark did not start: {_cause(error)}") from None
-        try:
-            yield spark
-        finally:
-            spark.stop()
-            Path(log.name).unlink()
+    submitted = "PYSPARK_GATEWAY_PORT" in os.environ  # Then spark-submit has started the JVM.
+    if not submitted:
+        master = conf.setdefault("spark.master", f"local[{cores()}]")
+        conf = local_conf(master) | conf if _is_local(master) else conf
+    SparkContext._ensure_initialized(gateway=None if submitted else _launch(conf))
+    settings = SparkConf().setAll(list(conf.items()))
+    chosen = submitted and "PYSPARK_PYTHON" in os.environ
+    if _is_local(settings.get("spark.master", "local")) and not chosen:
+        # Workers on this machine must run the Python that has our dependencies.
+        os.environ["PYSPARK_PYTHON"] = sys.executable
+    try:
+        spark = SparkSession.builder.config(conf=settings).getOrCreate()
+    except Exception as error:
+        raise CcdsError(f"Spark did not start: {java_cause(str(error))}") from None
+    try:
+        yield spark
+    finally:
+        spark.stop()
 
 
 def cores() -> int:
@@ -95,22 +73,31 @@ def local_conf(master: str) -> dict[str, str]:
     }
 
 
-def check_java() -> None:
-    home = os.environ.get("JAVA_HOME")
-    java = shutil.which("java", path=str(Path(home, "bin")) if home else None)
-    if java is None:
-        where = f"JAVA_HOME is {home}, which has no bin/java" if home else "Java was not found"
-        raise CcdsError(f"{where}; {_ADVICE}")
-    printed = subprocess.run([java, "-version"], capture_output=True, text=True).stderr
-    version = re.search(r'version "(?:1\.)?(\d+)', printed)
-    if version is None:
-        raise CcdsError(f"{java} does not run; {_ADVICE}")
-    if int(version[1]) < MIN_JAVA:
-        raise CcdsError(f"Java {version[1]} is too old for Spark; {_ADVICE}")
+def java_cause(trace: str) -> str:
+    """The line of a Java stack trace that says what went wrong in the first place."""
+    lines = re.findall(r"(?:Exception|Error): (.+)", trace) or trace.strip().splitlines()
+    return lines[-1] if lines else "it gave no reason"
 
 
-def _cause(error: Exception) -> str:
-    """The line of a Java error that says what went wrong."""
-    return next(
-        (line for line in str(error).splitlines() if "Exception" in line), str(error)
-    ).strip(": ")
+def _is_local(master: str) -> bool:
+    return master == "local" or master.startswith("local[")
+
+
+def _launch(conf: Mapping[str, str]) -> Any:
+    """The JVM. Launching it ourselves is the only way to keep its chatter off the terminal."""
+    from pyspark import SparkConf, SparkContext
+    from pyspark.java_gateway import launch_gateway
+
+    if SparkContext._gateway:
+        return SparkContext._gateway
+    if problem := java_problem():
+        raise CcdsError(problem)
+    given = SparkConf(loadDefaults=False).setAll(list(conf.items()))
+    if "spark.log.level" in conf:  # The user wants to see Spark's log.
+        return launch_gateway(given)
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        try:
+            return launch_gateway(given, {"stderr": log})
+        except Exception:
+            log.seek(0)
+            raise CcdsError(f"Spark did not start: {java_cause(log.read())}") from None

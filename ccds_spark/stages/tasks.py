@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from ccds_spark.errors import CcdsError
 from ccds_spark.stages.progress import log, progress
-from ccds_spark.stages.session import session
+from ccds_spark.stages.session import java_cause, session
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -136,9 +136,14 @@ def _encode(rows: Rows) -> Iterator[pa.RecordBatch]:
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     """Raise what a task had to tell the user, without Spark's traceback around it."""
+    from pyspark.errors import PythonException
+
     try:
         yield
     except Exception as error:
         if found := re.search(f"{_MARK}([0-9a-f]+)", str(error)):
             raise CcdsError(bytes.fromhex(found[1]).decode()) from None
-        raise
+        if isinstance(error, PythonException):  # A fault of ours needs its traceback.
+            raise
+        advice = "--set spark.log.level=INFO shows Spark's log"
+        raise CcdsError(f"Spark failed: {java_cause(str(error))} ({advice})") from error

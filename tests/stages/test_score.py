@@ -1,0 +1,77 @@
+import json
+
+import numpy as np
+import pyarrow.parquet as pq
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from ccds_spark import CcdsError, Model, Unscorable
+from ccds_spark.composition.scorers import DEFAULT, SHORTLIST
+from ccds_spark.stages.pipeline import Pipeline
+from tests.texts import ANIMALS, PEOPLE, VERB_OBJECT
+
+
+@pytest.fixture(scope="module")
+def out(built, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scored")
+    (folder / "mine-vo.txt").write_text(VERB_OBJECT)
+    (folder / "mine-svo.txt").write_text(
+        "dog chase cat,animal follow animal,T\nanimal follow animal,dog chase cat,F\n"
+    )
+    words = "".join(f"{a},{b}\n" for a in PEOPLE + ANIMALS for b in ANIMALS + PEOPLE)
+    (folder / "words.csv").write_text("premise,hypothesis\n" + words)
+    Pipeline(built).score(sorted(folder.iterdir()), folder / "out")
+    return folder / "out"
+
+
+def test_the_job_and_the_model_give_the_same_scores(built, out):
+    model = Model.open(built)
+    scores = pq.read_table(out / "scores.parquet").to_pandas()
+    found = {
+        name: set(zip(g.model, g.measure, strict=True)) for name, g in scores.groupby("dataset")
+    }
+    assert found == {"mine-vo": set(SHORTLIST), "mine-svo": set(SHORTLIST), "words": {DEFAULT}}
+    for (_, name, measure), rows in scores.groupby(["dataset", "model", "measure"]):
+        expected = model.score_pairs(zip(rows.premise, rows.hypothesis, strict=True), name, measure)
+        assert np.isfinite(expected).any()
+        assert rows.score.to_numpy() == pytest.approx(expected, nan_ok=True)
+        assert rows.row.tolist() == list(range(len(rows)))
+
+
+def test_metrics_match_the_scores_and_state_their_coverage(built, out):
+    metrics = json.loads((out / "metrics.json").read_text())
+    scores = pq.read_table(out / "scores.parquet").to_pandas().query("dataset == 'mine-vo'")
+    assert (scores.score.isna() == scores.reason.notna()).all()
+    assert scores[scores.premise == "sign zyzzyva"].reason.str.contains("zyzzyva").all()
+    for row in metrics["datasets"]["mine-vo"]["scorers"]:
+        own = scores[(scores.model == row["model"]) & (scores.measure == row["measure"])].dropna(
+            subset="score"
+        )
+        assert (row["coverage"]["scored"], row["coverage"]["total"]) == (len(own), 10)
+        assert row["metrics"]["auc"]["value"] == pytest.approx(
+            roc_auc_score(own.label.astype(bool), own.score)
+        )
+    named = json.loads(pq.read_schema(out / "scores.parquet").metadata[b"ccds_spark"])
+    assert named == Model.open(built).provenance == {key: metrics[key] for key in named}
+    assert "mine-svo" in (out / "report.html").read_text()
+
+
+def test_only_the_verb_object_set_is_recast(out):
+    [(name, recast)] = json.loads((out / "metrics.json").read_text())["recast"].items()
+    assert (name, recast["entries"]) == ("mine-vo", 2 * 4 * 3)
+    assert (recast["sources"]["used"], recast["sources"]["total"]) == (4, 5)
+    assert set(pq.read_table(out / "recast.parquet")["entry"].to_pylist()) == set(range(24))
+
+
+def test_entails_gives_its_reading_or_its_reason(built):
+    model = Model.open(built)
+    found = model.entails("The farmers signed a contract", "person/NOUN write agreement")
+    assert found.premise == "farmer/NOUN sign/VERB contract/NOUN"
+    assert model.entails("dog", "dog").score == 1
+    with pytest.raises(Unscorable, match="zyzzyva"):
+        model.entails("sign zyzzyva", "write agreement")
+    assert model.score_pairs([]).shape == (0,)
+    with pytest.raises(CcdsError, match="pair 0 must be two strings"):
+        model.score_pairs(["dog", "animal"])
+    with pytest.raises(CcdsError, match=r"made with count\.window=5"):
+        Model.open(built, {"count.window": 2})
