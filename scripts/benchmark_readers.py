@@ -12,6 +12,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
+from unittest import mock
 
 import nltk
 import numpy as np
@@ -56,7 +57,7 @@ def sentences(random: np.random.Generator, odds: np.ndarray) -> Iterator[str]:
             words[i] += '<c c5="PUN">,</c>'
         if number % 8 == 0:
             words[:2] = [f'<mw c5="AV0">{"".join(words[:2])}</mw>']
-        if number % 25 == 0:
+        elif number % 25 == 0:  # NLTK's default reader misreads <mw> inside <hi>.
             words[-1] = f'<hi rend="it">{words[-1]}</hi><gap desc="formula"/><pb n="{number}"/>'
         paragraph = "</p><p>" if number % 4 == 0 else ""
         yield f'\n<s n="{number}">{"".join(words)}<c c5="PUN">.</c></s>{paragraph}'
@@ -79,7 +80,6 @@ def read_with_nltk(folder: Path, lazy: bool) -> list[list[tuple[str, str]]]:
 
 
 def read_with_ccds(folder: Path) -> list[Batch]:
-    """Also maps the tags and finds arguments, which NLTK does not."""
     settings = IngestSettings()
     tasks = plan(find_sources(folder, settings), parallelism=1)
     return [batch for pieces in tasks for batch in read(pieces, settings, [])]
@@ -107,7 +107,7 @@ def timed(run: Callable[[], T], repeats: int) -> tuple[T, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--words", type=int, default=960_000)
-    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--repeats", type=int, default=3)
     options = parser.parse_args()
     pa.set_cpu_count(1)
     with tempfile.TemporaryDirectory() as name:
@@ -116,14 +116,17 @@ def main() -> None:
         words = write_corpus(folder, options.words)
         size = sum(file.stat().st_size for file in folder.iterdir())
         print(f"{words:,} words in {size / 1e6:.0f} MB of XML; CPU time")
-        batches, ours = timed(partial(read_with_ccds, folder), options.repeats)
-        print(f"ccds-spark        {ours:6.2f} s  {words / ours:10,.0f} words/s")
+        with mock.patch("ccds_spark.corpus.english.arguments.find_arcs"):  # NLTK finds none.
+            batches, ours = timed(partial(read_with_ccds, folder), options.repeats)
+        _, whole = timed(partial(read_with_ccds, folder), options.repeats)
+        for label, seconds in ("ccds-spark", ours), ("  with arguments", whole):
+            print(f"{label:17} {seconds:6.2f} s  {words / seconds:10,.0f} words/s")
         found = sorted(spell(batches))
         for label, lazy in ("NLTK, default", True), ("NLTK, lazy=False", False):
             theirs, seconds = timed(partial(read_with_nltk, folder, lazy), options.repeats)
             if found != sorted([f"{w}/{TAGS[c5]}" for w, c5 in sentence] for sentence in theirs):
                 raise SystemExit("The readers disagree.")
-            ratio = f"{seconds / ours:.1f} times as long; same output"
+            ratio = f"{seconds / ours:.1f} times as long ({seconds / whole:.1f}); same words"
             print(f"{label:17} {seconds:6.2f} s  {words / seconds:10,.0f} words/s  {ratio}")
 
 

@@ -14,6 +14,7 @@ from ccds_spark.errors import CcdsError
 
 BLOCK_CHARACTERS = 1 << 19
 MAX_RECORD_CHARACTERS = 1 << 27
+MAX_SKIPPED = 1_000_000  # More than this is a wrong setting, and the list would fill memory.
 
 
 class Block(NamedTuple):
@@ -36,6 +37,8 @@ class BadRecords:
         message = " ".join(f"{path}:{line}: {cause}".splitlines())
         if not self.settings.skip_bad_records:
             raise CcdsError(f"{message} (ingest.skip_bad_records=true skips such records)")
+        if len(self.skipped) >= MAX_SKIPPED:
+            raise CcdsError(f"{message} (past the limit of {MAX_SKIPPED:,} skipped records a task)")
         self.skipped.append(message)
 
     def report_encoding(self, path: str, line: int) -> None:
@@ -44,8 +47,8 @@ class BadRecords:
 
 def wrong_encoding(settings: IngestSettings) -> str:
     return (
-        f"not {settings.encoding} text; name the file's encoding in ingest.encoding, "
-        "such as latin-1, cp1252 or utf-16"
+        f"not {settings.encoding} text (wrong encoding, or binary data); set ingest.encoding, "
+        "for example to latin-1, cp1252 or utf-16"
     )
 
 

@@ -55,7 +55,7 @@ def detect(stream: IO[bytes], path: str, settings: IngestSettings) -> str:
     text = streams.decode(io.BytesIO(head), settings.encoding).read().lstrip("\ufeff \t\n")
     undecoded = text.count(streams.NOT_TEXT) > max(1, len(text) // 4)  # not just a bad record
     if undecoded or text.startswith(2 * streams.NOT_TEXT):  # UTF-16's byte-order mark
-        raise CcdsError(f"{path}:1: binary, or {wrong_encoding(settings)}")
+        raise CcdsError(f"{path}:1: {wrong_encoding(settings)}")
     if _JSON_ARRAY.match(text) and chosen != "text":
         raise CcdsError(f"{path}:1: a JSON array; write one object a line, as jq -c '.[]' does")
     return given[0] if given else _by_content(text, path)

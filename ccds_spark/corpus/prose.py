@@ -9,7 +9,7 @@ from ccds_spark.corpus.settings import LineBreaks
 _WIDTHS = range(25, 161)  # the margins at which people wrap text
 _SAMPLE_LINES = 500
 _SENTENCE_END = re.compile(r"""[.!?]["'”’)\]]*(?!\S)""")
-_FINISHED = re.compile(r"""[.!?]["'”’)\]]*$""")
+_FINISHED = re.compile(r"""[.!?:]["'”’)\]]*$""")
 # Best first: a blank line, a line that ends a sentence, any line, a sentence, a word.
 _BREAKS = [
     re.compile(f".*{pattern}", re.DOTALL)

@@ -15,7 +15,6 @@ from ccds_spark.corpus.tagged import standardise
 from ccds_spark.errors import CcdsError
 
 BATCH_CHARACTERS = 6_000_000
-ANNOTATED_BATCH_CHARACTERS = 16_000_000  # Most of them are annotation.
 _BLOCK_OVERHEAD = 100  # so that a batch of tiny texts is bounded too
 
 
@@ -33,7 +32,7 @@ def read(pieces: Sequence[Piece], settings: IngestSettings, skipped: list[str]) 
             texts = (text for block in blocks for text in kind.texts(block, settings, bad))
             yield from _annotate(texts, settings)
         else:
-            for batch in _batches(blocks, ANNOTATED_BATCH_CHARACTERS):
+            for batch in _batches(blocks, kind.batch_characters):
                 if len((tagged := kind.tagged(batch, settings, bad)).tokens):
                     yield standardise(tagged)
 
@@ -42,7 +41,8 @@ def _annotate(texts: Iterable[Block], settings: IngestSettings) -> Iterator[Batc
     annotator = annotators.load_annotator(settings.annotator)
     for batch in _batches(_paragraphs(texts, settings), BATCH_CHARACTERS):
         sentences = annotator([text.text for text in batch])
-        yield Batch(sentences, [text.path for text in batch], [text.document for text in batch])
+        if len(sentences.tokens):
+            yield Batch(sentences, [text.path for text in batch], [text.document for text in batch])
 
 
 def _blocks(piece: Piece, settings: IngestSettings) -> Iterator[tuple[str, Block]]:

@@ -45,8 +45,12 @@ class Piece:
 def find_sources(
     location: files.Location, settings: IngestSettings, exclude: Sequence[str] = ()
 ) -> list[Source]:
-    """The corpus files at a path or glob, except those in the `exclude` folders."""
-    excluded = tuple(files.absolute(folder).rstrip("/") + "/" for folder in exclude)
+    """The corpus files at a path or glob, except those in the `exclude` folders.
+
+    A folder above the location does not count, so `--corpus texts --out .` works.
+    """
+    folders = (files.absolute(folder).rstrip("/") + "/" for folder in exclude)
+    excluded = tuple(name for name in folders if not files.absolute(location).startswith(name))
     found: dict[str, Source] = {}
     visited: set[str] = set()
     for match in _matches(location):
@@ -56,7 +60,9 @@ def find_sources(
                 kind = _format(entry.path, settings)
                 found[path] = Source(path, entry.size, entry.mtime_ns, kind)
     if not found:
-        raise CcdsError(f"{os.fspath(location)}: nothing to read; the corpus is empty")
+        inside = f"{files.absolute(location)}/" in excluded
+        apart = " apart from the store and output, which need another folder" if inside else ""
+        raise CcdsError(f"{os.fspath(location)}: nothing to read; the corpus is empty{apart}")
     return [found[path] for path in sorted(found)]
 
 

@@ -8,7 +8,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO
+from itertools import chain
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -69,10 +70,37 @@ def decompress(stream: IO[bytes], path: str) -> IO[bytes]:
     stream.seek(0)
     if magic:
         codec = magic.lastgroup
-        return lzma.LZMAFile(stream) if codec == "xz" else pa.CompressedInputStream(stream, codec)
+        if codec == "xz":
+            return io.BufferedReader(_XzReader(stream))
+        return pa.CompressedInputStream(stream, codec)
     if path.lower().endswith(COMPRESSED):
         raise CcdsError(f"{path}:1: the file is truncated, or not compressed as its name says")
     return stream
+
+
+class _XzReader(io.RawIOBase):
+    """`lzma.open` stops without a word at padding or damage between a file's streams."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._chunks = iter(lambda: stream.read(1 << 16), b"")
+        self._decompressor = lzma.LZMADecompressor()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while True:
+            data = b""
+            if self._decompressor.eof:
+                rest = chain([self._decompressor.unused_data], self._chunks)
+                if not (data := next(filter(None, (part.lstrip(b"\0") for part in rest)), b"")):
+                    return 0
+                self._decompressor = lzma.LZMADecompressor()
+            elif self._decompressor.needs_input and not (data := next(self._chunks, b"")):
+                raise EOFError("it ends in the middle of a stream")
+            if plain := self._decompressor.decompress(data, len(buffer)):
+                buffer[: len(plain)] = plain
+                return len(plain)
 
 
 def decode(stream: IO[bytes], encoding: str) -> IO[str]:

@@ -167,6 +167,7 @@ class Table:
         for token in faulty[first].tolist():
             cause = next(cause for tokens, cause in self._checks if tokens[token])
             bad.report(*self.lines.place(int(self.rows[token])), cause(token))
+        self._checks.clear()  # They refer back to the table, which would then outlive its batch.
         return ~np.isin(np.arange(sentence.max(initial=-1) + 1), malformed)
 
 

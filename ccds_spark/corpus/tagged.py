@@ -17,7 +17,11 @@ MAX_ANNOTATED_TOKENS = 10_000
 """A corpus's own sentences are kept whole, up to this length."""
 
 _NO_LEMMA = ("", "_", "<unknown>", "@card@", "@ord@")
-_ALWAYS = {"be/VERB": "be/AUX", "have/AUX": "have/VERB", "do/AUX": "do/VERB"}
+_ALWAYS = {
+    **dict.fromkeys(["be/VERB", "are/VERB", "am/VERB"], "be/AUX"),  # ukWaC has all three lemmas.
+    "have/AUX": "have/VERB",
+    "do/AUX": "do/VERB",
+}
 _AUXILIARIES = {"have/VERB": "have/AUX", "do/VERB": "do/AUX"}
 
 

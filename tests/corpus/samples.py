@@ -5,7 +5,6 @@ import gzip
 import json
 import lzma
 import random
-from contextlib import contextmanager
 from itertools import pairwise
 from typing import NamedTuple
 from unittest import mock
@@ -155,13 +154,8 @@ def split_at_spaces(texts):
     )
 
 
-@contextmanager
 def small_blocks(characters=200):
-    with (
-        mock.patch.object(blocks, "BLOCK_CHARACTERS", characters),
-        mock.patch.object(reading, "ANNOTATED_BATCH_CHARACTERS", 20 * characters),
-    ):
-        yield
+    return mock.patch.object(blocks, "BLOCK_CHARACTERS", characters)
 
 
 def batches(location, skipped=None, shares=1, **keys):

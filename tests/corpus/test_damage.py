@@ -74,6 +74,13 @@ def test_nor_is_one_truncated_in_a_later_stream(folder, codec):
         assert outcome(write(folder / f"a.{codec}", data + data[:size])) is None
 
 
+@pytest.mark.parametrize("codec", COMPRESSORS)
+def test_nothing_is_lost_between_streams(folder, codec):
+    data = COMPRESSORS[codec](b"One.\n")
+    assert outcome(write(folder / f"a.{codec}", data + b"?" + data[1:])) is None
+    assert outcome(write(folder / f"a.{codec}", data + bytes(4) + data)) in (None, ["One."] * 2)
+
+
 def _zip(data):
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.writestr(zipfile.ZipInfo("a.txt"), data, zipfile.ZIP_DEFLATED)

@@ -35,6 +35,7 @@ def test_files_folders_and_globs(tmp_path):
     assert names(tmp_path / "*", exclude=store) == ["a.txt", "b.txt", "c[1].txt"]
     assert names(tmp_path / "[b-d].txt") == ["b.txt"]
     assert names(tmp_path / "sub/c[1].txt") == ["c[1].txt"]
+    assert names(tmp_path / "sub/*.txt", exclude=[str(tmp_path)]) == ["c[1].txt"]
     assert names(tmp_path / "README.md") == ["README.md"]
     status = (tmp_path / "b.txt").stat()
     assert find_sources(tmp_path / "b.txt", AUTO) == [

@@ -29,11 +29,12 @@ class Prose(Format):
 @dataclass(frozen=True)
 class Annotated(Format):
     tagged: Callable[[Sequence[Block], IngestSettings, BadRecords], Tagged]
+    batch_characters: int = 4_000_000  # more for a format that is mostly markup
 
 
 # Openings are tried in this order.
 FORMATS: dict[str, Prose | Annotated] = {
-    "bnc": Annotated((), bnc.OPENING, bnc.blocks, bnc.tagged),
+    "bnc": Annotated((), bnc.OPENING, bnc.blocks, bnc.tagged, 24_000_000),
     "conll": Annotated(conll.SUFFIXES, conll.OPENING, conll.blocks, conll.tagged),
     "vertical": Annotated((".vert", ".vrt"), vertical.OPENING, vertical.blocks, vertical.tagged),
     "wiki": Prose((), wiki.OPENING, wiki.blocks, wiki.texts),

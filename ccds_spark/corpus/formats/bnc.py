@@ -5,6 +5,7 @@ well-formed by itself, so Arrow reads the distinct ones, and a placeholder stand
 them. An XML parser reads the little that is left, which includes words spelled any other way.
 """
 
+import uuid
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import IO
@@ -29,7 +30,7 @@ _PLAIN_TOKEN = (
     r'^(w c5="[A-Z0-9-]+" hw="[^"<>&\n\t]+" pos="[A-Z]+">[^<>&\s][^<>&\n]*</w'
     r'|c c5="[A-Z]+">[^<>&\s][^<>&\n]*</c)$'
 )
-_PLACEHOLDER = "ccds-run"
+_PLACEHOLDER = f"run-{uuid.uuid4().hex[:8]}"  # a processing instruction that no file has
 _TYPE = pa.schema({"form": pa.string(), "lemma": pa.string(), "tag": pa.string()})
 
 
@@ -42,14 +43,14 @@ def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -
     pieces = split.flatten().dictionary_encode()
     types, type_of_piece = _plain_tokens(pieces.dictionary)
     codes = type_of_piece[pieces.indices]
-    outlines, run_starts, run_ends = _outlines(pieces, codes >= 0, split.offsets.to_numpy())
+    outlines, run_starts, run_lengths = _outlines(pieces, codes >= 0, split.offsets.to_numpy())
 
     documents = []
     for block, outline in zip(blocks, outlines, strict=True):
         if NOT_TEXT in block.text:
             line = 1 + block.text.count("\n", 0, block.text.index(NOT_TEXT))
             bad.report_encoding(block.path, line)
-        elif (document := _Document(block, run_starts, run_ends)).parse(outline, bad):
+        elif (document := _Document(block, run_lengths)).parse(outline, bad):
             documents.append(document)
 
     # The parser's own words go after Arrow's, as runs of one.
@@ -57,7 +58,7 @@ def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -
     runs = np.array([run for document in documents for run in document.runs], np.int64)
     runs[runs < 0] = len(run_starts) + np.arange(len(others))
     starts = np.concatenate([run_starts, len(codes) + np.arange(len(others))])[runs]
-    lengths = np.concatenate([np.subtract(run_ends, run_starts), np.ones(len(others))])[runs]
+    lengths = np.concatenate([run_lengths, np.ones(len(others))])[runs]
     codes = np.concatenate([codes, len(types) + np.arange(len(others))])
     types = pa.concat_batches([types, pa.RecordBatch.from_pylist(others, _TYPE)])
     sizes = [size for document in documents for size in document.sentences]
@@ -93,8 +94,8 @@ def _plain_tokens(pieces: pa.StringArray) -> tuple[pa.RecordBatch, Ints]:
 
 def _outlines(
     pieces: pa.DictionaryArray, plain: Bools, files: Ints
-) -> tuple[list[str], list[int], list[int]]:
-    """Each file with placeholders, on the same lines; and where their runs start and end."""
+) -> tuple[list[str], Ints, list[int]]:
+    """Each file with placeholders, on the same lines; and the start and length of each run."""
     plain[files[:-1]] = plain[files[1:] - 1] = False  # A file's ends are not between seams.
     starts, ends = np.flatnonzero(np.diff(plain, prepend=False)).reshape(-1, 2).T
     numbers = pa.array(np.arange(len(starts))).cast(pa.string())
@@ -106,18 +107,18 @@ def _outlines(
     kept = np.flatnonzero(shown)
     texts = pa.concat_arrays([pieces.dictionary, placeholders]).take(codes[kept]).to_pylist()
     outlines = [_SEAM.join(texts[a:b]) for a, b in pairwise(np.searchsorted(kept, files))]
-    return outlines, starts.tolist(), ends.tolist()
+    return outlines, starts, (ends - starts).tolist()
 
 
 class _Document:
     """The sentences of one file, as an XML parser finds them in its outline."""
 
-    def __init__(self, block: Block, run_starts: list[int], run_ends: list[int]) -> None:
+    def __init__(self, block: Block, run_lengths: list[int]) -> None:
         self.path, self.id = block.path, block.document
         self.sentences: list[int] = []  # their lengths
         self.runs: list[int] = []  # in order; -1 stands for the next of `words`
         self.words: list[dict[str, str]] = []
-        self._starts, self._ends = run_starts, run_ends
+        self._run_lengths = run_lengths
         self._length = 0  # of the open sentence
         self._depth = 0
         self._attributes: dict[str, str] = {}  # of the open word
@@ -175,10 +176,10 @@ class _Document:
 
     def _run(self, target: str, number: str) -> None:
         if target == _PLACEHOLDER:
-            if not self._depth or (run := int(number)) not in range(len(self._starts)):
+            if not self._depth:
                 raise ValueError("malformed XML: a word outside <bncDoc>")
-            self.runs.append(run)
-            self._length += self._ends[run] - self._starts[run]
+            self.runs.append(run := int(number))
+            self._length += self._run_lengths[run]
 
     def _end_sentence(self) -> None:
         if self._length > MAX_ANNOTATED_TOKENS:

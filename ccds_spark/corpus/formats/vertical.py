@@ -15,7 +15,7 @@ from ccds_spark.corpus.tagged import Tagged
 OPENING = r"(<[^\t\n]*>[ \t]*\n\s*)+\S[^\t\n]*\t[^\t\n]+\t\S"
 
 _ADVICE = "; check the order in ingest.vertical_columns"
-_ids = re.compile(r"""<(?:text|doc)\b[^\t\n]{0,1000}?\bid=["']([^"\n]+?)["'](?=[ >])""").findall
+_ids = re.compile(r"""<(?:text|doc)\b[^\t\n<]*?\bid=["']([^"\n]+?)["'](?=[ >])""").findall
 _before_sentence = last_match(r"\n(?=<s[ >])")
 _after_sentence = last_match(r"\n[ \t]*\n|\tSENT\b[^\n]*\n")
 
