@@ -1,0 +1,152 @@
+"""The first paper's Tables 1 to 3: its models against people's judgements.
+
+Table 1 is for phrases of two words, and Table 3 for transitive sentences. Table 2 shows six of
+Table 1's pairs.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ccds_spark.composition.scorers import BASELINE, Scorer
+from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.evaluation import sections as standard
+from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.scored import Scored, score_dataset
+from ccds_spark.evaluation.sections import Grid, Json, Row, Section
+from ccds_spark.evaluation.summary import DECISION_METRICS, summarise
+from ccds_spark.experiments import printed
+from ccds_spark.experiments.cells import UNDEFINED, beside, figure
+from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.phrases.shapes import shape_of
+
+_METRICS = ("spearman", *DECISION_METRICS)
+
+# The paper's Table 3 has only the other density construction.
+_CORRELATION = [
+    Scorer(f"density-correlation{form}", "r-n")
+    for form in ("-copy-subject", "-copy-object", "", "-copy-product")
+]
+SCORERS = {1: [BASELINE, *printed.TABLES[1]], 3: [BASELINE, *printed.TABLES[3], *_CORRELATION]}
+
+
+def split(lexicon: Lexicon, dataset: Dataset) -> list[tuple[int, Dataset]]:
+    """Each table that a dataset has pairs for, with those pairs."""
+    shapes = [
+        given if isinstance(pair, str) else shape_of(pair[0]) or shape_of(pair[1])
+        for pair, given in zip(
+            dataset.read(lexicon), dataset.shapes or [None] * len(dataset), strict=True
+        )
+    ]
+    # A pair of no known shape stays with the majority, so that it counts against their coverage.
+    known = [shape == "svo" for shape in shapes if shape]
+    usual = 2 * sum(known) > len(known)
+    transitive = np.array([shape == "svo" if shape else usual for shape in shapes])
+    parts = (1, np.flatnonzero(~transitive)), (3, np.flatnonzero(transitive))
+    return [(table, _some(dataset, rows.tolist())) for table, rows in parts if len(rows)]
+
+
+def run(lexicon: Lexicon, table: int, dataset: Dataset, settings: ScoreSettings) -> Json:
+    scored = score_dataset(lexicon, dataset, SCORERS[table], settings)
+    summary = summarise(dataset, scored.scores, settings)
+    result = {"table": table, "dataset": dataset.name, **summary}
+    if dataset.ratings is None:  # The paper has no figures for labelled pairs.
+        return result
+    for scorer, row in zip(SCORERS[table], summary["scorers"], strict=True):
+        row["paper"] = dict(zip(_METRICS, printed.TABLES[table].get(scorer, ()), strict=False))
+    result["paper"] = {
+        "pairs": printed.TABLE_PAIRS[table],
+        "rater_agreement": printed.RATER_AGREEMENT[table],
+    }
+    if (table, dataset.name) == (1, printed.RATED_PAIRS):
+        result["table_2"] = _table_2(dataset, scored, summary)
+    return result
+
+
+def sections(results: list[Json]) -> list[Section]:
+    found = []
+    for result in results:
+        title = f"Table {result['table']}, on {result['dataset']}"
+        [section] = standard.sections({"datasets": {title: result}, "recast": {}})
+        if "paper" in result:
+            facts = f"{section.facts}; Sadrzadeh et al. have {result['paper']['pairs']}"
+            section = section._replace(facts=facts, grids=[_beside(result), *section.grids])
+        found.append(section)
+        if "table_2" in result:
+            facts = "six of Table 1's pairs; T is at or above the tuned threshold"
+            found.append(Section("Table 2", facts, [_pairs(result["table_2"])], []))
+    return found
+
+
+def _some(dataset: Dataset, rows: list[int]) -> Dataset:
+    columns: Json = {
+        key: column[rows] if isinstance(column, np.ndarray) else [column[row] for row in rows]
+        for key, column in vars(dataset).items()
+        if key != "name" and column is not None
+    }
+    return replace(dataset, **columns)
+
+
+def _table_2(dataset: Dataset, scored: Scored, summary: Json) -> Json:
+    assert dataset.ratings is not None
+    rows = [dataset.premises.index(premise) for premise in printed.TABLE_2]
+    summaries = dict(zip(SCORERS[1], summary["scorers"], strict=True))
+
+    def column(scorer: Scorer) -> Json:
+        threshold = summaries[scorer].get("tuned", {}).get("threshold")
+        values = scored.scores[scorer].values[rows].tolist()
+        scores = [None if np.isnan(value) else value for value in values]
+        decisions = [None if None in (s, threshold) else s >= threshold for s in scores]
+        return scorer._asdict() | {"threshold": threshold, "scores": scores, "entails": decisions}
+
+    columns = [column(BASELINE)]
+    for i, (scorer, threshold) in enumerate(printed.THRESHOLDS.items()):
+        paper = {
+            "threshold": threshold,
+            "scores": [scores[i] for scores, _ in printed.TABLE_2.values()],
+            "entails": [decisions[i] == "T" for _, decisions in printed.TABLE_2.values()],
+        }
+        columns.append(column(scorer) | {"paper": paper})
+    return {
+        "pairs": [[dataset.premises[row], dataset.hypotheses[row]] for row in rows],
+        "ratings": dataset.ratings[rows].tolist(),
+        "scorers": columns,
+    }
+
+
+def _beside(result: Json) -> Grid:
+    rows = []
+    for scorer in result["scorers"]:
+        ours = {"spearman": scorer["metrics"]["spearman"]["value"], **scorer.get("tuned", {})}
+        paper, held_out = scorer["paper"], scorer.get("cross_validated", {})
+        cells = [scorer["model"], "{scored}/{total}".format(**scorer["coverage"])]
+        cells += [beside(figure(ours.get(m)), [paper[m]] if paper else []) for m in _METRICS]
+        cells += [figure(held_out[m]["value"] if held_out else None) for m in DECISION_METRICS]
+        rows.append(Row(cells, scorer["baseline"]))
+    bound = beside(figure(result.get("rater_agreement")), [result["paper"]["rater_agreement"]])
+    rows.append(Row(["rater agreement", "", bound, *[""] * 6]))
+    headings = ["Model", "Scored", "ρ", "Inf", "F1", "Acc", "CV Inf", "CV F1", "CV Acc"]
+    caption = "Beside the paper: with the threshold tuned on these pairs, and cross-validated (CV)"
+    return Grid(caption, headings, rows, names=1, brief=7)
+
+
+def _pairs(table: Json) -> Grid:
+    def verdict(column: Json, row: int) -> str:
+        decision = {True: "T", False: "F", None: UNDEFINED}[column["entails"][row]]
+        ours = f"{figure(column['scores'][row], '.3f')} {decision}"
+        return f"{ours} ({verdict(column['paper'], row)})" if "paper" in column else ours
+
+    def threshold(column: Json) -> str:
+        paper = [column["paper"]["threshold"]] if "paper" in column else []
+        return beside(figure(column["threshold"], ".3f"), paper)
+
+    columns = table["scorers"]
+    rows = [
+        Row([premise, figure(rating), *(verdict(column, row) for column in columns), hypothesis])
+        for row, ((premise, hypothesis), rating) in enumerate(
+            zip(table["pairs"], table["ratings"], strict=True)
+        )
+    ]
+    rows.append(Row(["threshold", "", *map(threshold, columns), ""]))
+    headings = ["Premise", "Rating", *(column["model"] for column in columns), "Hypothesis"]
+    return Grid("Scores and decisions", headings, rows, names=1, brief=len(headings) - 1)
