@@ -3,6 +3,7 @@ to *full glass*?
 
 A noun's weights are its PPMI with the features (empty, full, full). The middle one is where both
 verbs are defined, so it is all that a conjunction keeps, and it comes from the last noun.
+The hypothesis has that same noun, so the first order is never the farther, whatever the corpus.
 """
 
 from collections.abc import Sequence

@@ -14,13 +14,11 @@ from ccds_spark.evaluation.datasets import Dataset, read_dataset
 
 Figures: TypeAlias = tuple[float | None, ...]
 
-RATED_PAIRS = "the printed pairs"
-
 
 def rated_pairs() -> Dataset:
     """The 18 of its 35 pairs that the first paper prints, with the mean of its 16 annotators."""
     with resources.as_file(resources.files(__package__) / "rated_pairs.csv") as path:
-        return replace(read_dataset(path), name=RATED_PAIRS)
+        return replace(read_dataset(path), name="the printed pairs")
 
 
 # The first paper's Tables 1 and 3: ρ, informedness, F1 and accuracy.

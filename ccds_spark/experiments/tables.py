@@ -16,7 +16,7 @@ from ccds_spark.evaluation.scored import Scored, score_dataset
 from ccds_spark.evaluation.sections import Grid, Json, Row, Section
 from ccds_spark.evaluation.summary import DECISION_METRICS, summarise
 from ccds_spark.experiments import printed
-from ccds_spark.experiments.cells import UNDEFINED, beside, figure
+from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.phrases.shapes import shape_of
 
@@ -58,7 +58,7 @@ def run(lexicon: Lexicon, table: int, dataset: Dataset, settings: ScoreSettings)
         "pairs": printed.TABLE_PAIRS[table],
         "rater_agreement": printed.RATER_AGREEMENT[table],
     }
-    if (table, dataset.name) == (1, printed.RATED_PAIRS):
+    if table == 1 and printed.TABLE_2.keys() <= set(dataset.premises):
         result["table_2"] = _table_2(dataset, scored, summary)
     return result
 
@@ -132,8 +132,8 @@ def _beside(result: Json) -> Grid:
 
 def _pairs(table: Json) -> Grid:
     def verdict(column: Json, row: int) -> str:
-        decision = {True: "T", False: "F", None: UNDEFINED}[column["entails"][row]]
-        ours = f"{figure(column['scores'][row], '.3f')} {decision}"
+        decision = {True: " T", False: " F", None: ""}[column["entails"][row]]
+        ours = figure(column["scores"][row], ".3f") + decision
         return f"{ours} ({verdict(column['paper'], row)})" if "paper" in column else ours
 
     def threshold(column: Json) -> str:
@@ -142,7 +142,7 @@ def _pairs(table: Json) -> Grid:
 
     columns = table["scorers"]
     rows = [
-        Row([premise, figure(rating), *(verdict(column, row) for column in columns), hypothesis])
+        Row([premise, str(rating), *(verdict(column, row) for column in columns), hypothesis])
         for row, ((premise, hypothesis), rating) in enumerate(
             zip(table["pairs"], table["ratings"], strict=True)
         )

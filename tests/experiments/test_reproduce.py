@@ -61,7 +61,7 @@ def test_a_rated_file_is_split_between_the_tables_and_judged_like_the_papers(bui
         assert found[table]["pairs"] == len(pairs)
         assert found[table]["rater_agreement"] == pytest.approx(np.mean(others))
         for row in found[table]["scorers"]:
-            if row["model"] != "verb-only":  # It gives all of these pairs one score.
+            if row["model"] in ("frequency", "additive", "density-context", "density-correlation"):
                 scores = model.score_pairs(pairs, row["model"], row["measure"])
                 expected = spearmanr(scores, raters.mean(axis=1), nan_policy="omit").statistic
                 assert row["metrics"]["spearman"]["value"] == pytest.approx(expected)
