@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark.arrays import Ints
+from ccds_spark.arrays import Bools, Ints
 from ccds_spark.corpus.dependencies import arcs_from_dependencies
 from ccds_spark.corpus.english.spelling import normalise
 from ccds_spark.corpus.sentences import MAX_SENTENCE_TOKENS, Sentences
@@ -54,14 +55,15 @@ class SpacyAnnotator:
 
         try:
             self.nlp = spacy.load(pipeline, exclude=["ner"])
-        except (OSError, ValueError, ImportError, AttributeError) as error:
+        except (OSError, ValueError, ImportError, AttributeError, TypeError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise CcdsError(f"cannot load the spaCy pipeline {pipeline!r}: {cause}") from error
         if not {"parser", "senter", "sentencizer"} & set(self.nlp.pipe_names):
             self.nlp.add_pipe("sentencizer")
 
     def __call__(self, texts: Sequence[str]) -> Sentences:
-        tables, owners = [np.empty((0, len(_ATTRIBUTES)), np.uint64)], []
+        tables: list[Any] = [np.empty((0, len(_ATTRIBUTES)), np.uint64)]
+        owners = []
         for number, text in enumerate(texts):
             # One text at a time: rounding in a neural model can depend on the batch.
             for doc in self.nlp.pipe(_pieces(text), batch_size=32):
@@ -71,7 +73,8 @@ class SpacyAnnotator:
                 owners.append(number)
         forms, lemmas, tags, labels, heads, starts = np.concatenate(tables).T
 
-        vocabulary, tokens = self._words(np.where(lemmas == 0, forms, lemmas), tags)
+        lemmas[lemmas == 0] = forms[lemmas == 0]  # A pipeline may have no lemmatiser.
+        vocabulary, tokens = self._words(lemmas, tags)
         offsets = _offsets(starts == 1)
         text_of_token = np.repeat(np.array(owners, np.int32), [len(table) for table in tables[1:]])
         # spaCy gives the distance to the head, which is 0 for a root.
@@ -103,7 +106,8 @@ def _word(lemma: str, tag: str) -> str:
     return f"{'_'.join(lemma.lower().split())}/{tag if tag in TAGS else 'X'}"
 
 
-def _offsets(is_start: Ints) -> Ints:
+def _offsets(is_start: Bools) -> Ints:
+    """Sentence offsets, with long sentences cut."""
     starts = np.flatnonzero(is_start)
     place = np.arange(len(is_start)) - starts[np.cumsum(is_start) - 1]
     return np.append(np.flatnonzero(place % MAX_SENTENCE_TOKENS == 0), len(is_start))

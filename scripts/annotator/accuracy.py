@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from treebank import Treebank
 
+from annotator.treebank import Treebank
 from ccds_spark.arrays import Bools
 from ccds_spark.corpus.sentences import Arcs
 from ccds_spark.words import Relation

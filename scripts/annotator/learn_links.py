@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 import numba
 import numpy as np
 import pyarrow.compute as pc
-from treebank import Treebank
 
+from annotator.conventions import heads_of_names, raise_objects
+from annotator.treebank import Treebank
 from ccds_spark.arrays import Floats, Ints
 from ccds_spark.corpus.english import arguments, links
 from ccds_spark.corpus.english.annotator import find_words
@@ -18,32 +19,36 @@ from ccds_spark.corpus.english.outline import (
     NOUN,
     PROPN,
     TAG,
+    TOKEN,
     VERB,
     Kind,
-    outline,
+    outlines,
 )
 from ccds_spark.corpus.english.tagger import tag
 from ccds_spark.words import Relation
 
 _EPOCHS = 3
-_GOLD_REPEATS = 2  # in each epoch
+_GOLD_REPEATS = 4  # in each epoch
 _RATE = 0.1
 
 
 def learn_links(gold: Treebank, silver: Treebank, tagger: Mapping[str, Ints]) -> Ints:
     """The weights of `links.npz`."""
-    data = silver + gold
+    data = raise_objects(silver) + gold
     forms, offsets, _ = data.tokens()
-    rows, positions = outline(forms, *find_words(forms, tag(forms, offsets, tagger)), offsets)
+    words = find_words(forms, tag(forms, offsets, tagger))
+    (rows,) = outlines(forms, *words, offsets, size=len(offsets))
+    positions = np.flatnonzero(rows[TOKEN] >= 0)
     generator = np.random.default_rng(0)
     weights = np.zeros((1 << links.BITS, 2), np.float32)
     squares = np.ones_like(weights)
     lessons = list(_lessons(data, rows, positions))
+    lasts, names = (positions[tokens] for tokens in heads_of_names(gold, silver))
+    asking = lasts[arguments.ends_long_name(rows, lasts)]
+    lessons.append((links.HEAD_OF_NAME, asking, *_key(rows, lasts, names)))
     for _ in range(_EPOCHS):
         for question, heads, answers, labels in lessons:
             repeats = np.where(heads >= positions[len(silver)], _GOLD_REPEATS, 1)
-            if question == links.HEAD_OF_NAME:  # spaCy's head is always the last word.
-                repeats = np.where(heads >= positions[len(silver)], 4, 0)
             order = generator.permutation(np.repeat(heads, repeats)).astype(np.int32)
             _adagrad(question, rows, order, answers, labels, weights, squares, *links.scratch())
     return np.rint(weights * links.SCALE).clip(-127, 127).astype(np.int8)
@@ -52,51 +57,57 @@ def learn_links(gold: Treebank, silver: Treebank, tagger: Mapping[str, Ints]) ->
 def _lessons(
     data: Treebank, rows: Ints, positions: Ints
 ) -> Iterator[tuple[Question, Ints, Ints, Ints]]:
-    """Each question, the positions that ask it, and the right answer and label at every position."""
+    """Each question that the trees answer, the positions that ask it, and its `_key`."""
     everywhere = np.arange(rows.shape[1])
     is_noun = np.isin(rows[TAG], (NOUN, PROPN))
     # The outline has only the last noun of a compound or a name.
     last = np.where(is_noun & (rows[KIND] == Kind.MODIFIER), rows[AFTER], everywhere)
 
-    def key(heads: Ints, answers: Ints, labels: Ints | int = 0) -> tuple[Ints, Ints]:
-        answer_at, label_at = np.full(len(everywhere), -1), np.zeros(len(everywhere), np.int8)
-        answer_at[heads], label_at[heads] = answers, labels
-        return answer_at, label_at
-
     verbs = np.flatnonzero(rows[TAG] == VERB)
     predicates, nouns, relations = data.basic_arcs()
-    for question, side in (
-        (links.LEFT_ARGUMENT, nouns < predicates),
-        (links.RIGHT_ARGUMENT, nouns > predicates),
+    for question, asking, side in (
+        (links.LEFT_ARGUMENT, verbs[arguments.may_have_subject(rows, verbs)], nouns < predicates),
+        (links.RIGHT_ARGUMENT, verbs, nouns > predicates),
     ):
         answers = last[positions[nouns[side]]]
-        yield question, verbs, *key(positions[predicates[side]], answers, relations[side])
-    ends = last[positions[nouns]]
-    yield links.HEAD_OF_NAME, arguments.long_names(rows, ends), *key(ends, positions[nouns])
+        yield question, asking, *_key(rows, positions[predicates[side]], answers, relations[side])
 
     earlier, later = _consecutive_conjuncts(data)
     earlier, later = last[positions[earlier]], last[positions[later]]
-    asking = arguments.listed_nouns(rows, np.union1d(ends, later[is_noun[later]]))
-    yield links.NEXT_CONJUNCT, asking, *key(earlier, later)
+    asking = np.union1d(last[positions[nouns]], later[is_noun[later]])
+    yield (
+        links.NEXT_CONJUNCT,
+        asking[arguments.is_listed(rows, asking)],
+        *_key(rows, earlier, later),
+    )
 
     # With pronouns counted as nouns, "she came and went" is a lesson too.
     heads = data.heads()
     tags = pc.replace_substring(data["tag"], "PRON", "NOUN")
     predicates, nouns, relations = data.replace("tag", tags).arcs()
     chosen = data.is_in("label", "acl:relcl relcl")[predicates] & (heads[predicates] == nouns)
-    right = key(positions[predicates[chosen]], last[positions[nouns[chosen]]], relations[chosen])
-    yield links.ANTECEDENT, arguments.relative_verbs(rows, verbs), *right
+    right = _key(
+        rows, positions[predicates[chosen]], last[positions[nouns[chosen]]], relations[chosen]
+    )
+    yield links.ANTECEDENT, verbs[arguments.may_be_relative(rows, verbs)], *right
 
     chosen = data.is_in("label", "conj")[predicates] & (nouns < heads[predicates])
     chosen &= relations != Relation.MODIFIED
     later = predicates[chosen]
-    right = key(positions[later], positions[heads[later]], relations[chosen])
-    yield links.EARLIER_VERB, arguments.coordinated_verbs(rows, verbs), *right
+    right = _key(rows, positions[later], positions[heads[later]], relations[chosen])
+    yield links.EARLIER_VERB, verbs[arguments.may_be_coordinated(rows, verbs)], *right
 
     predicates, nouns, relations = data.arcs()
     chosen = relations == Relation.MODIFIED
-    right = key(positions[predicates[chosen]], positions[nouns[chosen]])
+    right = _key(rows, positions[predicates[chosen]], positions[nouns[chosen]])
     yield links.MODIFIED_NOUN, np.flatnonzero(rows[TAG] == ADJ), *right
+
+
+def _key(rows: Ints, heads: Ints, answers: Ints, labels: Ints | int = 0) -> tuple[Ints, Ints]:
+    """The right answer and label at every position."""
+    answer_at, label_at = np.full(rows.shape[1], -1), np.zeros(rows.shape[1], np.int8)
+    answer_at[heads], label_at[heads] = answers, labels
+    return answer_at, label_at
 
 
 def _consecutive_conjuncts(data: Treebank) -> tuple[Ints, Ints]:

@@ -4,19 +4,20 @@ import numba
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from treebank import Treebank
 
+from annotator.treebank import Treebank
 from ccds_spark.arrays import Ints
 from ccds_spark.corpus.english import tagger
 from ccds_spark.corpus.english.features import hash_strings
 from ccds_spark.corpus.english.tagger import LABEL_COUNT, LABELS, find_features
 
-_EPOCHS = 3
+_EPOCHS = 4
 _GOLD_REPEATS = 3  # in each epoch
 _CASELESS_SHARE = 0.06
 _MIN_COUNT = 3  # Rarer words have no class, and teach the model about unknown words.
 _MIN_SHARE = 0.04  # of a word's occurrences, for a label to be in its class
-_MARGIN = 10
+_SURE_COUNT, _SURE_SHARE = 200, 0.995  # for a word to get its label without the model
+_MARGIN = 30
 
 
 def learn_tags(gold: Treebank, silver: Treebank) -> dict[str, Ints]:
@@ -49,7 +50,7 @@ def _labels(treebank: Treebank) -> Ints:
 
 
 def _word_classes(treebank: Treebank) -> dict[str, Ints]:
-    """The sorted hashes of words; for each, a number for its commonest label and its other ones."""
+    """The sorted hashes of words, each with its class and its sure label, if any."""
     words, inverse = np.unique(hash_strings(pc.utf8_lower(treebank["form"])), return_inverse=True)
     counts = np.zeros((len(words), LABEL_COUNT), np.int32)
     np.add.at(counts, (inverse, _labels(treebank)), 1)
@@ -57,7 +58,12 @@ def _word_classes(treebank: Treebank) -> dict[str, Ints]:
     sets = (counts >= _MIN_SHARE * totals[:, None]) @ (1 << np.arange(LABEL_COUNT))
     known = totals >= _MIN_COUNT
     _, classes = np.unique((sets * LABEL_COUNT + counts.argmax(axis=1))[known], return_inverse=True)
-    return {"words": words[known], "classes": (classes + 1).astype(np.int16)}
+    is_sure = (totals >= _SURE_COUNT) & (counts.max(axis=1) >= _SURE_SHARE * totals)
+    return {
+        "words": words[known],
+        "classes": (classes + 1).astype(np.int16),
+        "sure": np.where(is_sure, counts.argmax(axis=1), -1)[known].astype(np.int8),
+    }
 
 
 def _lower_some(treebank: Treebank, generator: np.random.Generator) -> Treebank:
@@ -77,7 +83,7 @@ def _perceptron(
     # second table that soaks up the difference and is thrown away (Daumé, 2007).
     weights = np.zeros((2 * size, LABEL_COUNT), np.int32)
     timed = np.zeros((2 * size, LABEL_COUNT), np.int64)
-    labels = np.full(len(tokens), -1, np.int8)
+    labels = table[:, tagger.SURE].astype(np.int8)[tokens]
     atoms = np.empty(tagger.ATOM_COUNT, np.int64)
     features = np.empty(tagger.FEATURE_COUNT + 2, np.uint64)
     scores = np.empty(LABEL_COUNT, np.int32)
@@ -85,6 +91,8 @@ def _perceptron(
     for sentence in range(len(starts)):
         count = tagger.FEATURE_COUNT + 2 * silver[sentence]
         for i in range(starts[sentence], starts[sentence] + lengths[sentence]):
+            if table[tokens[i], tagger.SURE] >= 0:
+                continue
             find_features(table, tokens, shapes, labels, i, atoms, features)
             features[-2], features[-1] = size + features[1], size + features[2]
             scores[:] = 0

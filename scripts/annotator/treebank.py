@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from ccds_spark.arrays import Bools, Ints
 from ccds_spark.corpus.dependencies import arcs_from_dependencies
+from ccds_spark.corpus.english.spelling import normalise
 from ccds_spark.corpus.english.tokens import Tokens
 from ccds_spark.corpus.sentences import Arcs
 
@@ -21,7 +22,8 @@ class Treebank:
 
     @staticmethod
     def read(path: Path) -> "Treebank":
-        lines = pc.split_pattern(pa.array([pa.input_stream(path).read().decode()]), "\n").values
+        text = normalise(pa.input_stream(path).read().decode())
+        lines = pc.split_pattern(pa.array([text]), "\n").values
         fields = pc.split_pattern(lines.filter(pc.match_substring_regex(lines, r"^\d+\t")), "\t")
         columns = {name: pc.list_element(fields, i) for name, i in _COLUMNS.items()}
         columns["lemma"] = pc.utf8_lower(columns["lemma"])
@@ -42,7 +44,9 @@ class Treebank:
         return Treebank(self.table.filter(np.repeat(sentences, np.diff(self.offsets()))))
 
     def replace(self, column: str, values: pa.Array) -> "Treebank":
-        return Treebank(self.table.drop_columns(column).append_column(column, values))
+        return Treebank(
+            self.table.set_column(self.table.column_names.index(column), column, values)
+        )
 
     def is_in(self, column: str, values: str) -> Bools:
         return pc.is_in(self[column], pa.array(values.split())).to_numpy(zero_copy_only=False)

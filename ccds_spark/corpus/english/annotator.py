@@ -1,18 +1,23 @@
 """The fast annotator: tokens, then tags, then lemmas, then arcs."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ccds_spark.arrays import Ints
 from ccds_spark.corpus.english.arguments import find_arcs
 from ccds_spark.corpus.english.features import load_weights
-from ccds_spark.corpus.english.lemmas import lemmatise
+from ccds_spark.corpus.english.lemmas import INFLECTED_TAGS, lemmatise
+from ccds_spark.corpus.english.spelling import normalise
 from ccds_spark.corpus.english.tagger import tag
 from ccds_spark.corpus.english.tokens import Tokens, tokenise
 from ccds_spark.corpus.sentences import Sentences
 from ccds_spark.words import TAGS
+
+_lemmatise = lru_cache(1 << 17)(lemmatise)
 
 
 def annotate(texts: Sequence[str]) -> Sentences:
@@ -22,12 +27,17 @@ def annotate(texts: Sequence[str]) -> Sentences:
     >>> sentences.vocabulary.take(sentences.tokens).to_pylist()
     ['the/DET', 'dog/NOUN', 'chase/VERB', 'a/DET', 'cat/NOUN', './PUNCT']
     """
-    return annotate_tokens(tokenise(texts))
+    return _annotate(*tokenise(texts))
 
 
 def annotate_tokens(text: Tokens) -> Sentences:
     """Annotate text that is already split into tokens and sentences."""
-    forms, offsets, documents = text
+    spellings = pa.array(map(normalise, text.forms.dictionary.to_pylist()), pa.string())
+    forms = pa.DictionaryArray.from_arrays(text.forms.indices, spellings)
+    return _annotate(forms, text.offsets, text.documents)
+
+
+def _annotate(forms: pa.DictionaryArray, offsets: Ints, documents: Ints) -> Sentences:
     vocabulary, tokens = find_words(forms, tag(forms, offsets, load_weights("tagger")))
     arcs = find_arcs(forms, vocabulary, tokens, offsets)
     return Sentences(vocabulary, tokens, offsets, documents, arcs)
@@ -35,12 +45,17 @@ def annotate_tokens(text: Tokens) -> Sentences:
 
 def find_words(forms: pa.DictionaryArray, tags: Ints) -> tuple[pa.StringArray, Ints]:
     """The distinct words, and each token's index among them."""
-    pairs = pa.array(forms.indices.to_numpy() * len(TAGS) + tags).dictionary_encode()
-    form_of, tag_of = np.divmod(pairs.dictionary.to_numpy(), len(TAGS))
-    spellings = forms.dictionary.take(form_of).to_pylist()
-    names = np.array(TAGS, object)[tag_of]
-    lemmas = [
-        f"{lemmatise(form, name)}/{name}" for form, name in zip(spellings, names, strict=True)
-    ]
-    words = pa.array(lemmas, pa.string()).dictionary_encode()
-    return words.dictionary, words.indices.to_numpy()[pairs.indices.to_numpy()]
+    pairs = forms.indices.to_numpy().astype(np.int32) * len(TAGS) + tags
+    word_of_pair = np.zeros(len(forms.dictionary) * len(TAGS), np.int32)
+    word_of_pair[pairs] = 1
+    distinct = np.flatnonzero(word_of_pair)
+    form_of, tag_of = np.divmod(distinct, len(TAGS))
+    spellings, names = forms.dictionary.take(form_of), pa.array(TAGS).take(tag_of)
+    # Most distinct forms are names and numbers, whose lemma is their lower case.
+    is_inflected = np.isin(TAGS, INFLECTED_TAGS)[tag_of]
+    hard = pc.or_(is_inflected, pc.match_substring_regex(spellings, "[^A-Za-z0-9.,/:-]"))
+    found = map(_lemmatise, spellings.filter(hard).to_pylist(), names.filter(hard).to_pylist())
+    lemmas = pc.replace_with_mask(pc.ascii_lower(spellings), hard, pa.array(found, pa.string()))
+    words = pc.binary_join_element_wise(lemmas, names, "/").dictionary_encode()
+    word_of_pair[distinct] = words.indices.to_numpy()
+    return words.dictionary, word_of_pair[pairs]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark.arrays import Ints
+from ccds_spark.arrays import Bools, Ints
 from ccds_spark.corpus.english import links
 from ccds_spark.corpus.english.features import load_weights
 from ccds_spark.corpus.english.outline import (
@@ -16,14 +16,18 @@ from ccds_spark.corpus.english.outline import (
     KIND,
     PROPN,
     TAG,
+    TOKEN,
     VERB,
     Kind,
-    outline,
+    outlines,
 )
 from ccds_spark.corpus.sentences import Arcs
 from ccds_spark.words import Relation
 
-_LONGEST_CHAIN = 8  # of verbs that share a subject, or of nouns in a list
+_BLOCK = 3000  # sentences at a time, which stay in the processor's cache
+_DOUBT = 1.5  # log odds. A shared argument rests on two or more answers, so each must be surer.
+_LONGEST_CHAIN = 8  # of verbs that share a subject
+_LONGEST_LIST = 32  # of nouns
 
 
 def find_arcs(
@@ -35,94 +39,97 @@ def find_arcs(
 
 class ArcFinder(NamedTuple):
     weights: Ints
-    share: bool = True  # False leaves only the arcs that a basic dependency tree has
-    doubt: float = 0.0
-    sharing_doubt: float = 0.0
+    share: bool = True  # False leaves only the arguments that a basic dependency tree has
 
     def __call__(
         self, forms: pa.DictionaryArray, vocabulary: pa.StringArray, tokens: Ints, offsets: Ints
     ) -> Arcs:
-        rows, positions = outline(forms, vocabulary, tokens, offsets)
+        none = Arcs(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.int8))
+        return _join(none, *map(self._find, outlines(forms, vocabulary, tokens, offsets, _BLOCK)))
+
+    def _find(self, rows: Ints) -> Arcs:
         verbs = np.flatnonzero(rows[TAG] == VERB)
-        left = self._ask(links.LEFT_ARGUMENT, rows, verbs, self.doubt)
-        right = self._ask(links.RIGHT_ARGUMENT, rows, verbs, self.doubt)
-        arcs = _join(left, right)
+        left = self._ask(links.LEFT_ARGUMENT, rows, verbs[may_have_subject(rows, verbs)])
+        arcs = _join(left, self._ask(links.RIGHT_ARGUMENT, rows, verbs))
         if self.share:
             relative = self._ask(
-                links.ANTECEDENT, rows, relative_verbs(rows, verbs), self.sharing_doubt
+                links.ANTECEDENT, rows, verbs[may_be_relative(rows, verbs)], _DOUBT
             )
             shared = self._shared_subjects(rows, verbs, _join(relative, left))
             arcs = self._with_conjuncts(rows, _join(arcs, relative, shared))
-        modified = self._ask(links.MODIFIED_NOUN, rows, np.flatnonzero(rows[TAG] == ADJ), 0.0)
+        self._move_to_heads_of_names(rows, arcs.nouns)
+        modified = self._ask(links.MODIFIED_NOUN, rows, np.flatnonzero(rows[TAG] == ADJ))
         modified.relations[:] = Relation.MODIFIED
-        predicates, nouns, relations = _join(self._with_heads_of_names(rows, arcs), modified)
+        predicates, nouns, relations = _join(arcs, modified)
 
+        # Sort, drop the repeats, and leave the margins behind.
         _, kept = np.unique(predicates.astype(np.int64) << 32 | nouns, return_index=True)
-        token_at = np.empty(rows.shape[1], np.int32)
-        token_at[positions] = np.arange(len(positions), dtype=np.int32)
-        return Arcs(token_at[predicates[kept]], token_at[nouns[kept]], relations[kept])
+        return Arcs(rows[TOKEN, predicates[kept]], rows[TOKEN, nouns[kept]], relations[kept])
 
-    def _ask(self, question: links.Question, rows: Ints, heads: Ints, doubt: float) -> Arcs:
-        return Arcs(*links.answer(question, rows, heads, self.weights, doubt))
+    def _ask(self, question: links.Question, rows: Ints, heads: Ints, doubt: float = 0) -> Arcs:
+        answers, labels = links.answer(question, rows, heads, self.weights, doubt)
+        return _take(Arcs(heads, answers, labels), np.flatnonzero(answers >= 0))
 
     def _shared_subjects(self, rows: Ints, verbs: Ints, known: Arcs) -> Arcs:
-        """In "dogs bark and bite", dogs bite. In "he was caught and tried", the voice is shared."""
+        """In "dogs bark and bite", dogs bite."""
         subject = np.full(rows.shape[1], -1, np.int32)
         subject[known.predicates] = known.nouns
-        asking = coordinated_verbs(rows, verbs[subject[verbs] < 0])
-        later, earlier, relations = self._ask(links.EARLIER_VERB, rows, asking, self.sharing_doubt)
+        verbs = verbs[subject[verbs] < 0]
+        verbs = verbs[may_be_coordinated(rows, verbs)]
+        later, earlier, relations = self._ask(links.EARLIER_VERB, rows, verbs, _DOUBT)
         for _ in range(_LONGEST_CHAIN):
             subject[later] = subject[earlier]
-        found = subject[later] >= 0
-        return Arcs(later[found], subject[later[found]], relations[found])
+        return _take(Arcs(later, subject[later], relations), subject[later] >= 0)
 
     def _with_conjuncts(self, rows: Ints, arcs: Arcs) -> Arcs:
         """In "eats fish, meat and fruit", all three are eaten."""
         parts = [arcs]
-        while len(arcs.nouns) and len(parts) < 4 * _LONGEST_CHAIN:
-            asking = listed_nouns(rows, np.unique(arcs.nouns))
-            nouns, conjuncts, _ = self._ask(links.NEXT_CONJUNCT, rows, asking, self.sharing_doubt)
-            moved, following = _look_up(arcs.nouns, nouns, conjuncts)
-            arcs = Arcs(arcs.predicates[moved], following, arcs.relations[moved])
+        while len(arcs.nouns) and len(parts) < _LONGEST_LIST:
+            predicates, nouns, relations = _take(arcs, is_listed(rows, arcs.nouns))
+            conjuncts, _ = links.answer(links.NEXT_CONJUNCT, rows, nouns, self.weights, _DOUBT)
             # A list that stands before its verb ends there.
-            same_side = (parts[-1].nouns[moved] < arcs.predicates) == (following < arcs.predicates)
-            arcs = Arcs(*(column[same_side] for column in arcs))
+            found = (conjuncts >= 0) & ((nouns < predicates) == (conjuncts < predicates))
+            arcs = _take(Arcs(predicates, conjuncts, relations), found)
             parts.append(arcs)
         return _join(*parts)
 
-    def _with_heads_of_names(self, rows: Ints, arcs: Arcs) -> Arcs:
-        asking = long_names(rows, np.unique(arcs.nouns))
-        names, heads, _ = self._ask(links.HEAD_OF_NAME, rows, asking, 0.0)
-        moved, heads = _look_up(arcs.nouns, names, heads)
-        arcs.nouns[moved] = heads
-        return arcs
+    def _move_to_heads_of_names(self, rows: Ints, nouns: Ints) -> None:
+        names = np.flatnonzero(ends_long_name(rows, nouns))
+        heads, _ = links.answer(links.HEAD_OF_NAME, rows, nouns[names], self.weights)
+        nouns[names] = np.where(heads >= 0, heads, nouns[names])
 
 
-def relative_verbs(rows: Ints, verbs: Ints) -> Ints:
-    """The verbs that may head a relative clause: "that has been sold", "the book she read"."""
+def may_have_subject(rows: Ints, verbs: Ints) -> Bools:
+    """All but infinitives."""
+    return rows[KIND, rows[BEFORE, _first_auxiliary(rows, verbs)]] != Kind.TO
+
+
+def may_be_relative(rows: Ints, verbs: Ints) -> Bools:
+    """As in "the house that has been sold" and "the book she read"."""
     first = _first_auxiliary(rows, verbs)
     before = rows[BEFORE, first]
     bare = (rows[KIND, before] == Kind.PRONOUN) & (rows[KIND, rows[BEFORE, before]] == Kind.NOUN)
-    return verbs[bare | (rows[KIND, rows[CLAUSE_BEFORE, first]] == Kind.RELATIVE)]
+    return bare | (rows[KIND, rows[CLAUSE_BEFORE, first]] == Kind.RELATIVE)
 
 
-def coordinated_verbs(rows: Ints, verbs: Ints) -> Ints:
-    """The verbs that follow a conjunction or a comma, with only auxiliaries and adverbs between."""
-    kinds = rows[KIND, rows[BEFORE, _first_auxiliary(rows, verbs)]]
-    return verbs[(kinds == Kind.CONJUNCTION) | (kinds == Kind.COMMA)]
+def may_be_coordinated(rows: Ints, verbs: Ints) -> Bools:
+    """After a conjunction or a comma, with only auxiliaries and adverbs between."""
+    return _separates(rows, rows[BEFORE, _first_auxiliary(rows, verbs)])
 
 
-def listed_nouns(rows: Ints, nouns: Ints) -> Ints:
-    """The nouns that have a conjunction or a comma soon after them."""
-    soon, position = np.zeros(len(nouns), bool), nouns
-    for _ in range(3):
-        position = rows[AFTER, position]
-        soon |= (rows[KIND, position] == Kind.CONJUNCTION) | (rows[KIND, position] == Kind.COMMA)
-    return nouns[soon]
+def is_listed(rows: Ints, nouns: Ints) -> Bools:
+    """Before a conjunction or a comma, with at most a short phrase between."""
+    first = rows[AFTER, nouns]
+    return _separates(rows, first) | _separates(rows, rows[AFTER, rows[AFTER, first]])
 
 
-def long_names(rows: Ints, nouns: Ints) -> Ints:
-    return nouns[(rows[TAG, nouns] == PROPN) & (rows[TAG, nouns - 1] == PROPN)]
+def ends_long_name(rows: Ints, nouns: Ints) -> Bools:
+    return (rows[TAG, nouns] == PROPN) & (rows[TAG, nouns - 1] == PROPN)
+
+
+def _separates(rows: Ints, positions: Ints) -> Bools:
+    kinds = rows[KIND, positions]
+    return (kinds == Kind.CONJUNCTION) | (kinds == Kind.COMMA)
 
 
 def _first_auxiliary(rows: Ints, verbs: Ints) -> Ints:
@@ -132,10 +139,8 @@ def _first_auxiliary(rows: Ints, verbs: Ints) -> Ints:
     return verbs
 
 
-def _look_up(wanted: Ints, keys: Ints, values: Ints) -> tuple[Ints, Ints]:
-    """Which of `wanted` are among the sorted keys, and their values."""
-    found = np.flatnonzero(np.isin(wanted, keys))
-    return found, values[np.searchsorted(keys, wanted[found])]
+def _take(arcs: Arcs, chosen: Ints | Bools) -> Arcs:
+    return Arcs(*(column[chosen] for column in arcs))
 
 
 def _join(*parts: Arcs) -> Arcs:

@@ -9,6 +9,9 @@ from importlib.resources import files
 
 from ccds_spark.corpus.english.spelling import normalise
 
+INFLECTED_TAGS = ("NOUN", "VERB", "ADJ", "ADV", "AUX", "DET", "PART", "PRON")
+"""Only these have rules."""
+
 LONGEST_ENDING = 7
 """Longer rules are for whole words only."""
 
@@ -23,7 +26,7 @@ def lemmatise(form: str, tag: str) -> str:
     """
     word = form.lower()
     if not word.isalnum() or not word.isascii():
-        word = "_".join(normalise(word).split())
+        word = "_".join(normalise(word).split()) or "_"
     rules = _rules().get(tag)
     return apply_rules(rules, word) if rules else word
 

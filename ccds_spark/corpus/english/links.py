@@ -26,7 +26,7 @@ from ccds_spark.corpus.english.outline import (
 )
 from ccds_spark.jit import kernel
 
-BITS = 20
+BITS = 19
 SCALE = 32
 """A weight of this size is one unit of log odds."""
 
@@ -35,24 +35,39 @@ class Question(NamedTuple):
     number: int  # keeps the features of different questions apart
     step: int  # -1 walks to the left, 1 to the right
     tags: int  # a bit for each tag that a candidate may have
-    modifiers: int  # 1 if tokens outside the outline are candidates too
     candidates: int  # at most
     reach: int  # in tokens
+    stops: int = 0  # a bit for each kind that ends the walk
+    modifiers: bool = False  # whether tokens outside the outline are candidates too
 
 
-_NOUNS = 1 << NOUN | 1 << PROPN
-LEFT_ARGUMENT = Question(0, -1, _NOUNS, 0, 7, 40)  # of a verb
-RIGHT_ARGUMENT = Question(1, 1, _NOUNS, 0, 3, 12)
-ANTECEDENT = Question(2, -1, _NOUNS, 0, 4, 20)  # of the verb of a relative clause
-EARLIER_VERB = Question(3, -1, 1 << VERB, 0, 4, 40)  # whose subject this verb shares
-NEXT_CONJUNCT = Question(4, 1, _NOUNS, 0, 4, 16)  # of a noun
-MODIFIED_NOUN = Question(5, 1, _NOUNS, 1, 3, 7)  # of an adjective
-HEAD_OF_NAME = Question(6, -1, 1 << PROPN, 1, 3, 3)  # in UD it is "Ada" that heads "Ada Lovelace"
+def _bits(*numbers: int) -> int:
+    return sum(1 << number for number in numbers)
+
+
+_NOUNS = _bits(NOUN, PROPN)
+_CLAUSE = _bits(Kind.AUXILIARY, Kind.VERB, Kind.VERB_S, Kind.SUBORDINATOR, Kind.RELATIVE)
+_PHRASE = _CLAUSE | _bits(Kind.OF, Kind.TO, Kind.PUNCTUATION)
+_AFTER_ADJECTIVE = _PHRASE | _bits(Kind.PREPOSITION)
+_LEFT, _RIGHT = -1, 1
+
+# Asked of verbs. An antecedent is for a relative clause; an earlier verb lends its subject.
+LEFT_ARGUMENT = Question(0, _LEFT, _NOUNS, candidates=7, reach=40)
+RIGHT_ARGUMENT = Question(1, _RIGHT, _NOUNS, candidates=2, reach=12, stops=_PHRASE)
+ANTECEDENT = Question(2, _LEFT, _NOUNS, candidates=4, reach=20)
+EARLIER_VERB = Question(3, _LEFT, _bits(VERB), candidates=4, reach=40)
+# Asked of nouns and adjectives. In UD it is "Ada" that heads "Ada Lovelace".
+NEXT_CONJUNCT = Question(4, _RIGHT, _NOUNS, candidates=4, reach=16, stops=_CLAUSE)
+MODIFIED_NOUN = Question(5, _RIGHT, _NOUNS, 3, reach=7, stops=_AFTER_ADJECTIVE, modifiers=True)
+HEAD_OF_NAME = Question(6, _LEFT, _bits(PROPN), candidates=3, reach=3, modifiers=True)
 MAX_CANDIDATES = 7
 
 # Atoms of the `h`ead that asks, and of the `c`andidate. Bare letters are symbols. `-1` and `+1` are
-# the next tokens, `<` and `>` the next in the outline, `[` and `]` the next clause openers or verbs.
-_PLACES = ("", ".word", "-1", "+1", "+1.word", "<", "<<", ">", ">>", "[", "]", "<.word", ".first")
+# the next tokens, `<` and `>` the next in the outline, `[` and `]` the next verb or clause opener.
+# `.first` is the first token of the phrase.
+_PLACES = (
+    "", ".word", "-1", "+1", "+1.word", "<", "<<", ">", ">>", "[", "]", "<.word", ".first", "[[",
+)  # fmt: skip
 _ATOMS = (
     *(side + place for side in "hc" for place in _PLACES),
     "path",  # the kinds between the two, in order
@@ -68,6 +83,7 @@ _TEMPLATES = parse_templates(
         "h h< h<<", "h h-1 h+1", "h h> h<", "h h[ h]", "h h-1 distance",
         "c.word", "c.word c+1.word", "c h h<", "c c-1 c+1", "c< c> rank", "c< c<< c[",
         "c< c.first c", "c> c>> c]", "c[ c] h", "c<.word c< h", "c c+1 distance",
+        "c< c[[ path", "h[ h[[ c[",
     ),
 )  # fmt: skip
 _SIDE = len(_PLACES)
@@ -75,17 +91,16 @@ ATOM_COUNT, FEATURE_COUNT = len(_ATOMS), len(_TEMPLATES)
 
 
 def answer(
-    question: Question, rows: Ints, heads: Ints, weights: Ints, doubt: float = 0.0
-) -> tuple[Ints, Ints, Ints]:
-    """The heads that have an answer, their answers, and for each a label, 0 or 1.
+    question: Question, rows: Ints, heads: Ints, weights: Ints, doubt: float = 0
+) -> tuple[Ints, Ints]:
+    """For each head, the position of its answer or -1, and a label: 0 for subject, 1 for object.
 
-    `doubt` is the log odds against "none" that an answer must exceed.
+    An answer's log odds against "none" must exceed `doubt`.
     """
     answers, labels = np.full(len(heads), -1, np.int32), np.zeros(len(heads), np.int8)
-    heads = heads.astype(np.int32)
-    _answer(question, rows, heads, weights, round(doubt * SCALE), answers, labels, *scratch())
-    found = answers >= 0
-    return heads[found], answers[found], labels[found]
+    heads, threshold = heads.astype(np.int32), round(doubt * SCALE)
+    _answer(question, rows, heads, weights, threshold, answers, labels, *scratch())
+    return answers, labels
 
 
 def scratch() -> tuple[Ints, Ints, Ints]:
@@ -99,7 +114,7 @@ def find_candidates(
     question: Question, rows: Ints, head: int, atoms: Ints, candidates: Ints, features: Ints
 ) -> int:
     """Fill `candidates` and their `features`, and return how many there are."""
-    _describe(rows, head, atoms, np.int64(0))
+    _describe(rows, head, atoms, 0)
     count = path = kinds = depth = 0
     for distance in range(1, question.reach + 1):
         i = head + question.step * distance
@@ -109,10 +124,12 @@ def find_candidates(
             continue
         if kind == Kind.BLANK.value or depth < 0 or count == question.candidates:
             break
+        if depth == 0 and question.stops >> kind & 1:
+            break
         if depth > 0 or (kind == Kind.MODIFIER.value and not question.modifiers):
             continue
         if question.tags >> rows[TAG, i] & 1:
-            _describe(rows, i, atoms, np.int64(_SIDE))
+            _describe(rows, i, atoms, _SIDE)
             atoms[2 * _SIDE] = path
             atoms[2 * _SIDE + 1] = kinds
             atoms[2 * _SIDE + 2] = count
@@ -145,6 +162,7 @@ def _describe(rows: Ints, i: int, atoms: Ints, at: int) -> None:
     atoms[at + 10] = rows[SYMBOL, rows[CLAUSE_AFTER, i]]
     atoms[at + 11] = rows[WORD, before]
     atoms[at + 12] = rows[SYMBOL, before + 1]
+    atoms[at + 13] = rows[KIND, rows[CLAUSE_BEFORE, rows[CLAUSE_BEFORE, i]]]
 
 
 @kernel

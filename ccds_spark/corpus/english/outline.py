@@ -4,6 +4,7 @@ Without its modifiers, "the very old dog quickly ate his food" is noun, verb, no
 needs only forms, lemmas and coarse tags, which every tagged corpus has.
 """
 
+from collections.abc import Iterator
 from enum import IntEnum, auto
 
 import numpy as np
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 
 from ccds_spark.arrays import Ints
 from ccds_spark.corpus.english.features import hash_strings, spread
+from ccds_spark.corpus.english.tokens import matches
 from ccds_spark.jit import kernel
 from ccds_spark.words import TAGS
 
@@ -43,10 +45,10 @@ class Kind(IntEnum):
     VERB_ING = auto()
 
 
-# The rows of an outline. `SYMBOL` is the form of a function word, and otherwise the tag and the
-# inflection. The last four are positions: of the neighbours in the outline, of the last token
-# that opened a clause or was a verb, and of the next such token.
-WORD, SYMBOL, TAG, KIND, BEFORE, AFTER, CLAUSE_BEFORE, CLAUSE_AFTER = range(8)
+# The rows of an outline. `TOKEN` is the index in the batch, and `WORD` a hash of the lemma.
+# `SYMBOL` is the form of a function word, and otherwise the tag and the inflection. The last four
+# are positions: of the neighbours in the outline, and of the nearest verbs or clause openers.
+TOKEN, WORD, SYMBOL, TAG, KIND, BEFORE, AFTER, CLAUSE_BEFORE, CLAUSE_AFTER = range(9)
 
 _KIND_OF_TAG = {
     "ADJ": Kind.ADJECTIVE, "ADP": Kind.PREPOSITION, "AUX": Kind.AUXILIARY,
@@ -65,9 +67,9 @@ _KIND_OF_FORM = {
 }
 _OPEN_CLASSES = ("ADJ", "ADV", "INTJ", "NOUN", "NUM", "PROPN", "SYM", "VERB", "X")
 # A noun before one of these is not part of a compound: "sold the car yesterday".
-_TIMES = "today|yesterday|tomorrow|tonight|(mon|tues|wednes|thurs|fri|satur|sun)day"
+_TIMES = r"^(tomorrow|tonight|(to|yester|mon|tues|wednes|thurs|fri|satur|sun)day|[12]\d\d\d)$"
 _PLAIN, _S, _ED, _ING, _TIME = range(5)
-_ENDINGS = {_S: "s$", _ED: "ed$", _ING: "ing$", _TIME: rf"^({_TIMES}|[12]\d\d\d)$"}
+_ENDINGS = {_S: "s", _ED: "ed", _ING: "ing"}
 
 ADJ, ADV, AUX, DET, NOUN, NUM, PROPN, PUNCT, VERB = (
     TAGS.index(tag) for tag in ("ADJ", "ADV", "AUX", "DET", "NOUN", "NUM", "PROPN", "PUNCT", "VERB")
@@ -77,19 +79,22 @@ _IS_OPEN = np.isin(TAGS, _OPEN_CLASSES)
 _HYPHEN = int(hash_strings(pa.array(["-"]))[0])
 
 
-def outline(
-    forms: pa.DictionaryArray, vocabulary: pa.StringArray, tokens: Ints, offsets: Ints
-) -> tuple[Ints, Ints]:
-    """The rows described above, with margins round each sentence; and each token's position."""
-    spaced, positions = spread(tokens, offsets, blank=-1)
-    rows = np.empty((8, len(spaced)), np.int32)
-    rows[KIND] = Kind.BLANK
-    rows[[WORD, SYMBOL, TAG]] = -1
+def outlines(
+    forms: pa.DictionaryArray, vocabulary: pa.StringArray, tokens: Ints, offsets: Ints, size: int
+) -> Iterator[Ints]:
+    """The rows described above, with margins round each sentence, `size` sentences at a time."""
     spellings = forms.indices.to_numpy().astype(np.int32)
     by_form, by_word = _describe_forms(forms.dictionary), _describe_words(vocabulary)
-    _fill(rows, spaced, positions, spellings, by_form, by_word)
-    _connect(rows)
-    return rows, positions
+    for first in range(0, len(offsets) - 1, size):
+        block = offsets[first : first + size + 1]
+        start, stop = block[0], block[-1]
+        numbers, positions = spread(np.arange(start, stop), block - start, blank=-1)
+        rows = np.full((9, len(numbers)), -1, np.int32)
+        rows[TOKEN], rows[KIND] = numbers, Kind.BLANK
+        words = tokens[start:stop].astype(np.int32)
+        _fill(rows, positions, words, spellings[start:stop], by_form, by_word)
+        _connect(rows)
+        yield rows
 
 
 def _describe_forms(forms: pa.StringArray) -> Ints:
@@ -97,8 +102,9 @@ def _describe_forms(forms: pa.StringArray) -> Ints:
     lower = pc.utf8_lower(forms)
     table = np.zeros((len(forms), 3), np.int32)
     table[:, 0] = hash_strings(lower)
-    for ending, pattern in _ENDINGS.items():
-        table[pc.match_substring_regex(lower, pattern).to_numpy(zero_copy_only=False), 1] = ending
+    for ending, letters in _ENDINGS.items():
+        table[pc.ends_with(lower, letters).to_numpy(zero_copy_only=False), 1] = ending
+    table[matches(lower, _TIMES), 1] = _TIME
     kinds = {form: kind for kind, listed in _KIND_OF_FORM.items() for form in listed.split()}
     found = pc.index_in(lower, pa.array(list(kinds), lower.type)).fill_null(-1).to_numpy()
     table[:, 2] = np.array([*kinds.values(), -1])[found]
@@ -114,19 +120,19 @@ def _describe_words(vocabulary: pa.StringArray) -> Ints:
 
 @kernel
 def _fill(
-    rows: Ints, words: Ints, positions: Ints, forms: Ints, by_form: Ints, by_word: Ints
+    rows: Ints, positions: Ints, words: Ints, forms: Ints, by_form: Ints, by_word: Ints
 ) -> None:
     following_ending = _PLAIN
     # Backwards, because a token's kind depends on what follows it.
     for token in range(len(positions) - 1, -1, -1):
         i, f = positions[token], forms[token]
         form, ending, fixed = by_form[f, 0], by_form[f, 1], by_form[f, 2]
-        lemma, tag = by_word[words[i], 0], by_word[words[i], 1]
+        lemma, tag = by_word[words[token], 0], by_word[words[token], 1]
         if ending != _TIME:
             ending = _PLAIN if form == lemma else ending or _ED
         following = rows[TAG, i + 1]
         joined = rows[WORD, i + 1] == _HYPHEN and rows[KIND, i + 2] != Kind.BLANK.value
-        before_noun = following == NOUN or following == PROPN
+        before_noun = following in (NOUN, PROPN)
 
         kind = _KINDS[tag]
         if fixed >= 0 and tag != AUX and tag != VERB:
@@ -137,9 +143,8 @@ def _fill(
             compound = before_noun and following_ending != _TIME
             if (compound and (ending == _PLAIN or tag == PROPN)) or joined:
                 kind = Kind.MODIFIER.value
-        elif (tag == ADJ or tag == NUM) and ending != _TIME:
-            if before_noun or following == ADJ or joined:
-                kind = Kind.MODIFIER.value
+        elif tag in (ADJ, NUM) and ending != _TIME and (before_noun or following == ADJ or joined):
+            kind = Kind.MODIFIER.value
         rows[WORD, i] = lemma
         rows[SYMBOL, i] = 8 * tag + ending if _IS_OPEN[tag] else form ^ tag
         rows[TAG, i] = tag

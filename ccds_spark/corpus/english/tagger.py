@@ -13,6 +13,7 @@ from ccds_spark.corpus.english.features import (
     parse_templates,
     spread,
 )
+from ccds_spark.corpus.english.tokens import matches
 from ccds_spark.jit import kernel
 from ccds_spark.words import TAGS
 
@@ -43,9 +44,12 @@ _TEMPLATES = parse_templates(
 ATOM_COUNT, FEATURE_COUNT = len(_ATOMS), len(_TEMPLATES)
 
 # The columns of `describe_forms`.
-WORD, CLASS, SHAPE, PREFIX, SUFFIX1, SUFFIX2, SUFFIX3, SUFFIX4 = range(8)
+WORD, CLASS, SHAPE, PREFIX, SUFFIX1, SUFFIX2, SUFFIX3, SUFFIX4, SURE = range(9)
 # The bits of a shape. The first three are about letter case.
 _CAPITALISED, _UPPER, _LOWER, _LETTERS, _DIGITS, _HYPHEN, _CASELESS = (1 << i for i in range(7))
+
+# Punctuation must never take a window position, whatever stands around it.
+_PUNCTUATION = r'^[.,;:!?"()\[\]{}\p{Pd}]+$'
 
 _COARSE = np.array([TAGS.index(label.split()[0]) for label in LABELS], np.int8)
 
@@ -53,10 +57,11 @@ _COARSE = np.array([TAGS.index(label.split()[0]) for label in LABELS], np.int8)
 def tag(forms: pa.DictionaryArray, offsets: Ints, model: Mapping[str, Ints]) -> Ints:
     """Each token's index in `words.TAGS`."""
     table, tokens, shapes, positions = prepare(forms, offsets, model)
-    labels = np.full(len(tokens), -1, np.int8)
+    # Half of all tokens are words such as "the", whose label is never in doubt.
+    labels = table[:, SURE].astype(np.int8)[tokens]
+    doubtful = positions[labels[positions] < 0]
     scratch = np.empty(ATOM_COUNT, np.int64), np.empty(FEATURE_COUNT, np.uint64)
-    scores = np.empty(LABEL_COUNT, np.int16)
-    _tag(table, tokens, shapes, positions, model["weights"], labels, *scratch, scores)
+    _tag(table, tokens, shapes, doubtful, model["weights"], labels, *scratch)
     return _COARSE[labels[positions]]
 
 
@@ -78,16 +83,20 @@ def prepare(
 
 
 def describe_forms(forms: pa.StringArray, model: Mapping[str, Ints]) -> Ints:
-    """A row of atoms for each form, and a last row of zeros for the margins."""
+    """A row of atoms for each form, and a last row for the margins."""
     lower = pc.utf8_lower(forms)
-    table = np.zeros((len(forms) + 1, 8), np.int32)
+    table = np.zeros((len(forms) + 1, 9), np.int32)
     rows = table[:-1]
     rows[:, WORD] = words = hash_strings(lower)
     rows[:, PREFIX] = hash_strings(lower, stop=3)
     for length, column in enumerate((SUFFIX1, SUFFIX2, SUFFIX3, SUFFIX4), 1):
         rows[:, column] = hash_strings(lower, start=-length)
     found = np.searchsorted(model["words"], words).clip(max=len(model["words"]) - 1)
-    rows[:, CLASS] = np.where(model["words"][found] == words, model["classes"][found], -1)
+    is_known = model["words"][found] == words
+    rows[:, CLASS] = np.where(is_known, model["classes"][found], -1)
+    rows[:, SURE] = np.where(is_known, model["sure"][found], -1)
+    rows[matches(forms, _PUNCTUATION), SURE] = LABELS.index("PUNCT")
+    table[-1, SURE] = LABEL_COUNT
 
     is_upper, is_lower = pc.utf8_is_upper(forms), pc.utf8_is_lower(forms)
     for bit, test in {
@@ -132,18 +141,16 @@ def _tag(
     labels: Ints,
     atoms: Ints,
     features: Ints,
-    scores: Ints,
 ) -> None:
     for i in positions:
         find_features(table, tokens, shapes, labels, i, atoms, features)
-        for label in range(LABEL_COUNT):
-            scores[label] = 0
-        for k in range(FEATURE_COUNT):
-            row = features[k]
-            for label in range(LABEL_COUNT):
-                scores[label] += weights[row, label]
-        # With the label in the low bits, a plain maximum finds the best one without branches.
-        best = -(1 << 30)
-        for label in range(LABEL_COUNT):
-            best = max(best, scores[label] * LABEL_COUNT + label)
+        # Written so that LLVM scores many labels at once: no stores, no branches, a trip count
+        # that it cannot unroll, and ufuncs, since Numba's operators widen to 64 bits.
+        best = np.int32(-(1 << 30))
+        for label in range(weights.shape[1]):
+            score = np.int32(0)
+            for k in range(FEATURE_COUNT):
+                score = np.add(score, np.int32(weights[features[k], label]))
+            # The label rides in the low bits of its score.
+            best = max(best, np.add(np.multiply(score, np.int32(LABEL_COUNT)), np.int32(label)))
         labels[i] = best % LABEL_COUNT

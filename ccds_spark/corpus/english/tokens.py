@@ -20,7 +20,7 @@ from ccds_spark.corpus.sentences import MAX_SENTENCE_TOKENS
 _ABBREVIATION = (
     "mr|mrs|ms|messrs|dr|prof|rev|hon|st|mt|ft|gen|col|lt|sgt|capt|maj|adm|gov|sen|rep|pres|jr|sr"
     "|inc|ltd|co|corp|bros|dept|univ|ave|blvd|rd|etc|vs|cf|viz|al|approx|ca|esp|incl|est|pp|vol"
-    "|vols|eds|op|jan|feb|aug|sept|oct|nov|dec|calif|fla|ph\\.d|[a-z](?:\\.[a-z]){0,5}"
+    "|vols|eds|op|jan|feb|aug|sept|oct|nov|dec|calif|fla|ph\\.d|[a-hj-z]|[a-z](?:\\.[a-z]){1,5}"
 )
 # As in the English Web Treebank, a hyphen is a token unless it follows a bound prefix.
 _PREFIX = (
@@ -31,10 +31,8 @@ _LETTER = r"[\w\u0300-\u036f\u0900-\u0963]"  # with the combining marks that `\w
 _CLITIC = r"(?:n't|'(?:s|m|d|ll|re|ve))\b"
 _TOKEN = re.compile(
     rf"""
-      \n
-    | (?!cannot)[a-z]++(?=[\n,;)"])                     # the common case, early for speed
-    | [,;()"]
-    | (?:{_ABBREVIATION})\.(?![\w.])
+      [\n,;:()"] | \.(?![.!?])                          # common cases come first, for speed
+    | (?=[a-z]{{1,6}}+\.)(?:{_ABBREVIATION})\.(?![\w.])
     | (?:https?://|www\.)[^\s"<>]*[\w/]
     | \w[\w.+-]{{0,63}}+@\w[\w-]*(?:\.[\w-]+)+          # an e-mail address
     | \d+(?:[.,:/]\d+)+{_LETTER}*
@@ -46,15 +44,21 @@ _TOKEN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 
-# These are in Arrow's dialect, RE2, and apply to whole chunks.
-_STOP = r"""[.!?]["')\]]*$"""
-_DOUBTFUL_STOP = rf"""(?i)(^|[^\pL\pN'])({_ABBREVIATION})\.["')\]]*$|\.\.$"""
-_QUOTED_STOP = r"""[!?]["')\]]+$|\.[)\]]$"""
-_BEFORE_NUMBER = r"(?i)^\(?(nos?|figs?|art|ch|sec|eq|ed|mar|apr|jun|jul|sep)\.$"
+# The patterns below are in Arrow's dialect, RE2. Most chunks are a word between marks, and are
+# split without Python.
+_MARKS = '(",.;:)-'
+_SIMPLE = r"""^[("]*[A-Za-z0-9]+(-[A-Za-z0-9]+)*('s)?[,;:)"]*\.?[)"]*$"""
+_NOT_SO_SIMPLE = rf"(?i)\b(({_ABBREVIATION})\.|({_PREFIX})-|cannot)"
+
+# These apply to a chunk with spaces between its tokens.
+_STOP = r"""[.!?][ "')\]]*$"""
+_DOUBTFUL_STOP = r"""[\pL.]\.[ "')\]]*$"""  # an abbreviation or an ellipsis
+_QUOTED_STOP = r"""[!?][ "')\]]+$|\. +[)\]]$"""
+_BEFORE_NUMBER = r"(?i)^(\( )?(nos?|figs?|art|ch|sec|eq|ed|mar|apr|jun|jul|sep) \.$"
 _OPENER = (
-    r"""^["'(]*(The|A|An|This|That|These|Those|There|It|Its|He|His|She|Her|They|Their|We|You|I"""
+    r"""^["'( ]*(The|A|An|This|That|These|Those|There|It|Its|He|His|She|Her|They|Their|We|You|I"""
     r"|In|On|At|As|By|For|From|With|After|Before|During|Since|When|While|If|Although|Because"
-    r"|But|And|However|Then|Some|Many|Most|All|Other|What|How|Why)(,|'[a-z]+)?$"
+    r"|But|And|However|Then|Some|Many|Most|All|Other|What|How|Why)( |$)"
 )
 
 
@@ -76,47 +80,54 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     lines = pc.split_pattern(pa.array(encoded, pa.binary()).view(pa.string()), "\n")
     chunks_by_line = pc.utf8_split_whitespace(lines.values)
     chunks = chunks_by_line.values.dictionary_encode()
-    indices = chunks.indices.to_numpy()
-
-    listing = normalise("\n".join([*chunks.dictionary.to_pylist(), ""]))
-    spellings = pc.split_pattern(pa.array([listing]), "\n").values
-    pieces, forms = _split_chunks(listing)
-    tokens = pieces.take(chunks.indices)
+    spaced = _space_tokens(chunks.dictionary)
+    # Splitting an empty string gives one empty token; a null gives none.
+    pieces = pc.ascii_split_whitespace(pc.if_else(pc.equal(spaced, ""), None, spaced))
+    forms = pieces.values.dictionary_encode()
+    tokens = pa.ListArray.from_arrays(pieces.offsets, forms.indices).take(chunks.indices)
 
     chunk_starts = tokens.offsets.to_numpy()
     line_starts = chunk_starts[chunks_by_line.offsets.to_numpy()]
-    stops = chunk_starts[_sentence_ends(spellings, indices) + 1]
-    offsets = cut_long_sentences(np.union1d(line_starts, stops))
+    stops = chunk_starts[_sentence_ends(spaced, chunks.indices.to_numpy()) + 1]
+    offsets = _cut_long_sentences(np.union1d(line_starts, stops))
     text_starts = line_starts[lines.offsets.to_numpy()]
     documents = np.searchsorted(text_starts, offsets[:-1], side="right") - 1
-    return Tokens(pa.DictionaryArray.from_arrays(tokens.values, forms), offsets, documents)
+    forms = pa.DictionaryArray.from_arrays(tokens.values, forms.dictionary)
+    return Tokens(forms, offsets, documents)
 
 
-def cut_long_sentences(offsets: Ints) -> Ints:
-    """Add offsets until no sentence is over the limit."""
+def _space_tokens(chunks: pa.StringArray) -> pa.StringArray:
+    """Each chunk with spaces between its tokens."""
+    is_hard = ~matches(chunks, _SIMPLE) | matches(chunks, _NOT_SO_SIMPLE)
+    # Python is quickest on one long string, with a chunk on each line.
+    hard = " ".join(_TOKEN.findall(normalise(_join_lines(chunks.filter(is_hard)))))
+    simple = _join_lines(chunks.filter(~is_hard)).replace("'s", " 's")
+    for mark in _MARKS:
+        simple = simple.replace(mark, f" {mark} ")
+    lines = pc.split_pattern(pa.array([simple + hard]), "\n").values
+    order = np.where(is_hard, np.sum(~is_hard) + np.cumsum(is_hard), np.cumsum(~is_hard)) - 1
+    return pc.ascii_trim_whitespace(lines.take(order))
+
+
+def _join_lines(lines: pa.StringArray) -> str:
+    whole = pa.ListArray.from_arrays([0, len(lines)], lines)
+    return pc.binary_join(whole, "\n")[0].as_py() + "\n" if len(lines) else ""
+
+
+def _cut_long_sentences(offsets: Ints) -> Ints:
     long = np.flatnonzero(np.diff(offsets) > MAX_SENTENCE_TOKENS)
     cuts = [np.arange(offsets[i], offsets[i + 1], MAX_SENTENCE_TOKENS) for i in long]
     return np.union1d(offsets, np.concatenate(cuts)) if cuts else offsets
 
 
-def _split_chunks(listing: str) -> tuple[pa.ListArray, pa.StringArray]:
-    """The tokens of each line, as indices into the distinct forms; and those forms."""
-    pieces = pa.array(_TOKEN.findall("\n" + listing), pa.string())
-    is_newline = pc.equal(pieces, "\n")
-    newlines = np.flatnonzero(is_newline.to_numpy(zero_copy_only=False))
-    forms = pieces.filter(pc.invert(is_newline)).dictionary_encode()
-    offsets = pa.array(newlines - np.arange(len(newlines)), pa.int32())
-    return pa.ListArray.from_arrays(offsets, forms.indices), forms.dictionary
-
-
-def _sentence_ends(spellings: pa.StringArray, chunks: Ints) -> Ints:
+def _sentence_ends(spaced: pa.StringArray, chunks: Ints) -> Ints:
     """The positions of the chunks that end a sentence."""
-    stops = np.flatnonzero(_matches(spellings, _STOP)[chunks[:-1]])
-    this = spellings.take(chunks[stops]).dictionary_encode()
-    following = spellings.take(chunks[stops + 1]).dictionary_encode()
+    stops = np.flatnonzero(matches(spaced, _STOP)[chunks[:-1]])
+    this = spaced.take(chunks[stops]).dictionary_encode()
+    following = spaced.take(chunks[stops + 1]).dictionary_encode()
 
     def test(words: pa.DictionaryArray, pattern: str) -> Bools:
-        return _matches(words.dictionary, pattern)[words.indices.to_numpy()]
+        return matches(words.dictionary, pattern)[words.indices.to_numpy()]
 
     goes_on = (
         (test(this, _DOUBTFUL_STOP) & ~test(following, _OPENER))
@@ -126,5 +137,5 @@ def _sentence_ends(spellings: pa.StringArray, chunks: Ints) -> Ints:
     return stops[~goes_on]
 
 
-def _matches(strings: pa.StringArray, pattern: str) -> Bools:
+def matches(strings: pa.StringArray, pattern: str) -> Bools:
     return pc.match_substring_regex(strings, pattern).to_numpy(zero_copy_only=False)
