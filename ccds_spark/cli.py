@@ -32,6 +32,10 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "--model": {"help": "see `ccds-spark models`"},
     "--measure": {"help": "likewise"},
     "--json": {"action": "store_true", "help": "print JSON"},
+    "--rebase": {"action": "store_true", "help": "make a new frame from the stored tokens"},
+    "--dry-run": {"action": "store_true", "help": "only show what would change"},
+    "--allow-removal": {"action": "store_true", "help": "go on though much of the corpus has gone"},
+    "--to": {"metavar": "SNAPSHOT", "type": int, "help": "default: the one before"},
     "--words": {"metavar": "WORD", **_MANY, "help": "only these vectors or densities"},
     "--kind": {"choices": ("context", "correlation", "gram"), "default": "context"},
     "--wordnet": {"metavar": "PATH", "required": True, "help": "such as /usr/share/wordnet"},
@@ -58,17 +62,18 @@ OPTIONS: dict[str, dict[str, Any]] = {
 _SETTINGS = "--config --set"
 _SPARK = f"--master {_SETTINGS}"
 _READING = "--dataset-encoding --shape"
+_SCORING = f"--dataset --out --models {_READING}"
 
 # name: (module in `commands`, summary, options, example). A "!" makes an option required.
 COMMANDS = {
     "demo": ("demo", "run everything on the State of the Union addresses", f"--out {_SPARK}", ""),
     "run": (
         "stages", "ingest, count, build and score",
-        f"--corpus --store --dataset --out --models --format {_READING} {_SPARK}",
+        f"--corpus --store {_SCORING} --format --allow-removal {_SPARK}",
         "--corpus texts/ --store store --dataset pairs.csv --out results",
     ),
     "ingest": (
-        "stages", "add text to a store", f"--corpus --store --format {_SPARK}",
+        "stages", "add text to a store", f"--corpus --store --format --allow-removal {_SPARK}",
         "--corpus 'texts/*.jsonl.gz' --store store",
     ),
     "count": (
@@ -93,8 +98,14 @@ COMMANDS = {
         f"premise hypothesis --store --model --measure --shape --json {_SETTINGS}",
         "--store store 'sign contract' 'write agreement'",
     ),
-    "status": ("questions", "show what a store holds", "--store --json", "--store store"),
-    "files": ("questions", "list a table's files", "table --store", "triples --store store"),
+    "refresh": (
+        "stages", "follow the changes in a store's corpus",
+        f"--store {_SCORING} --rebase --dry-run --allow-removal {_SPARK}",
+        "--store store --dataset pairs.csv --out results",
+    ),
+    "rollback": ("store", "go back to an earlier snapshot", "--store --to", "--store store"),
+    "status": ("store", "show what a store holds", "--store --json", "--store store"),
+    "files": ("store", "list a table's files", "table --store", "triples --store store"),
     "models": ("questions", "list the models and measures", "", ""),
     "settings": ("questions", "list the settings and their defaults", "", ""),
     "export": (
@@ -135,7 +146,7 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command. The exit code is 1 for a failure, and 2 for bad options."""
+    """Exit codes: 1 a failure, 2 bad options, 3 a busy store, 4 a refused removal."""
     options = parser().parse_args(arguments)
     log = logging.getLogger("ccds_spark")
     log.handlers, log.propagate = [logging.StreamHandler()], False
@@ -150,7 +161,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A message may quote a user's file, which must not steer the terminal.
         message = "".join(c if c.isprintable() else " " for c in str(error))
         print(f"ccds-spark: error: {message}", file=sys.stderr)
-        return 1
+        return getattr(error, "exit_code", 1)
     except KeyboardInterrupt:
         print("ccds-spark: interrupted", file=sys.stderr)
         return 130

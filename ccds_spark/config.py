@@ -15,6 +15,7 @@ from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon.settings import DensitySettings, SpaceSettings
+from ccds_spark.store.settings import RefreshSettings
 
 Overrides: TypeAlias = Mapping[str, Any]
 """Values by dotted key, such as `{"count.window": 3}`. Text is converted to the key's type."""
@@ -27,6 +28,7 @@ class Settings:
     space: SpaceSettings = field(default_factory=SpaceSettings)
     density: DensitySettings = field(default_factory=DensitySettings)
     score: ScoreSettings = field(default_factory=ScoreSettings)
+    refresh: RefreshSettings = field(default_factory=RefreshSettings)
 
     def override(self, overrides: Overrides) -> "Settings":
         """These settings with some changed.

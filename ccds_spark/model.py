@@ -57,9 +57,9 @@ class Model:
         stored = Settings().override(snapshot.settings)
         chosen = stored.override(settings or {})
         for key, value in chosen.flatten().items():
-            if not key.startswith(("score.", "ingest.")) and value != snapshot.settings.get(
-                key, value
-            ):
+            if not key.startswith(
+                ("score.", "ingest.", "refresh.")
+            ) and value != snapshot.settings.get(key, value):
                 raise CcdsError(
                     f"{found.root} was made with {key}={snapshot.settings[key]}; to change that, "
                     "give the setting to `ccds-spark run`"

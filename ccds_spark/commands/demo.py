@@ -38,6 +38,4 @@ def demo(options: Namespace) -> None:
                 )
             except Unscorable as reason:
                 print(f"  {premise} => {hypothesis}: {reason}")
-    print(
-        f"\nAsk your own: ccds-spark entails --store {options.store} 'build road' 'make improvement'"
-    )
+    print(f"\nAsk your own: ccds-spark entails --store {options.store} 'build road' 'make work'")

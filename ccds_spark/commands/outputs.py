@@ -35,7 +35,5 @@ def make_dataset(options: Namespace) -> None:
     choices = {"size": options.size, "seed": options.seed, "min_count": options.min_count}
     datasets = wordnet.make_datasets(model.lexicon, attested, options.wordnet, **choices)
     written = wordnet.write_datasets(datasets, f"{files.absolute(options.out)}/wordnet")
-    if not written:
-        raise CcdsError("the store attests no pair that WordNet relates; lower --min-count")
     for path, rows in zip(written, filter(None, datasets.values()), strict=True):
         print(f"{path}: {len(rows)} pairs")

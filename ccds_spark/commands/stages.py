@@ -8,18 +8,19 @@ from ccds_spark.config import read_overrides
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation.datasets import Dataset, read_datasets
 from ccds_spark.evaluation.report import render_text
+from ccds_spark.stages.job import rebased
 from ccds_spark.stages.pipeline import Pipeline
 
 
 def run(options: Namespace) -> None:
-    stages = pipeline(options)
-    if not options.dataset and (options.models or options.shape):
-        raise CcdsError("--models and --shape need a --dataset")
-    out = options.out or stages.default_out
-    if metrics := stages.run(options.corpus, _datasets(options), out, _models(options)):
-        show(metrics, out)
+    _run(options, options.corpus, rebase=False)
+
+
+def refresh(options: Namespace) -> None:
+    if options.dry_run:
+        _preview(options)
     else:
-        print(f"The store is ready: {files.absolute(options.store)}")
+        _run(options, [], options.rebase)
 
 
 def ingest(options: Namespace) -> None:
@@ -42,7 +43,8 @@ def pipeline(options: Namespace) -> Pipeline:
     settings, conf = read_overrides(options.config, options.set)
     if getattr(options, "format", None):
         settings["ingest.format"] = options.format
-    return Pipeline(options.store, settings, master=options.master, conf=conf)
+    allow = getattr(options, "allow_removal", False)
+    return Pipeline(options.store, settings, None, options.master, conf, allow)
 
 
 def show(metrics: dict[str, Any], out: str) -> None:
@@ -50,6 +52,30 @@ def show(metrics: dict[str, Any], out: str) -> None:
     print(
         f"report.html, metrics.json, scores.parquet and recast.parquet are in {files.absolute(out)}"
     )
+
+
+def _run(options: Namespace, corpus: list[str], rebase: bool) -> None:
+    stages = pipeline(options)
+    if not options.dataset and (options.models or options.shape):
+        raise CcdsError("--models and --shape need a --dataset")
+    out = options.out or stages.default_out
+    if metrics := stages.run(corpus, _datasets(options), out, _models(options), rebase):
+        show(metrics, out)
+    else:
+        print(f"The store is ready: {files.absolute(options.store)}")
+
+
+def _preview(options: Namespace) -> None:
+    found, snapshot = pipeline(options).preview(options.out)
+    for kind, paths in found.changes.items():
+        for path in paths:
+            print(f"{kind:<8}{path}")
+    current = rebased(snapshot).stages if options.rebase else snapshot.stages
+    changed = found.arrivals or found.gone
+    due = [stage for stage in ("ingest", "count", "build") if changed or stage not in current]
+    print(f"A refresh would run {', '.join(due)}." if due else "The store is up to date.")
+    if not options.allow_removal:
+        found.check_removal(snapshot.settings["refresh.max_removal"])
 
 
 def _datasets(options: Namespace) -> list[Dataset]:

@@ -1,10 +1,9 @@
 """Find the files of a corpus, and share them between tasks."""
 
-import glob
 import heapq
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,71 +41,74 @@ class Piece:
     shares: int = 1
 
 
+class NoSources(CcdsError):
+    """A path is missing, or has no corpus file."""
+
+
 def find_sources(
-    location: files.Location, settings: IngestSettings, exclude: Sequence[str] = ()
+    location: files.Location,
+    settings: IngestSettings,
+    exclude: Sequence[str] = (),
+    known: Mapping[str, Source] | None = None,
 ) -> list[Source]:
     """The corpus files at a path or glob, except those in the `exclude` folders.
 
-    A folder above the location does not count, so `--corpus texts --out .` works.
+    A folder above the location does not count, so `--corpus texts --out .` works. A `known` file
+    whose size and time are the same is not opened.
     """
     folders = (files.absolute(folder).rstrip("/") + "/" for folder in exclude)
     excluded = tuple(name for name in folders if not files.absolute(location).startswith(name))
     found: dict[str, Source] = {}
     visited: set[str] = set()
-    for match in _matches(location):
-        for path, entry in _walk(match, files.absolute(match.path), excluded, visited):
-            if entry.size or entry.path.lower().endswith((*streams.COMPRESSED, ".zip")):
+    for match in _matches(location).items():
+        for name, path, entry in _walk(*match, files.absolute(match[0]), excluded, visited):
+            old = (known or {}).get(path)
+            if old and (old.size, old.modified) == (entry.size, entry.mtime_ns):
+                found[path] = old
+            elif entry.size or name.lower().endswith((*streams.COMPRESSED, ".zip")):
                 # A link's own name tells the format: its target may be named by a hash.
-                kind = _format(entry.path, settings)
-                found[path] = Source(path, entry.size, entry.mtime_ns, kind)
+                found[path] = Source(path, entry.size, entry.mtime_ns, _format(name, settings))
     if not found:
         inside = f"{files.absolute(location)}/" in excluded
         apart = " apart from the store and output, which need another folder" if inside else ""
-        raise CcdsError(f"{os.fspath(location)}: nothing to read; the corpus is empty{apart}")
+        raise NoSources(f"{os.fspath(location)}: nothing to read; the corpus is empty{apart}")
     return [found[path] for path in sorted(found)]
 
 
-def _matches(location: files.Location) -> list[fs.FileInfo]:
-    system, path = files.resolve(location)
+def _matches(location: files.Location) -> dict[str, fs.FileInfo]:
+    path = files.absolute(location)
     try:
-        entry = system.get_file_info(path)
+        entry = files.info(path)
         if entry.type != fs.FileType.NotFound:
             given = Path(location).expanduser()
-            return [system.get_file_info(str(given.absolute())) if given.is_symlink() else entry]
+            return {str(given.absolute()) if given.is_symlink() else path: entry}
+        if found := files.glob(path, streams.is_corpus_name):
+            return found
     except OSError as error:
         raise streams.unreadable(os.fspath(location), error) from None
-    if not any(character in path for character in "*?["):
-        raise CcdsError(f"{os.fspath(location)}: no such file or folder")
-    fixed = next(i for i, part in enumerate(path.split("/")) if glob.escape(part) != part)
-    paths = [
-        match
-        for match in glob.glob(path, recursive=True)  # noqa: PTH207
-        if all(map(streams.is_corpus_name, match.split("/")[fixed:]))
-    ]
-    if not paths:
-        raise CcdsError(f"{os.fspath(location)}: no corpus file matches")
-    return system.get_file_info(paths)
+    wild = any(character in path for character in "*?[")
+    cause = "no corpus file matches" if wild else "no such file or folder"
+    raise NoSources(f"{os.fspath(location)}: {cause}")
 
 
 def _walk(
-    entry: fs.FileInfo, path: str, excluded: tuple[str, ...], visited: set[str]
-) -> Iterator[tuple[str, fs.FileInfo]]:
-    """Each file at or under an entry once, with its absolute path. Links are followed."""
+    name: str, entry: fs.FileInfo, path: str, excluded: tuple[str, ...], visited: set[str]
+) -> Iterator[tuple[str, str, fs.FileInfo]]:
+    """Each file at or under an entry once: its name, and its path once links are followed."""
     if path in visited or f"{path}/".startswith(excluded):
         return
     visited.add(path)
     if entry.type == fs.FileType.File:
-        yield path, entry
+        yield name, path, entry
     elif entry.type == fs.FileType.Directory:
         try:
-            children = files.resolve(path)[0].get_file_info(fs.FileSelector(path))
+            children = files.listing(path)
         except OSError as error:
             raise streams.unreadable(path, error) from None
-        for child in children:
+        for inner, child in children.items():
             if streams.is_corpus_name(child.base_name):
-                linked = os.path.islink(child.path)  # noqa: PTH114
-                target = files.absolute(child.path) if linked else child.path
-                yield from _walk(child, target, excluded, visited)
+                target = files.absolute(inner) if os.path.islink(inner) else inner  # noqa: PTH114
+                yield from _walk(inner, child, target, excluded, visited)
 
 
 def _format(path: str, settings: IngestSettings) -> str:

@@ -32,7 +32,7 @@ _MAGIC = re.compile(
 )
 _NOT_CORPUS = re.compile(
     r"[._].*|.*(~|\.crc|\.md5|\.sha\d+)|(md5|sha\d+)sums?(\.txt)?|thumbs\.db|desktop\.ini"
-    r"|(readme|licen[cs]e|copying)(\.(md|txt|rst))?",
+    r"|.*\.(tmp|part|partial|crdownload|_copying_)|(readme|licen[cs]e|copying)(\.(md|txt|rst))?",
     re.IGNORECASE,
 )
 
@@ -40,7 +40,7 @@ codecs.register_error("ccds_spark.mark", lambda error: (NOT_TEXT, error.end))
 
 
 def is_corpus_name(name: str) -> bool:
-    """False for hidden files, and the notes and markers that lie beside a corpus."""
+    """False for hidden files, unfinished copies, and the notes and markers beside a corpus."""
     return not _NOT_CORPUS.fullmatch(name)
 
 
@@ -57,9 +57,10 @@ def unreadable(place: str, error: Exception) -> CcdsError:
 @contextmanager
 def open_file(path: str) -> Iterator[IO[bytes]]:
     """The bytes of a file as they are stored. `path` is absolute."""
-    system, _ = files.resolve(path[: path.index("/") + 1])  # The root is quicker to resolve.
+    # A local path needs no resolving, which would be slow for many small files.
+    system, inner = (files.LOCAL, path) if path.startswith("/") else files.resolve(path)
     try:
-        with system.open_input_file(path) as stream:
+        with system.open_input_file(inner) as stream:
             yield stream
     except READ_ERRORS as error:
         raise unreadable(path, error) from None

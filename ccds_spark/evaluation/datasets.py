@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from pyarrow import fs
 
 from ccds_spark import files
 from ccds_spark.arrays import Bools, Floats
@@ -107,13 +108,17 @@ def read_datasets(
 
 def _expand(location: files.Location) -> Sequence[files.Location]:
     path = files.absolute(location)
-    if Path(path).is_dir():
-        path = glob.escape(path) + "/*"
-    elif Path(path).exists() or glob.escape(path) == path:
+    kind = files.info(path).type
+    if kind == fs.FileType.Directory:
+        matches = files.listing(path)
+    elif kind == fs.FileType.File or glob.escape(path) == path:
         return [location]
-    matches = map(Path, sorted(glob.glob(path, recursive=True)))  # noqa: PTH207
-    if found := [match for match in matches if match.is_file() and is_corpus_name(match.name)]:
-        return found
+    else:
+        matches = files.glob(path, is_corpus_name)
+    if found := [
+        m for m, entry in matches.items() if entry.is_file and is_corpus_name(entry.base_name)
+    ]:
+        return sorted(found)
     raise CcdsError(f"{os.fspath(location)}: no dataset file here")
 
 

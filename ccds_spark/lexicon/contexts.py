@@ -1,15 +1,15 @@
 """Density matrices from context vectors: Σ ccᵀ over a word's occurrences.
 
 c is the mean vector of the other words in the sentence, scaled to unit length. Sentences travel
-between tasks as word ids, and become vectors only in the task that sums them.
+between tasks as rows of the context vectors, and become vectors only in the task that sums them.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Bools, Floats, Ints
+from ccds_spark.arrays import Floats, Ints
 from ccds_spark.counting.buckets import plan_buckets
 from ccds_spark.counting.text import Text, narrow, spans
 from ccds_spark.jit import kernel
@@ -18,79 +18,102 @@ MAX_OCCURRENCES = 2_000_000
 """The most occurrences whose sentences one task holds."""
 
 _MATRIX_COST = 1000  # Writing a matrix takes as long as summing this many occurrences.
-_BLOCK = 512  # This many context vectors stay in the processor's cache.
+_BLOCK = 1024  # This many context vectors stay in the processor's cache.
 
-Parcel: TypeAlias = Text | Floats
+
+class Occurrences(NamedTuple):
+    """Some sentences, and the targets that occur in them."""
+
+    contexts: Ints  # the sentences' context words, end to end
+    lengths: Ints  # of each sentence
+    sizes: Ints  # how many occurrences each sentence has
+    targets: Ints  # for each occurrence
+    places: Ints  # its own place among its sentence's contexts, from 1; or 0 if it is not one
+
+
+Parcel: TypeAlias = Occurrences | Floats
 
 
 class ContextSummer:
-    """Words are row numbers of the context vectors, which are passed in as they are large."""
+    """Targets are numbered from 0. The context vectors are large, so each call is given them."""
 
-    def __init__(self, frequencies: Ints, chosen: Bools, capacity: int = MAX_OCCURRENCES) -> None:
-        self._chosen = chosen
-        self.buckets = plan_buckets((frequencies + _MATRIX_COST) * chosen, capacity)
-        self._bucket_of = self.buckets.of(chosen)
+    def __init__(self, frequencies: Ints, capacity: int = MAX_OCCURRENCES) -> None:
+        self._size = len(frequencies)
+        self.buckets = plan_buckets(frequencies + _MATRIX_COST, capacity)
+        # The spare entry puts the target -1 in no bucket.
+        self._bucket_of = self.buckets.of(np.arange(self._size + 1) < self._size)
 
-    def scatter(self, text: Text, vectors: Floats) -> Iterator[tuple[int, Parcel]]:
-        """For each bucket, the sentences in which its words occur."""
-        sentence_of, lengths = text.sentence_of(), np.diff(text.offsets)
-        words = narrow(text.words)
-        for bucket, positions in self.buckets.group(self._bucket_of[text.words]):
-            sentences = sentence_of[positions]
-            sentences = sentences[np.diff(sentences, prepend=-1) > 0]
-            sizes = lengths[sentences]
-            offsets = np.concatenate([[0], np.cumsum(sizes)], dtype=np.int32)
-            found = Text(words[spans(text.offsets[sentences], sizes)], offsets)
-            if self.buckets.hot[bucket]:
-                # A very frequent word is summed where it is read, and so by many tasks.
-                yield bucket, next(self._sums(bucket, [found], vectors))[1]
-            else:
-                yield bucket, found
+    def targets(self, bucket: int) -> range:
+        return range(*np.append(self.buckets.starts, self._size)[bucket : bucket + 2])
 
-    def gather(
-        self, bucket: int, parcels: Iterable[Parcel], vectors: Floats
-    ) -> Iterator[tuple[int, Floats]]:
-        """Each word of a bucket in order, with its sum, given all of the bucket's parcels."""
+    def scatter(self, text: Text, targets: Ints, vectors: Floats) -> Iterator[tuple[int, Parcel]]:
+        """`text` has each token's row of `vectors`, and `targets` its target; -1 for none."""
+        is_context = text.words >= 0
+        sentence_of, before = text.sentence_of(), np.cumsum(is_context, dtype=np.int32)
+        words, offsets = text.keep(is_context)
+        words, lengths = narrow(words), np.diff(offsets)
+        for bucket, positions in self.buckets.group(self._bucket_of[targets]):
+            own = sentence_of[positions]
+            places = (before[positions] - offsets[own]) * is_context[positions]
+            firsts = np.flatnonzero(np.diff(own, prepend=-1))
+            sentences, sizes = own[firsts], np.diff(firsts, append=len(own))
+            contexts = words[spans(offsets[sentences], lengths[sentences])]
+            rest = lengths[sentences], sizes, targets[positions], places
+            found = Occurrences(contexts, *map(narrow, rest))
+            # A very frequent word is summed where it is read, and so by many tasks.
+            hot = self.buckets.hot[bucket]
+            yield bucket, next(self._sums(bucket, [found], vectors)) if hot else found
+
+    def gather(self, bucket: int, parcels: Iterable[Parcel], vectors: Floats) -> Iterator[Floats]:
+        """The sum for each of a bucket's targets, given all of the bucket's parcels."""
         if self.buckets.hot[bucket]:
-            total = np.zeros((vectors.shape[1],) * 2)
-            for parcel in parcels:
-                total += parcel
-            yield int(self.buckets.starts[bucket]), total
+            yield sum(parcels, np.zeros((vectors.shape[1],) * 2))  # type: ignore[arg-type]
         else:
-            yield from self._sums(bucket, [p for p in parcels if isinstance(p, Text)], vectors)
+            found = [parcel for parcel in parcels if isinstance(parcel, Occurrences)]
+            yield from self._sums(bucket, found, vectors)
 
-    def _sums(
-        self, bucket: int, texts: list[Text], vectors: Floats
-    ) -> Iterator[tuple[int, Floats]]:
-        words = np.concatenate([text.words for text in texts], dtype=np.int32)
-        sizes = np.concatenate([np.diff(text.offsets) for text in texts])
-        offsets = np.concatenate([[0], np.cumsum(sizes)])
-        positions = np.flatnonzero((self._bucket_of == bucket)[words])
-        sentences = np.searchsorted(offsets, positions, side="right") - 1
-        order = np.argsort(narrow(words[positions]), kind="stable")
-        # For each occurrence: where its sentence starts, where it stands, and where that ends.
-        places = np.stack([offsets[sentences], positions, offsets[sentences + 1]], axis=1)[order]
+    def _sums(self, bucket: int, found: list[Occurrences], vectors: Floats) -> Iterator[Floats]:
+        columns = zip(Occurrences(*np.empty((5, 0), np.int32)), *found, strict=True)
+        contexts, lengths, sizes, targets, places = (
+            np.concatenate(c, dtype=np.int32) for c in columns
+        )
+        stops = np.repeat(np.cumsum(lengths), sizes)
+        starts = stops - np.repeat(lengths, sizes)
+        order = np.argsort(narrow(targets), kind="stable")
+        spots = np.stack([starts, starts + places - 1, stops], axis=1)[order]
         block = np.empty((_BLOCK, vectors.shape[1]), np.float32)
-        for own in np.split(places, np.flatnonzero(np.diff(words[places[:, 1]])) + 1):
+        for own in np.split(spots, np.searchsorted(targets[order], self.targets(bucket)[1:])):
             total = np.zeros((vectors.shape[1],) * 2)
             for start in range(0, len(own), _BLOCK):
-                contexts = block[: len(own) - start]
-                _contexts(words, own[start : start + _BLOCK], vectors, contexts)
-                total += contexts.T @ contexts
-            yield int(words[own[0, 1]]), total
+                unit = block[: len(own) - start]
+                _unit_means(contexts, own[start : start + _BLOCK], vectors, unit)
+                total += unit.T @ unit
+            yield total
 
 
 @kernel
-def _contexts(words: Ints, places: Ints, vectors: Floats, contexts: Floats) -> None:
-    for n in range(len(places)):
-        start, own, stop = places[n]
-        context = contexts[n]
-        context[:] = 0
+def _unit_means(contexts: Ints, spots: Ints, vectors: Floats, means: Floats) -> None:
+    """A row for each (start, own, stop): the contexts from start to stop, less the one at own."""
+    others = np.empty((spots[:, 2] - spots[:, 0]).max(), np.int32)
+    for n in range(len(spots)):
+        start, own, stop = spots[n]
+        size = 0
         for position in range(start, stop):
-            if position != own:
-                vector = vectors[words[position]]
-                for k in range(len(context)):
-                    context[k] += vector[k]
-        length = np.sqrt(np.dot(context, context))
+            others[size] = contexts[position]
+            size += position != own
+        mean = means[n]
+        mean[:] = 0
+        for i in range(0, size - 3, 4):  # Four at a time, so that their cache misses overlap.
+            a, b = vectors[others[i]], vectors[others[i + 1]]
+            c, d = vectors[others[i + 2]], vectors[others[i + 3]]
+            for k in range(len(mean)):
+                mean[k] += a[k] + b[k] + c[k] + d[k]
+        for i in range(size - size % 4, size):
+            a = vectors[others[i]]
+            for k in range(len(mean)):
+                mean[k] += a[k]
+        length = np.sqrt(np.dot(mean, mean))
         if length > 0:
-            context *= np.float32(1) / length
+            scale = np.float32(1) / length
+            for k in range(len(mean)):
+                mean[k] *= scale

@@ -1,13 +1,32 @@
 """A snapshot's counts, by word id, summed over its segments."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from ccds_spark.arrays import Floats, Ints
+from ccds_spark.counting.tally import Packing, Tally, add
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.tables import COUNT_TABLES
+
+
+def summed(
+    first: int, last: int, words: int, plus: TableReader, minus: TableReader | None = None
+) -> Iterator[list[Ints]]:
+    """The columns of a count table for a run of words, with equal rows added and zeros left out."""
+    bits = max(words, 1 << 8).bit_length()  # enough for a word's id, or for a relation
+    span = Packing(0, bits).max_span
+    for start in range(first, last + 1, span):
+        packing, tallies = Packing(start, bits), []
+        for sign, reader in (1, plus), (-1, minus):
+            if reader:
+                rows = reader.between(start, min(last, start + span - 1))
+                *keys, counts = map(numbers, rows.columns)
+                tallies.append(Tally(packing.pack(*keys), sign * counts))
+        packed, counts = add(tallies)
+        yield [*packing.unpack(packed[counts != 0], len(keys)), counts[counts != 0]]
 
 
 class Counts:
@@ -16,7 +35,7 @@ class Counts:
             table: TableReader(root, table, snapshot.files(table))
             for table in (*COUNT_TABLES, "basis")
         }
-        self._segments = len(snapshot.segments)
+        self._words = sum(file.rows for file in snapshot.files("words"))
         self.arguments = lru_cache(maxsize=1 << 14)(lambda word: self.of("arguments", word))
 
     @cached_property
@@ -31,15 +50,7 @@ class Counts:
 
     def of(self, table: str, word: int) -> list[Ints]:
         """One word's rows as columns, without the word's own column: sorted and distinct."""
-        found = self._readers[table].between(word, word)
-        # Copies, because a view would keep its whole row group in memory.
-        *keys, counts = (numbers(column).copy() for column in found.columns[1:])
-        if self._segments > 1 and len(counts):
-            order = np.lexsort(keys[::-1])
-            rows = np.stack(keys)[:, order]
-            starts = np.flatnonzero(np.diff(rows, prepend=-1).any(axis=0))
-            keys, counts = list(rows[:, starts]), np.add.reduceat(counts[order], starts)
-        return [*keys, counts]
+        return next(summed(word, word, self._words, self._readers[table]))[1:]
 
     def pairs(self, words: Ints) -> Floats:
         """A row of counts over the basis for each of some words, whose ids ascend."""

@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark.counting.text import Text
+from ccds_spark.lexicon.counts import summed
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader
-from ccds_spark.store.snapshot import Snapshot
+from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.tables import COUNT_TABLES, LAYOUTS
 
 
@@ -21,20 +22,18 @@ def spelt_out(
     `tokens` has the words that take a window position, so no punctuation, and it has no arcs.
     """
     reader = TableReader(root, table, snapshot.files(table))
-    summed = table in COUNT_TABLES and len(snapshot.segments) > 1
-    pieces = _sums(reader, snapshot, table) if summed else reader.groups()
+    scattered = table in COUNT_TABLES and len(snapshot.segments) > 1
+    pieces = _sums(reader, snapshot.files(table), len(vocabulary)) if scattered else reader.groups()
     yield _spell(next(pieces, reader.schema.empty_table()), vocabulary, table)
     yield from (_spell(piece, vocabulary, table) for piece in pieces)
 
 
-def _sums(reader: TableReader, snapshot: Snapshot, table: str) -> Iterator[pa.Table]:
-    keys = reader.schema.names[:-1]
+def _sums(reader: TableReader, files: list[File], words: int) -> Iterator[pa.Table]:
     # Between two consecutive ends, no segment has more than one file.
-    ends = sorted({file.last for file in snapshot.files(table) if file.last is not None})
+    ends = sorted({file.last for file in files if file.last is not None})
     for before, last in zip([-1, *ends], ends, strict=False):
-        sums = reader.between(before + 1, last).group_by(keys).aggregate([("count", "sum")])
-        sums = sums.sort_by([(key, "ascending") for key in keys])
-        yield pa.table(sums.select([*keys, "count_sum"]).columns, schema=reader.schema)
+        for columns in summed(before + 1, last, words, reader):
+            yield pa.table(columns, schema=reader.schema)
 
 
 def _spell(rows: pa.Table, vocabulary: Vocabulary, table: str) -> pa.Table:

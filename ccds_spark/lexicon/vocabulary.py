@@ -51,18 +51,18 @@ class Vocabulary:
         tags = self._settings.content_tags
         stop = (f"{lemma.lower()}/{tag}" for lemma in self._settings.stop_lemmas for tag in tags)
         tagged = np.logical_or.reduce([self._tagged(tag) for tag in tags])
-        return tagged & ~self._among(stop) & (self.frequencies > 0)
+        return tagged & ~self._among(stop)
 
     @cached_property
     def targets(self) -> Bools:
         if self._settings.targets:
-            return self._among(self._settings.targets)
+            return self._among(self._settings.targets) & (self.frequencies > 0)
         return self.content & (self.frequencies >= self._settings.min_count)
 
     @cached_property
     def counted(self) -> Bools:
         """Every content word is counted, however rare, so `min_count` can change freely."""
-        return self.content | self.targets
+        return self.content | self._among(self._settings.targets)
 
     def choose_basis(self) -> Ints:
         if own := self._settings.basis:
@@ -70,22 +70,27 @@ class Vocabulary:
                 more = f" and {len(unseen) - 5} more" if len(unseen) > 5 else ""
                 raise CcdsError(f"count.basis: not in the corpus: {', '.join(unseen[:5])}{more}")
             return self.by_frequency(self._among(own))
-        if not self.content.any():
+        seen = self.content & (self.frequencies > 0)
+        if not seen.any():
             tags = ", ".join(self._settings.content_tags)
             raise CcdsError(f"the corpus has no content words ({tags}), so nothing to count")
         size = self._settings.basis_size
-        return self.by_frequency(self.content)[: None if size == "all" else size]
+        return self.by_frequency(seen)[: None if size == "all" else size]
 
     def _find(self, word: str) -> int | None:
         """A word's id, if it occurs in the corpus."""
+        found = self._id(word)
+        return found if found is not None and self.frequencies[found] else None
+
+    def _id(self, word: str) -> int | None:
+        """A word keeps its id when the last text that had it is removed."""
         row = bisect_left(self._sorted, word, key=pa.StringScalar.as_py)
-        if row < len(self) and self._sorted[row].as_py() == word:
-            found = int(self._ids[row])
-            return found if self.frequencies[found] else None
-        return None
+        return (
+            int(self._ids[row]) if row < len(self) and self._sorted[row].as_py() == word else None
+        )
 
     def _among(self, words: Iterable[str]) -> Bools:
-        return self.mask(np.array([i for i in map(self.find, words) if i is not None], int))
+        return self.mask(np.array([i for i in map(self._id, words) if i is not None], int))
 
     def _tagged(self, tag: str) -> Bools:
         return numbers(pc.ends_with(self._sorted, f"/{tag}").cast(pa.uint8()))[self._rows] > 0

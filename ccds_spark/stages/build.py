@@ -1,28 +1,24 @@
-"""build: counts to a frame, word vectors and density matrices."""
+"""build: counts to a frame, and then to word vectors and density matrices in that frame."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import islice
+from functools import partial
+from typing import Any
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
-from ccds_spark.counting.text import Text
+from ccds_spark.arrays import Ints
 from ccds_spark.errors import CcdsError
-from ccds_spark.lexicon import densities, reduction
-from ccds_spark.lexicon.contexts import ContextSummer, Parcel
+from ccds_spark.lexicon import reduction
 from ccds_spark.lexicon.counts import Counts
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.lexicon.weighting import weigh
-from ccds_spark.stages.job import Job, frame_recipe, meanings_recipe
+from ccds_spark.stages.densities import build_densities
+from ccds_spark.stages.job import Job, frame_recipe, meanings_recipe, rows, since
 from ccds_spark.stages.progress import log
-from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import File, Part, Snapshot
-from ccds_spark.store.tables import LAYOUTS
 from ccds_spark.store.writing import TableWriter, float_lists, write_table
 
 MAX_FIT_CELLS = 1_000_000_000
@@ -31,33 +27,15 @@ MAX_FIT_CELLS = 1_000_000_000
 _BLOCK_CELLS = 4_000_000
 
 
-def build(job: Job, snapshot: Snapshot) -> Snapshot:
+def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
+    """Fit the projection, and fix the vectors that words have as contexts."""
     snapshot.require("count", job.root)
-    if snapshot.meanings:
-        log.info("build: up to date")
+    if snapshot.frame:
         return snapshot
-    vocabulary = job.vocabulary(snapshot)
-    if not snapshot.frame:
-        snapshot = replace(snapshot, frame=_frame(job, snapshot, vocabulary))
-    started = time.monotonic()
-    # The targets are the context words for as long as the corpus is the frame's.
-    vectors = snapshot.files("context_vectors")
-    tables = {"vectors": vectors, "densities": _densities(job, snapshot, vocabulary)}
-    part = Part(meanings_recipe(snapshot, job.settings), tables, time.monotonic() - started)
-    log.info("build: %s density matrices; %.0f s", _rows(tables["densities"]), part.seconds)
-    return replace(snapshot, meanings=part)
-
-
-def _frame(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> Part:
     started = time.monotonic()
     space = job.settings.space
-    counts = Counts(job.root, snapshot)
-    targets = np.flatnonzero(vocabulary.targets)
-    if not len(targets):
-        rule = "is among count.targets" if job.settings.count.targets else (
-            f"occurs {job.settings.count.min_count} times; add text, or lower count.min_count"
-        )  # fmt: skip
-        raise CcdsError(f"no word {rule}")
+    vocabulary, counts = job.vocabulary(snapshot), Counts(job.root, snapshot)
+    targets = _targets(job, vocabulary)
     fitted = np.sort(vocabulary.by_frequency(vocabulary.targets)[: space.fit_words])
     if len(fitted) * len(counts.basis) > MAX_FIT_CELLS:
         raise CcdsError(
@@ -70,39 +48,90 @@ def _frame(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> Part:
     marginals = np.zeros(len(counts.basis), np.int64)
     for block in _blocks(targets, counts):
         marginals += counts.pairs(block).sum(axis=0).astype(np.int64)
+    # Rows go by frequency and not by id, so that the fit does not depend on the store's history.
+    row_of = np.empty(len(vocabulary), np.int32)
+    row_of[vocabulary.by_frequency(vocabulary.mask(fitted))] = np.arange(len(fitted))
     weights = np.empty((len(fitted), len(marginals)), np.float32)
     for block in _blocks(fitted, counts):
-        weights[np.searchsorted(fitted, block)] = weigh(
-            counts.pairs(block), marginals, space.weighting
-        )
+        weights[row_of[block]] = weigh(counts.pairs(block), marginals, space.weighting)
     if not weights.any():
         raise CcdsError("the corpus is too small: no target is associated with any context")
     factors = reduction.fit(weights, space)
     del weights
 
     columns = [np.arange(len(marginals)), marginals, float_lists(factors.T)]
-    shares = np.array_split(targets, min(job.tasks.parallelism, -(-len(targets) // 5000)))
-    project = partial(_project, job.root, snapshot, marginals, factors, space)
-    tables = {
-        "projection": [write_table(job.root, "projection", columns)],
-        "context_vectors": job.tasks.map("build: vectors", project, shares),
-    }
-    part = Part(frame_recipe(snapshot, job.settings), tables, time.monotonic() - started)
+    projection = [write_table(job.root, "projection", columns)]
+    vectors = _vectors(job, snapshot, projection, targets)
+    corpus = snapshot.stages["ingest"]
+    recipe = {"corpus": corpus.id, **frame_recipe(snapshot, job.settings)}
+    facts = {**since(started), "tokens": corpus.facts["tokens"]}
+    log.info("build: a frame of %d dimensions; %.0f s", len(factors), facts["seconds"])
+    tables = {"projection": projection, "context_vectors": vectors}
+    return replace(snapshot, frame=Part(recipe, tables, facts))
+
+
+def build(job: Job, snapshot: Snapshot) -> Snapshot:
+    if snapshot.meanings:
+        log.info("build: up to date")
+        return snapshot
+    assert snapshot.frame is not None
+    started = time.monotonic()
+    vocabulary = job.vocabulary(snapshot)
+    corpus = snapshot.stages["ingest"].id
+    if snapshot.frame.recipe["corpus"] == corpus:
+        vectors, facts = snapshot.files("context_vectors"), {}
+    else:
+        vectors = _vectors(job, snapshot, snapshot.files("projection"), _targets(job, vocabulary))
+        facts = {"drift": _drift(job, snapshot, vocabulary)}
+    tables = {"vectors": vectors, "densities": build_densities(job, snapshot, vocabulary)}
+    recipe = {"corpus": corpus, **meanings_recipe(snapshot, job.settings)}
+    meanings = Part(recipe, tables, facts | since(started))
     log.info(
-        "build: %s vectors of %d dimensions; %.0f s",
-        _rows(tables["context_vectors"]), len(factors), part.seconds,
+        "build: %s vectors, %s density matrices; %.0f s",
+        f"{rows(vectors):,}", f"{rows(tables['densities']):,}", meanings.facts["seconds"],
     )  # fmt: skip
-    return part
+    return replace(snapshot, meanings=meanings, backlog=None)
+
+
+def _targets(job: Job, vocabulary: Vocabulary) -> Ints:
+    if vocabulary.targets.any():
+        return np.flatnonzero(vocabulary.targets)
+    if job.settings.count.targets:
+        raise CcdsError("no word of count.targets is in the corpus")
+    least = job.settings.count.min_count
+    raise CcdsError(f"no word occurs {least} times; add text, or lower count.min_count")
+
+
+def _drift(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> dict[str, Any]:
+    """How far the corpus has moved from its frame."""
+    assert snapshot.frame is not None
+    basis = Counts(job.root, snapshot).basis
+    today = basis if job.settings.count.basis else vocabulary.choose_basis()
+    framed = [numbers(g["word"]) for g in job.reader(snapshot, "context_vectors").groups(["word"])]
+    drift = {
+        "growth": snapshot.stages["ingest"].facts["tokens"] / snapshot.frame.facts["tokens"] - 1,
+        "basis_change": float(np.isin(today, basis, invert=True).mean()),
+        "new_targets": int(np.sum(vocabulary.targets & ~vocabulary.mask(np.concatenate(framed)))),
+    }
+    log.info(
+        "build: since the frame, the corpus has grown by %.1f%% and has %d new targets; "
+        "a rebase would change %.1f%% of the basis",
+        100 * drift["growth"], drift["new_targets"], 100 * drift["basis_change"],
+    )  # fmt: skip
+    return drift
+
+
+def _vectors(job: Job, snapshot: Snapshot, projection: list[File], words: Ints) -> list[File]:
+    shares = np.array_split(words, min(job.tasks.parallelism, -(-len(words) // 5000)))
+    project = partial(_project, job.root, snapshot, projection, job.settings.space)
+    return job.tasks.map("build: vectors", project, shares)
 
 
 def _project(
-    root: str,
-    snapshot: Snapshot,
-    marginals: Ints,
-    factors: Floats,
-    space: SpaceSettings,
-    words: Ints,
+    root: str, snapshot: Snapshot, projection: list[File], space: SpaceSettings, words: Ints
 ) -> File:
+    frame = TableReader(root, "projection", projection).all()
+    marginals, factors = numbers(frame["marginal"]), matrix(frame["factors"]).T
     counts = Counts(root, snapshot)
     with TableWriter(root, "vectors") as writer:
         for block in _blocks(words, counts):
@@ -115,59 +144,3 @@ def _blocks(words: Ints, counts: Counts) -> list[Ints]:
     """Runs of words whose dense rows of counts fit in a little memory."""
     size = max(1, _BLOCK_CELLS // len(counts.basis))
     return np.split(words, range(size, len(words), size))
-
-
-def _densities(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list[File]:
-    words = np.flatnonzero(vocabulary.targets)
-    frequencies = vocabulary.frequencies[words]
-    chosen = frequencies >= job.settings.density.min_count
-    if not chosen.any():
-        return []
-    summer = ContextSummer(frequencies, chosen)
-    vectors = tuple(snapshot.files("context_vectors"))
-    return job.tasks.shuffle(
-        "build: density matrices",
-        partial(_scatter, job.root, vectors, summer),
-        partial(_gather, job.root, vectors, summer),
-        snapshot.files("tokens"),
-        len(summer.buckets),
-    )
-
-
-def _scatter(
-    root: str, vector_files: tuple[File, ...], summer: ContextSummer, file: File
-) -> Iterator[tuple[int, Parcel]]:
-    words, vectors = _context_vectors(root, vector_files)
-    row_of = np.full(words[-1] + 2, -1, np.int32)  # The spare entry serves every higher id.
-    row_of[words] = np.arange(len(words))
-    for sentences in tokens.chunks(root, file, ["words"]):
-        ids, offsets = tokens.read_words(sentences)
-        rows = row_of.take(ids, mode="clip")
-        yield from summer.scatter(Text(rows, offsets).keep(rows >= 0), vectors)
-
-
-def _gather(
-    root: str,
-    vector_files: tuple[File, ...],
-    summer: ContextSummer,
-    bucket: int,
-    parcels: Iterator[Parcel],
-) -> File:
-    words, vectors = _context_vectors(root, vector_files)
-    sums = summer.gather(bucket, parcels, vectors)
-    with TableWriter(root, "densities") as writer:
-        while group := list(islice(sums, LAYOUTS["densities"].group_rows)):
-            triangles = np.stack([densities.pack(total) for _, total in group])
-            writer.write([words[[row for row, _ in group]], float_lists(triangles)])
-    return writer.file
-
-
-@lru_cache(maxsize=1)
-def _context_vectors(root: str, files: tuple[File, ...]) -> tuple[Ints, Floats]:
-    """Read once by each worker. File names are never reused, so the cache cannot be stale."""
-    table = TableReader(root, "vectors", files).all()
-    return numbers(table["word"]), matrix(table["vector"])
-
-
-def _rows(files: list[File]) -> str:
-    return f"{sum(file.rows for file in files):,}"

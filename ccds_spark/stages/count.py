@@ -1,62 +1,79 @@
-"""count: tokens to pair, triple and argument counts."""
+"""count: tokens to pair, triple and argument counts, for the segments that lack them."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
 from ccds_spark.counting.counter import Counter, Parcel
 from ccds_spark.counting.text import Text
-from ccds_spark.stages.job import Job, basis_recipe, section
+from ccds_spark.lexicon.counts import Counts, summed
+from ccds_spark.lexicon.vocabulary import Vocabulary
+from ccds_spark.stages.job import Job, basis_recipe, counting_rule, rows, since
 from ccds_spark.stages.progress import log
+from ccds_spark.stages.segments import Tables, gather, join_texts
 from ccds_spark.store import tokens
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, fingerprint
 from ccds_spark.store.tables import COUNT_TABLES
-from ccds_spark.store.writing import write_table
+from ccds_spark.store.writing import TableWriter, write_table
+
+MAX_SEGMENTS = 4
+"""Reading a word's counts visits every segment. Past this many, the small ones are joined."""
+
+MERGE_ROWS = 4_000_000
+"""About how many rows a task holds when it adds counts together."""
 
 
 def count(job: Job, snapshot: Snapshot) -> Snapshot:
     snapshot.require("ingest", job.root)
-    if snapshot.basis:
+    if snapshot.counted:
         log.info("count: up to date")
         return snapshot
     started = time.monotonic()
     vocabulary = job.vocabulary(snapshot)
-    basis = vocabulary.choose_basis()
-    masks = vocabulary.counted, vocabulary.mask(basis), vocabulary.punctuation
-    rule = section(job.settings, "count", "count.min_count", "count.basis_size", "count.basis")
-    rule["basis"] = fingerprint(np.sort(basis).tolist())
+    snapshot = replace(snapshot, basis=snapshot.basis or _basis(job, vocabulary))
+    rule = counting_rule(snapshot, job.settings)
+    basis = vocabulary.mask(Counts(job.root, snapshot).basis)
+
+    def counts_of(text: Part) -> Tables:
+        frequencies = job.frequencies(text.tables["frequencies"], len(vocabulary))
+        masks = vocabulary.counted, basis, vocabulary.punctuation
+        counter = Counter(frequencies, *masks, job.settings.count)
+        written = job.tasks.shuffle(
+            "count: windows and arguments",
+            partial(_scatter, job.root, counter),
+            partial(_gather, job.root, counter),
+            text.tables["tokens"],
+            len(counter.buckets),
+        )
+        return gather(written, *COUNT_TABLES)
 
     segments = []
     for segment in snapshot.segments:
-        recipe = {"text": segment.text.id, **rule}
-        if segment.counts is None or segment.counts.recipe != recipe:
-            frequencies = job.frequencies([segment], len(vocabulary))
-            counter = Counter(frequencies, *masks, job.settings.count)
-            segment = replace(segment, counts=Part(recipe, _count(job, counter, segment)))
-        segments.append(segment)
+        if not segment.counts or segment.counts.recipe != rule:
+            tables = counts_of(segment.text)
+        elif segment.removed:  # Counts are exact, so what has left can be taken away.
+            tables = _merge(job, len(vocabulary), segment.counts.tables, counts_of(segment.removed))
+        else:
+            tables = segment.counts.tables
+        segments.append(Segment(segment.text, Part(rule, tables)))
 
-    table = write_table(job.root, "basis", [np.sort(basis), np.argsort(basis)])
-    part = Part(
-        basis_recipe(snapshot, job.settings), {"basis": [table]}, time.monotonic() - started
-    )
-    snapshot = replace(snapshot, segments=segments, basis=part)
-    rows = (f"{sum(f.rows for f in snapshot.files(name)):,} {name}" for name in COUNT_TABLES)
-    log.info("count: %s; %.0f s", ", ".join(rows), part.seconds)
+    segments = _compact(job, len(vocabulary), segments, rule)
+    snapshot = replace(snapshot, segments=segments, counted=Part(rule, {}, since(started)))
+    sizes = (f"{rows(snapshot.files(table)):,} {table}" for table in COUNT_TABLES)
+    log.info("count: rows of %s; %.0f s", ", ".join(sizes), time.monotonic() - started)
     return snapshot
 
 
-def _count(job: Job, counter: Counter, segment: Segment) -> dict[str, list[File]]:
-    written = job.tasks.shuffle(
-        "count: windows and arguments",
-        partial(_scatter, job.root, counter),
-        partial(_gather, job.root, counter),
-        segment.text.tables["tokens"],
-        len(counter.buckets),
-    )
-    return {table: [each[table] for each in written if table in each] for table in COUNT_TABLES}
+def _basis(job: Job, vocabulary: Vocabulary) -> Part:
+    basis = vocabulary.choose_basis()
+    table = write_table(job.root, "basis", [np.sort(basis), np.argsort(basis)])
+    words = fingerprint(sorted(vocabulary.spell(basis).to_pylist()))
+    return Part(basis_recipe(job.settings), {"basis": [table]}, {"words": words})
 
 
 def _scatter(root: str, counter: Counter, file: File) -> Iterator[tuple[int, Parcel]]:
@@ -65,8 +82,50 @@ def _scatter(root: str, counter: Counter, file: File) -> Iterator[tuple[int, Par
         yield from counter.scatter(text, tokens.read_arcs(sentences, text.offsets))
 
 
-def _gather(root: str, counter: Counter, bucket: int, parcels: Iterator[Parcel]) -> dict[str, File]:
-    return {
-        table: write_table(root, table, columns)
-        for table, columns in counter.gather(bucket, parcels)
-    }
+def _gather(root: str, counter: Counter, bucket: int, parcels: Iterator[Parcel]) -> Tables:
+    found = counter.gather(bucket, parcels)
+    return {table: [write_table(root, table, columns)] for table, columns in found}
+
+
+def _compact(job: Job, words: int, segments: list[Segment], rule: dict[str, Any]) -> list[Segment]:
+    """Join the smallest of the segments that were read alike. A large one is seldom rewritten."""
+    groups: dict[str, list[Segment]] = {}
+    for segment in segments:
+        groups.setdefault(fingerprint(segment.text.recipe["reading"]), []).append(segment)
+    for group in groups.values():
+        if len(group) > MAX_SEGMENTS:
+            group.sort(key=lambda segment: -_size([segment]))
+            small = [group.pop()]
+            while group and (len(group) >= MAX_SEGMENTS or _size(group[-1:]) <= 2 * _size(small)):
+                small.append(group.pop())
+            counts = gather((s.counts.tables for s in small if s.counts), *COUNT_TABLES)
+            text = join_texts(job, [segment.text for segment in small], words)
+            group.append(Segment(text, Part(rule, _merge(job, words, counts, {}))))
+    return [segment for group in groups.values() for segment in group]
+
+
+def _size(segments: Sequence[Segment]) -> int:
+    return sum(rows(segment.text.tables["tokens"]) for segment in segments)
+
+
+def _merge(job: Job, words: int, plus: Tables, minus: Tables) -> Tables:
+    """The sum of some count files, less some others, by a task for each run of words."""
+    ends, pending = [-1], 0
+    for last, size in sorted((f.last or 0, f.rows) for files in plus.values() for f in files):
+        pending += size
+        if pending >= MERGE_ROWS and ends[-1] < last < words - 1:
+            ends, pending = [*ends, last], 0
+    runs = [(before + 1, last) for before, last in zip(ends, [*ends[1:], words - 1], strict=True)]
+    merge = partial(_merge_run, job.root, words, plus, minus)
+    return gather(job.tasks.map("count: merging", merge, runs), *COUNT_TABLES)
+
+
+def _merge_run(root: str, words: int, plus: Tables, minus: Tables, run: tuple[int, int]) -> Tables:
+    merged = {}
+    for table in COUNT_TABLES:
+        readers = (TableReader(root, table, tables.get(table, [])) for tables in (plus, minus))
+        with TableWriter(root, table) as writer:
+            for columns in summed(*run, words, *readers):
+                writer.write(columns)
+        merged[table] = [writer.file]
+    return merged

@@ -6,27 +6,37 @@ the text and numbers words as it meets them, and a second, much quicker one renu
 
 import time
 from collections.abc import Sequence
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from ccds_spark.arrays import Ints
 from ccds_spark.corpus.reading import read
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Piece, Source, plan
 from ccds_spark.errors import CcdsError
 from ccds_spark.stages import numbering
-from ccds_spark.stages.job import Job, reconcile
+from ccds_spark.stages.job import (
+    Job,
+    meanings_recipe,
+    rebased,
+    reconcile,
+    rows,
+    since,
+    write_frequencies,
+)
 from ccds_spark.stages.progress import log
-from ccds_spark.stages.survey import Survey, reading_recipe, sources_of
+from ccds_spark.stages.segments import Tables, gather, text_part, without
+from ccds_spark.stages.survey import Survey, reading_recipe
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, numbers
-from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, fingerprint
+from ccds_spark.store.snapshot import File, Part, Segment, Snapshot
 from ccds_spark.store.writing import TableWriter, write_table
+
+REBASE_GROWTH = 2
+"""A corpus that has grown this many times since its frame was made gets a new one."""
 
 
 class Draft(NamedTuple):
@@ -38,42 +48,95 @@ class Draft(NamedTuple):
 
 
 def ingest(job: Job, snapshot: Snapshot, found: Survey) -> Snapshot:
-    snapshot = replace(snapshot, corpus=found.corpus)
-    if not found.added and not found.dropped:
-        log.info("ingest: up to date")
-        return snapshot
     started = time.monotonic()
-    root = job.root
-    drafts = {
-        how: job.tasks.map(
-            "ingest: annotating",
-            partial(_annotate, root, how),
-            plan(sources, job.tasks.parallelism),
-        )
-        for how, sources in found.added.items()
-    }
+    snapshot = replace(snapshot, corpus=found.corpus)
+    found, drafts = _annotate_settled(job, found)
+    if snapshot.words and not found.arrivals and not found.gone:
+        log.info("ingest: up to date")
+        return _rebase_if_due(job, snapshot)
+
+    trimmed = [without(job, segment, found.dropped) for segment in snapshot.segments]
+    kept = replace(snapshot, segments=[segment for segment, _ in trimmed if segment])
     every = [draft for group in drafts.values() for draft in group]
-    segments = [kept for s in snapshot.segments if (kept := _without(job, s, found.dropped))]
-    if not any(d.tokens.rows for d in every) and not any(s.text.tables["tokens"] for s in segments):
-        raise CcdsError(f"{', '.join(found.corpus)}: no text to read; the corpus is empty")
-
-    words = numbering.number(job, replace(snapshot, segments=segments), [d.words for d in every])
+    if not rows(draft.tokens for draft in every) and not kept.files("tokens"):
+        raise CcdsError(f"{', '.join(found.corpus) or job.root}: no text; the corpus is empty")
+    words, size = numbering.number(job, kept, [draft.words for draft in every])
+    added = []
     for how, group in drafts.items():
-        written = job.tasks.map("ingest: numbering words", partial(_renumber, root, words), group)
-        skipped = [draft.skipped for draft in group]
-        segments.append(_segment(root, reading_recipe(how), found.added[how], written, skipped))
+        written = job.tasks.map(
+            "ingest: numbering words", partial(_renumber, job.root, words), group
+        )
+        tables = gather(written, "tokens", "frequencies", "skipped")
+        added.append(text_part(job.root, reading_recipe(how), _sources(found, how), tables))
 
+    segments = kept.segments + [Segment(text) for text in added]
     recipe = {"segments": [segment.text.id for segment in segments]}
-    part = Part(recipe, {"words": [words]}, time.monotonic() - started)
-    snapshot = reconcile(replace(snapshot, segments=segments, words=part), job.settings)
+    changes = {kind: len(paths) for kind, paths in found.changes.items()}
+    part = Part(recipe, {"words": [words]}, {**since(started), "tokens": size, "files": changes})
+    backlog = _backlog(
+        job, snapshot, [text.tables for text in added], [left for _, left in trimmed]
+    )
+    snapshot = replace(
+        kept, segments=segments, words=part, counted=None, meanings=None, backlog=backlog
+    )
+    done = ", ".join(f"{number:,} {kind}" for kind, number in changes.items())
     log.info(
-        "ingest: %d files read, %d kept, %d replaced or gone; %s sentences in all; %.0f s",
-        sum(map(len, found.added.values())), found.kept, len(found.dropped),
-        f"{sum(file.rows for file in snapshot.files('tokens')):,}", part.seconds,
-    )  # fmt: skip
-    if bad := sum(draft.skipped.rows for draft in every):
+        "ingest: files: %s; %s tokens in all; %.0f s", done, f"{size:,}", part.facts["seconds"]
+    )
+    if bad := rows(draft.skipped for draft in every):
         log.warning("ingest: skipped %d bad records; `ccds-spark export skipped` lists them", bad)
+    return _rebase_if_due(job, reconcile(snapshot, job.settings))
+
+
+def _rebase_if_due(job: Job, snapshot: Snapshot) -> Snapshot:
+    if snapshot.frame and snapshot.words and not job.settings.refresh.pin_frame:
+        growth = snapshot.words.facts["tokens"] / snapshot.frame.facts["tokens"]
+        if growth >= REBASE_GROWTH:
+            log.warning(
+                "ingest: the corpus is %.1f times its size when the frame was made, so there will "
+                "be a new frame, and scores will shift; refresh.pin_frame=true prevents this",
+                growth,
+            )
+            return rebased(snapshot)
     return snapshot
+
+
+def _backlog(job: Job, old: Snapshot, added: list[Tables], removed: list[Tables]) -> Part | None:
+    """What `build` needs to bring the last density matrices up to date."""
+    if not (base := old.meanings or old.backlog):
+        return None
+    changes = {
+        "added_tokens": gather(added, "tokens")["tokens"],
+        "added_frequencies": gather(added, "frequencies")["frequencies"],
+        "removed_frequencies": gather(removed, "frequencies")["frequencies"],
+    }
+    tables = gather([base.tables, changes], "densities", *changes)
+    return Part(meanings_recipe(old, job.settings), tables)
+
+
+def _annotate_settled(job: Job, found: Survey) -> tuple[Survey, dict[IngestSettings, list[Draft]]]:
+    """Annotate the arrivals, leaving for another day any that change while they are read."""
+    while True:
+        drafts, failure = {}, None
+        try:
+            for how in dict.fromkeys(arrival.how for arrival in found.arrivals.values()):
+                work = plan(_sources(found, how), job.tasks.parallelism)
+                drafts[how] = job.tasks.map(
+                    "ingest: annotating", partial(_annotate, job.root, how), work
+                )
+        except CcdsError as error:
+            failure = error
+        if not (unsettled := found.unsettled()):
+            if failure:
+                raise failure
+            return found, drafts
+        for path in unsettled:
+            log.warning("ingest: %s is still being written, and is left for the next run", path)
+        found = found.without(set(unsettled))
+
+
+def _sources(found: Survey, how: IngestSettings) -> list[Source]:
+    return [arrival.source for arrival in found.arrivals.values() if arrival.how == how]
 
 
 def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> Draft:
@@ -96,69 +159,15 @@ def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> D
     return Draft(text.file, words.file, write_table(root, "skipped", [skipped]))
 
 
-def _renumber(root: str, words: File, draft: Draft) -> tuple[File, File]:
-    """A draft's token and frequency files."""
+def _renumber(root: str, words: File, draft: Draft) -> Tables:
     own = TableReader(root, "draft_words", [draft.words]).all()
+    if not len(own):
+        return {"skipped": [draft.skipped]}
     ids = numbering.look_up(root, words, own["word"])
     with TableWriter(root, "tokens") as text:
         for sentences in TableReader(root, "tokens", [draft.tokens]).groups():
             numbered, offsets = tokens.read_words(sentences)
             source, document, _, arcs = sentences.columns
             text.write([source, document, tokens.lists(ids[numbered], offsets), arcs])
-    return text.file, _frequencies(root, np.bincount(ids, numbers(own["count"])))
-
-
-def _without(job: Job, segment: Segment, dropped: set[str]) -> Segment | None:
-    """A segment less some of its files. The others keep their annotation."""
-    sources = sources_of(job.root, segment)
-    kept = [source for source in sources if source.path not in dropped]
-    if len(kept) == len(sources):
-        return segment
-    if not kept:
-        return None
-    tables = segment.text.tables
-    gone = {source.path for source in sources} & dropped
-    written = job.tasks.map("ingest: removing", partial(_filter, job.root, gone), tables["tokens"])
-    records = TableReader(job.root, "skipped", tables["skipped"]).all()["record"].to_pylist()
-    prefixes = tuple(path + mark for path in gone for mark in ":/")
-    skipped = write_table(job.root, "skipped", [[r for r in records if not r.startswith(prefixes)]])
-    return _segment(job.root, segment.text.recipe["reading"], kept, written, [skipped])
-
-
-def _filter(root: str, gone: set[str], file: File) -> tuple[File, File]:
-    def is_gone(source: str) -> bool:  # A zip's members are named as if it were a folder.
-        return source in gone or ("/" in source and is_gone(source.rpartition("/")[0]))
-
-    frequencies = np.zeros(0, np.int64)
-    with TableWriter(root, "tokens") as text:
-        for sentences in TableReader(root, "tokens", [file]).groups():
-            kept = [s for s in pc.unique(sentences["source"]).to_pylist() if not is_gone(s)]
-            if kept:
-                sentences = sentences.filter(pc.is_in(sentences["source"], pa.array(kept)))
-                text.write(sentences.columns)
-                found = np.bincount(tokens.read_words(sentences)[0], minlength=len(frequencies))
-                found[: len(frequencies)] += frequencies
-                frequencies = found
-    return text.file, _frequencies(root, frequencies)
-
-
-def _frequencies(root: str, counts: Ints) -> File:
-    seen = np.flatnonzero(counts)
-    return write_table(root, "frequencies", [seen, counts[seen].astype(np.int64)])
-
-
-def _segment(
-    root: str,
-    reading: dict,
-    sources: list[Source],
-    written: list[tuple[File, File]],
-    skipped: list[File],
-) -> Segment:
-    rows = list(map(astuple, sources))
-    tables = {
-        "sources": [write_table(root, "sources", list(zip(*rows, strict=True)))],
-        "tokens": [text for text, _ in written if text.rows],
-        "frequencies": [counts for _, counts in written if counts.rows],
-        "skipped": [file for file in skipped if file.rows],
-    }
-    return Segment(Part({"reading": reading, "sources": fingerprint(rows)}, tables))
+    frequencies = write_frequencies(root, np.bincount(ids, numbers(own["count"])))
+    return {"tokens": [text.file], "frequencies": [frequencies], "skipped": [draft.skipped]}

@@ -1,6 +1,7 @@
 """What every stage works with, and the recipes that decide when its results are out of date."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,7 +12,8 @@ from ccds_spark.config import Settings
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.stages.tasks import Tasks
 from ccds_spark.store.reading import TableReader, numbers
-from ccds_spark.store.snapshot import Segment, Snapshot
+from ccds_spark.store.snapshot import File, Part, Snapshot
+from ccds_spark.store.writing import write_table
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,25 @@ class Job:
     def vocabulary(self, snapshot: Snapshot) -> Vocabulary:
         return Vocabulary(self.reader(snapshot, "words").all(), self.settings.count)
 
-    def frequencies(self, segments: Sequence[Segment], words: int) -> Ints:
-        """How often each of the store's words occurs in some segments."""
-        files = [file for segment in segments for file in segment.text.tables["frequencies"]]
+    def frequencies(self, files: Iterable[File], words: int) -> Ints:
+        """The sum of some frequency files, for each of the store's words."""
         totals = np.zeros(words, np.int64)
-        for rows in TableReader(self.root, "frequencies", files).groups():
+        for rows in TableReader(self.root, "frequencies", list(files)).groups():
             totals[numbers(rows["word"])] += numbers(rows["count"])
         return totals
+
+
+def write_frequencies(root: str, counts: Ints) -> File:
+    seen = np.flatnonzero(counts)
+    return write_table(root, "frequencies", [seen, counts[seen].astype(np.int64)])
+
+
+def since(started: float) -> dict[str, Any]:
+    return {"seconds": round(time.monotonic() - started, 1)}
+
+
+def rows(files: Iterable[File]) -> int:
+    return sum(file.rows for file in files)
 
 
 def section(settings: Settings, name: str, *without: str) -> dict[str, Any]:
@@ -41,18 +55,21 @@ def section(settings: Settings, name: str, *without: str) -> dict[str, Any]:
     return {k: v for k, v in flat.items() if k.startswith(f"{name}.") and k not in without}
 
 
-def basis_recipe(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
-    segments = [segment.text.id for segment in snapshot.segments]
-    return {"segments": segments, **section(settings, "count", "count.min_count")}
+def basis_recipe(settings: Settings) -> dict[str, Any]:
+    keys = ("basis", "basis_size", "content_tags", "stop_lemmas")
+    return {f"count.{key}": settings.flatten()[f"count.{key}"] for key in keys}
+
+
+def counting_rule(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
+    """All that decides a text's counts."""
+    rule = section(settings, "count", "count.min_count", "count.basis_size", "count.basis")
+    return {"basis": snapshot.basis and snapshot.basis.facts["words"], **rule}
 
 
 def frame_recipe(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
-    basis = snapshot.basis and snapshot.basis.id
-    return {
-        "basis": basis,
-        "count.min_count": settings.count.min_count,
-        **section(settings, "space"),
-    }
+    rule = counting_rule(snapshot, settings)
+    vectors = {key: value for key, value in rule.items() if key != "count.triples"}
+    return {**vectors, "count.min_count": settings.count.min_count, **section(settings, "space")}
 
 
 def meanings_recipe(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
@@ -60,12 +77,26 @@ def meanings_recipe(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
 
 
 def reconcile(snapshot: Snapshot, settings: Settings) -> Snapshot:
-    """The snapshot with these settings, less the parts that they or its corpus have outdated."""
+    """The snapshot with these settings, less the parts that they outdate."""
     snapshot = replace(snapshot, settings=settings.flatten())
-    if snapshot.basis and snapshot.basis.recipe != basis_recipe(snapshot, settings):
-        snapshot = replace(snapshot, basis=None)
-    if snapshot.frame and snapshot.frame.recipe != frame_recipe(snapshot, settings):
-        snapshot = replace(snapshot, frame=None)
-    if snapshot.meanings and snapshot.meanings.recipe != meanings_recipe(snapshot, settings):
-        snapshot = replace(snapshot, meanings=None)
-    return snapshot
+    recipes = {
+        "basis": lambda _, settings: basis_recipe(settings),
+        "counted": counting_rule,
+        "frame": frame_recipe,
+        "meanings": meanings_recipe,
+        "backlog": meanings_recipe,
+    }
+    for name, recipe in recipes.items():
+        if not follows(getattr(snapshot, name), recipe(snapshot, settings)):
+            snapshot = replace(snapshot, **{name: None})  # type: ignore[arg-type]
+    # With no frame to keep scores comparable, a new count takes today's commonest words.
+    return snapshot if snapshot.frame or snapshot.counted else rebased(snapshot)
+
+
+def follows(part: Part | None, recipe: dict[str, Any]) -> bool:
+    return part is not None and recipe.items() <= part.recipe.items()
+
+
+def rebased(snapshot: Snapshot) -> Snapshot:
+    """The snapshot without its frame, so that the next count and build make a new one."""
+    return replace(snapshot, basis=None, counted=None, frame=None, meanings=None, backlog=None)

@@ -15,10 +15,10 @@ from ccds_spark.store.writing import write_table
 _PENDING_ROWS = 4_000_000
 
 
-def number(job: Job, snapshot: Snapshot, drafts: Sequence[File]) -> File:
-    """Write the table for a snapshot's segments together with some drafts' lists of words."""
+def number(job: Job, snapshot: Snapshot, drafts: Sequence[File]) -> tuple[File, int]:
+    """Write the table for a snapshot's segments and some drafts. Also count their tokens."""
     old = job.reader(snapshot, "words").all()
-    frequencies = job.frequencies(snapshot.segments, len(old))
+    frequencies = job.frequencies(snapshot.files("frequencies"), len(old))
 
     met = _totals(TableReader(job.root, "draft_words", drafts))
     known = pc.index_in(met["word"], old["word"].combine_chunks())
@@ -33,7 +33,7 @@ def number(job: Job, snapshot: Snapshot, drafts: Sequence[File]) -> File:
     if len(old):
         old = pa.table([old["word"], old["id"], frequencies[numbers(old["id"])]], schema=old.schema)
         table = pa.concat_tables([old, table]).sort_by("word")
-    return write_table(job.root, "words", table.columns)
+    return write_table(job.root, "words", table.columns), int(numbers(table["frequency"]).sum())
 
 
 def look_up(root: str, words: File, spellings: pa.ChunkedArray) -> Ints:

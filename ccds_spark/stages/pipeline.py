@@ -1,31 +1,34 @@
 """The stages as one object: what the command and the spark-submit jobs call."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ccds_spark import files
 from ccds_spark.composition.scorers import select
 from ccds_spark.config import Overrides, Settings
-from ccds_spark.errors import CcdsError
+from ccds_spark.errors import Busy, CcdsError
 from ccds_spark.evaluation.datasets import Dataset, read_datasets
 from ccds_spark.model import Model
-from ccds_spark.stages.build import build
+from ccds_spark.stages.build import build, make_frame
 from ccds_spark.stages.count import count
 from ccds_spark.stages.ingest import ingest
-from ccds_spark.stages.job import Job, reconcile
+from ccds_spark.stages.job import Job, rebased, reconcile
+from ccds_spark.stages.progress import log
 from ccds_spark.stages.score import score
-from ccds_spark.stages.survey import survey
+from ccds_spark.stages.survey import Survey, survey
 from ccds_spark.stages.tasks import Tasks
-from ccds_spark.store.folder import Store
-from ccds_spark.store.snapshot import Snapshot
+from ccds_spark.store.folder import Store, Writer
+from ccds_spark.store.snapshot import Snapshot, fingerprint
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 Paths: TypeAlias = files.Location | Sequence[files.Location]
+Datasets: TypeAlias = Paths | Sequence[Dataset]
 Stage: TypeAlias = Callable[[Job, Snapshot], Snapshot]
 
 
@@ -34,7 +37,7 @@ class Pipeline:
     """Runs stages on a store. Whatever can be checked is checked before Spark starts.
 
     `settings` override the ones that the store remembers. With no `spark`, and no active session,
-    each call starts a session from `master` and `conf` and stops it afterwards.
+    a call that has work to do starts a session from `master` and `conf`, and stops it afterwards.
     """
 
     store: files.Location
@@ -42,10 +45,12 @@ class Pipeline:
     spark: "SparkSession | None" = None
     master: str | None = None
     conf: Mapping[str, str] = field(default_factory=dict)
+    allow_removal: bool = False
 
     def ingest(self, corpus: Paths) -> Model:
+        """Bring the store's text up to date with some paths."""
         with self._tasks() as tasks:
-            return self._advance(tasks, [], corpus=_many(corpus))
+            return self._advance(tasks, [], look=partial(self._survey, _many(corpus), False, None))
 
     def count(self) -> Model:
         with self._tasks() as tasks:
@@ -53,10 +58,10 @@ class Pipeline:
 
     def build(self) -> Model:
         with self._tasks() as tasks:
-            return self._advance(tasks, [build], needs="count")
+            return self._advance(tasks, [make_frame, build], needs="count")
 
     def score(
-        self, datasets: Paths | Sequence[Dataset], out: files.Location, models: Sequence[str] = ()
+        self, datasets: Datasets, out: files.Location, models: Sequence[str] = ()
     ) -> dict[str, Any]:
         """Score datasets into the folder `out`, and return the metrics."""
         model = Model.open(self.store, self.settings)
@@ -70,16 +75,40 @@ class Pipeline:
     def run(
         self,
         corpus: Paths,
-        datasets: Paths | Sequence[Dataset] = (),
+        datasets: Datasets = (),
         out: files.Location | None = None,
         models: Sequence[str] = (),
+        rebase: bool = False,
     ) -> dict[str, Any] | None:
-        """Every stage that is not up to date, in one Spark session. Returns the metrics, if any."""
+        """Add some paths, rescan the store's others, and run every stage that is out of date.
+
+        Returns the metrics, if there are datasets.
+        """
         out = self.default_out if out is None else out
         read = _prepare_scoring(datasets, out, models)
+        paths = _many(corpus)
+        look = partial(self._survey, paths, True, out)
         with self._tasks() as tasks:
-            model = self._advance(tasks, [count, build], corpus=_many(corpus), out=out)
+            stages: list[Stage] = [count, make_frame, build]
+            model = self._advance(tasks, stages, None if paths else "ingest", look, rebase)
             return score(tasks, model, read, models, files.absolute(out)) if read else None
+
+    def refresh(
+        self,
+        datasets: Datasets = (),
+        out: files.Location | None = None,
+        models: Sequence[str] = (),
+        rebase: bool = False,
+    ) -> dict[str, Any] | None:
+        """`run`, on the paths that the store remembers."""
+        return self.run((), datasets, out, models, rebase)
+
+    def preview(self, out: files.Location | None = None) -> tuple[Survey, Snapshot]:
+        """What a refresh would find, and the snapshot that it would start from."""
+        store = Store(self.store)
+        snapshot, _ = self._configure(store.latest(), reading=True)
+        snapshot.require("ingest", store.root)
+        return self._survey([], True, out, snapshot), snapshot
 
     @property
     def default_out(self) -> str:
@@ -88,51 +117,79 @@ class Pipeline:
     def _tasks(self) -> Tasks:
         return Tasks(self.spark, self.master, self.conf)
 
+    def _survey(
+        self,
+        paths: list[files.Location],
+        rescan: bool,
+        out: files.Location | None,
+        snapshot: Snapshot,
+    ) -> Survey:
+        return survey(files.absolute(self.store), snapshot, paths, self.settings, rescan, out)
+
+    def _configure(self, snapshot: Snapshot, reading: bool) -> tuple[Snapshot, Settings]:
+        Settings().override(self.settings)
+        given = {k: v for k, v in self.settings.items() if reading or not k.startswith("ingest.")}
+        settings = Settings().override({**snapshot.settings, **given})
+        return reconcile(snapshot, settings), settings
+
     def _advance(
         self,
         tasks: Tasks,
         stages: list[Stage],
         needs: str | None = None,
-        corpus: Sequence[files.Location] | None = None,
-        out: files.Location | None = None,
+        look: Callable[[Snapshot], Survey] | None = None,
+        rebase: bool = False,
     ) -> Model:
+        """Run some stages, after `ingest` if there is a corpus to look at."""
         store = Store(self.store)
-        overrides = {
-            key: value
-            for key, value in self.settings.items()
-            if corpus is not None or not key.startswith("ingest.")
-        }
-        Settings().override(self.settings)
         published = store.latest()
-        settings = Settings().override({**published.settings, **overrides})
-        snapshot = reconcile(published, settings)
+        snapshot, settings = self._configure(published, reading=look is not None)
         if needs:
             snapshot.require(needs, store.root)
-        if corpus is not None:
-            found = survey(store.root, snapshot, corpus, overrides, out)
-            stages = [lambda job, snapshot: ingest(job, snapshot, found), *stages]
+        # A new store's folder is not made until the corpus has been found.
+        found = look(snapshot) if look else None
+        if found and not self.allow_removal:
+            found.check_removal(settings.refresh.max_removal)
 
-        job = Job(store.root, settings, tasks)
-        with _writing(store, published, tasks):
-            for stage in stages:
-                snapshot = stage(job, snapshot)
-                # A store that answers questions goes on doing so until its successor can.
-                ready = stage is stages[-1] or not published.meanings
-                if ready and snapshot != published:
-                    snapshot = published = store.publish(snapshot)
+        with ExitStack() as stack:
+            writer = stack.enter_context(store.writing(settings.refresh.lease_seconds))
+            if store.latest().number != published.number:
+                raise Busy(f"another job has just written to {store.root}; run this one again")
+            # On a failure, stop the tasks that are still writing before their files are swept.
+            stack.push(lambda failed, *_: tasks.close() if failed else None)
+            request = fingerprint([snapshot.settings, found and found.corpus, rebase, len(stages)])
+            if draft := writer.draft(request):
+                log.info("resuming from the stages that an earlier run finished")
+                snapshot, found = draft, look(draft) if look else None
+                if found and not self.allow_removal:
+                    found.check_removal(settings.refresh.max_removal)
+            elif rebase:
+                snapshot = rebased(snapshot)
+            stages = [partial(ingest, found=found), *stages] if found else stages
+            job = Job(store.root, settings, tasks)
+            snapshot = _run(job, stages, snapshot, published, writer, request)
         return Model(store.root, snapshot, settings)
 
 
-@contextmanager
-def _writing(store: Store, expected: Snapshot, tasks: Tasks) -> Iterator[None]:
-    with store.writing():
-        if store.latest().number != expected.number:
-            raise CcdsError(f"another job has just written to {store.root}; run this one again")
-        try:
-            yield
-        except BaseException:
-            tasks.close()  # Stop the tasks that are still writing before their files are swept.
-            raise
+def _run(
+    job: Job,
+    stages: list[Stage],
+    snapshot: Snapshot,
+    published: Snapshot,
+    writer: Writer,
+    request: str,
+) -> Snapshot:
+    """Run each stage, and keep what it made: as a snapshot, or as a draft for a rerun."""
+    for stage in stages:
+        before, snapshot = snapshot, stage(job, snapshot)
+        # A store that answers questions goes on doing so until its successor can.
+        if stage is stages[-1] or not (published.meanings or stage is make_frame):
+            if snapshot != published:
+                published = writer.publish(snapshot)
+                snapshot = replace(snapshot, number=published.number, created=published.created)
+        elif snapshot != before:
+            writer.save_draft(request, snapshot)
+    return snapshot
 
 
 def _many(paths: Any) -> list[Any]:

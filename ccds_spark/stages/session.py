@@ -12,6 +12,7 @@ import psutil
 
 from ccds_spark.errors import CcdsError
 from ccds_spark.java import java_problem
+from ccds_spark.stages.progress import log
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
@@ -29,15 +30,16 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
     if active := SparkSession.getActiveSession():
         yield active
         return
+    log.info("starting Spark")
     conf = {**conf, "spark.master": master} if master else dict(conf)
     submitted = "PYSPARK_GATEWAY_PORT" in os.environ  # Then spark-submit has started the JVM.
     if not submitted:
         master = conf.setdefault("spark.master", f"local[{cores()}]")
-        conf = local_conf(master) | conf if _is_local(master) else conf
+        conf = local_conf(master) | conf if master.startswith("local") else conf
     SparkContext._ensure_initialized(gateway=None if submitted else _launch(conf))
     settings = SparkConf().setAll(list(conf.items()))
     chosen = submitted and "PYSPARK_PYTHON" in os.environ
-    if _is_local(settings.get("spark.master", "local")) and not chosen:
+    if settings.get("spark.master", "local").startswith("local") and not chosen:
         # Workers on this machine must run the Python that has our dependencies.
         os.environ["PYSPARK_PYTHON"] = sys.executable
     try:
@@ -79,7 +81,8 @@ def java_cause(trace: str) -> str:
     return lines[-1] if lines else "it gave no reason"
 
 
-def _is_local(master: str) -> bool:
+def is_local(master: str) -> bool:
+    """Whether tasks run in the driver's own JVM."""
     return master == "local" or master.startswith("local[")
 
 
@@ -95,9 +98,9 @@ def _launch(conf: Mapping[str, str]) -> Any:
     given = SparkConf(loadDefaults=False).setAll(list(conf.items()))
     if "spark.log.level" in conf:  # The user wants to see Spark's log.
         return launch_gateway(given)
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
+    with tempfile.TemporaryFile("w+", errors="replace") as printed:
         try:
-            return launch_gateway(given, {"stderr": log})
+            return launch_gateway(given, {"stderr": printed})
         except Exception:
-            log.seek(0)
-            raise CcdsError(f"Spark did not start: {java_cause(log.read())}") from None
+            printed.seek(0)
+            raise CcdsError(f"Spark did not start: {java_cause(printed.read())}") from None

@@ -8,6 +8,7 @@ import pickle
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -16,8 +17,9 @@ import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
 from ccds_spark.errors import CcdsError
-from ccds_spark.stages.progress import log, progress
-from ccds_spark.stages.session import java_cause, session
+from ccds_spark.stages.progress import progress
+from ccds_spark.stages.session import is_local, java_cause, session
+from ccds_spark.stages.shipping import package_zip
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -42,14 +44,15 @@ class Tasks(ExitStack):
         conf: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__()
-        self._spark, self._master, self._conf = spark, master, conf or {}
+        self._given, self._master, self._conf = spark, master, conf or {}
 
-    @property
+    @cached_property
     def spark(self) -> "SparkSession":
-        if self._spark is None:
-            log.info("starting Spark")
-            self._spark = self.enter_context(session(self._master, self._conf))
-        return self._spark
+        spark = self._given or self.enter_context(session(self._master, self._conf))
+        context = spark.sparkContext
+        if not is_local(context.master or "") and (archive := package_zip()):
+            context.addPyFile(archive)
+        return spark
 
     @property
     def parallelism(self) -> int:
@@ -73,6 +76,9 @@ class Tasks(ExitStack):
         buckets: int,
     ) -> list[Result]:
         """Scatter each item's parcels to buckets, then run a task for each bucket that got any."""
+
+        if not work:
+            return []
 
         def send(rows: Rows) -> Rows:
             for i, _ in rows:

@@ -1,26 +1,25 @@
-"""The store on disk: its format, its snapshots, and the one writer that may change them.
+"""The store's folder: its format, its snapshots, and the one writer that may change them.
 
-store.json            the format version
-snapshots/NNNNNN.json the manifests
-data/TABLE/*.parquet  immutable files; only a manifest says which of them count
+store.json             the format version
+snapshots/NNNNNN.json  the manifests; the highest is current
+snapshots/draft-*.json the finished stages of a run that has not published yet
+data/TABLE/*.parquet   immutable files; only a manifest says which of them count
 """
 
 import dataclasses
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from pyarrow import fs
-
 from ccds_spark import files
 from ccds_spark.errors import CcdsError
+from ccds_spark.store.locking import lock
+from ccds_spark.store.settings import RefreshSettings
 from ccds_spark.store.snapshot import Snapshot
 
 FORMAT = 1
-KEPT_BUILDS = 2
-"""A reader that opened the last build can go on reading while the next is published."""
 
 
 class Store:
@@ -43,17 +42,25 @@ class Store:
             )
         return True
 
+    def names(self, pattern: str) -> list[str]:
+        found = (entry.base_name for entry in files.listing(f"{self.root}/snapshots").values())
+        return [name for name in found if re.fullmatch(pattern, name)]
+
     def numbers(self) -> list[int]:
         """The snapshots that are kept, oldest first."""
-        names = (file.base_name for file in files.listing(f"{self.root}/snapshots"))
-        return sorted(int(name[:-5]) for name in names if re.fullmatch(r"\d+\.json", name))
+        return sorted(int(name.removesuffix(".json")) for name in self.names(r"\d+\.json"))
 
-    def read(self, number: int) -> Snapshot:
-        path = self._manifest(number)
+    def read(self, name: int | str) -> Snapshot:
+        path = self.path(name)
         try:
             return Snapshot.from_json(files.read_bytes(path))
         except (ValueError, KeyError, TypeError) as error:
-            raise CcdsError(f"{path} is damaged: {error}") from None
+            raise CcdsError(
+                f"{path} is damaged ({error}); delete it to use the one before"
+            ) from None
+
+    def path(self, name: int | str) -> str:
+        return f"{self.root}/snapshots/" + (name if isinstance(name, str) else f"{name:06}.json")
 
     def latest(self) -> Snapshot:
         """The current snapshot, which is empty if nothing has been published."""
@@ -66,56 +73,85 @@ class Store:
         return Snapshot()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
+    def writing(self, lease_seconds: int = RefreshSettings.lease_seconds) -> Iterator["Writer"]:
         """Be the only writer, and on the way out remove whatever no snapshot lists."""
-        from filelock import FileLock, Timeout
-
         if not self.exists():
             self._create()
-        # The system frees this lock when its holder dies, so a killed writer blocks no one.
-        lock = FileLock(f"{self.root}/writer.lock", timeout=0)
-        try:
-            lock.acquire()
-        except Timeout:
-            raise CcdsError(f"another job is writing to {self.root}; wait for it to end") from None
-        try:
-            yield
-        finally:
+        with lock(self.root, lease_seconds) as check:
+            writer = Writer(self, check)
             try:
-                self._sweep()
+                yield writer
             finally:
-                lock.release()
-
-    def publish(self, snapshot: Snapshot) -> Snapshot:
-        """Make a snapshot the current one, in a single step. Call this inside `writing`."""
-        number = max(self.numbers(), default=0) + 1
-        created = datetime.now(UTC).isoformat(timespec="seconds")
-        snapshot = dataclasses.replace(snapshot, number=number, created=created)
-        files.write_text(self._manifest(number), snapshot.to_json())
-        return snapshot
-
-    def _manifest(self, number: int) -> str:
-        return f"{self.root}/snapshots/{number:06}.json"
+                writer.sweep()
 
     def _create(self) -> None:
         # A sweep deletes files, so a store never moves in with someone else's.
-        occupied = files.info(self.root).is_file or any(
-            not file.base_name.startswith(".") for file in files.listing(self.root)
-        )
-        if occupied:
+        names = (entry.base_name for entry in files.listing(self.root).values())
+        if files.info(self.root).is_file or any(name[0] != "." for name in names):
             raise CcdsError(f"{self.root} is not a store, and is not empty; name a new folder")
         files.write_text(f"{self.root}/store.json", json.dumps({"ccds_spark_format": FORMAT}))
 
-    def _sweep(self) -> None:
-        system, _ = files.resolve(self.root)
-        snapshots = [self.read(number) for number in self.numbers()]
-        # Snapshots that differ only in settings share a build, and count as one.
-        builds = {s.meanings.id: s for s in snapshots if s.meanings}
-        kept = sorted(builds.values(), key=lambda s: s.number)[-KEPT_BUILDS:] + snapshots[-1:]
-        for number in {s.number for s in snapshots} - {s.number for s in kept}:
-            system.delete_file(self._manifest(number))
-        listed = {f"{self.root}/{file.path}" for s in kept for file in s.all_files()}
-        for file in files.listing(f"{self.root}/data", recursive=True):
-            ours = re.fullmatch(r"[0-9a-f]{32}\.parquet", file.base_name)
-            if ours and file.type == fs.FileType.File and file.path not in listed:
-                system.delete_file(file.path)
+
+class Writer:
+    """What the holder of a store's lock may do."""
+
+    _DRAFTS = r"draft-\w+\.json"
+
+    def __init__(self, store: Store, check: Callable[[], None]) -> None:
+        self._store, self._check = store, check
+
+    def publish(self, snapshot: Snapshot) -> Snapshot:
+        """Make a snapshot the current one, in a single step."""
+        number = max(self._store.numbers(), default=0) + 1
+        created = datetime.now(UTC).isoformat(timespec="seconds")
+        snapshot = dataclasses.replace(snapshot, number=number, created=created)
+        self._write(number, snapshot)
+        return snapshot
+
+    def save_draft(self, request: str, snapshot: Snapshot) -> None:
+        """Keep finished stages for a rerun of the same request, unseen by readers."""
+        self._write(f"draft-{request}.json", snapshot)
+
+    def draft(self, request: str) -> Snapshot | None:
+        for name in self._store.names(rf"draft-{request}\.json"):
+            if (found := self._store.read(name)).number == self._store.latest().number:
+                return found
+        return None
+
+    def roll_back(self, number: int | None = None) -> Snapshot:
+        """Publish an earlier snapshot again: by default the build before the current one."""
+        *earlier, _ = self._store.numbers()
+        if not earlier:
+            raise CcdsError(f"{self._store.root} keeps no earlier snapshot")
+        if number is not None and number not in earlier:
+            raise CcdsError(f"no earlier snapshot {number}; choose from {str(earlier)[1:-1]}")
+        return self.publish(self._store.read(earlier[-1] if number is None else number))
+
+    def sweep(self) -> None:
+        """Manifests go before their files, so a failure here leaves only spare files."""
+        self._check()
+        store = self._store
+        snapshots = [store.read(number) for number in store.numbers()]
+        latest = snapshots[-1] if snapshots else Snapshot()
+        # Snapshots that share a build count as one.
+        builds = {s.meanings.id: s.number for s in snapshots if s.meanings}
+        keep = latest.settings.get("refresh.keep", RefreshSettings.keep)
+        numbers = {latest.number, *sorted(builds.values())[-keep:]}
+        drafts = {name: store.read(name) for name in store.names(self._DRAFTS)}
+        stale = [name for name, draft in drafts.items() if draft.number != latest.number]
+        unwanted: list[int | str] = [s.number for s in snapshots if s.number not in numbers]
+        for name in (*unwanted, *stale, *store.names(r"\..*\.[0-9a-f]{32}")):
+            files.delete(store.path(name))
+
+        kept = [s for s in (*snapshots, *drafts.values()) if s.number in numbers]
+        listed = {f"{store.root}/{file.path}" for s in kept for file in s.all_files()}
+        for table in files.listing(f"{store.root}/data"):
+            for path in files.listing(table).keys() - listed:
+                if re.search(r"/[0-9a-f]{32}\.parquet$", path):
+                    files.delete(path)
+
+    def _write(self, name: int | str, snapshot: Snapshot) -> None:
+        self._check()
+        files.write_text(self._store.path(name), snapshot.to_json())
+        for other in set(self._store.names(self._DRAFTS)) - {name}:
+            files.delete(self._store.path(other))

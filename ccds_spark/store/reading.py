@@ -70,9 +70,10 @@ class TableReader:
 
     @contextmanager
     def _open(self, file: File, footer: pq.FileMetaData | None = None) -> Iterator[pq.ParquetFile]:
-        system, path = files.resolve(f"{self._root}/{file.path}")
+        path = f"{self._root}/{file.path}"
+        system, inner = files.resolve(path)
         try:
-            with system.open_input_file(path) as stream:
+            with system.open_input_file(inner) as stream:
                 yield pq.ParquetFile(stream, metadata=footer, page_checksum_verification=True)
         except FileNotFoundError:
             raise CcdsError(

@@ -21,11 +21,11 @@ class File:
 
 @dataclass(frozen=True)
 class Part:
-    """Immutable tables, and everything that decided their contents."""
+    """Immutable tables, everything that decided their contents, and what was noted meanwhile."""
 
     recipe: dict[str, Any]
     tables: dict[str, list[File]]
-    seconds: float = 0.0
+    facts: dict[str, Any] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
@@ -38,47 +38,60 @@ class Segment:
 
     text: Part
     counts: Part | None = None
+    removed: Part | None = None  # text that has left the segment and is still in its counts
+
+
+_PARTS = ("words", "basis", "counted", "frame", "meanings", "backlog")
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A part is None until its stage has run on this corpus with these settings."""
+    """A part is None until its stage has run with these settings."""
 
     number: int = 0
     created: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     corpus: dict[str, Any] = field(default_factory=dict)  # each path named, and how to read it
     segments: list[Segment] = field(default_factory=list)
-    words: Part | None = None  # ingest
-    basis: Part | None = None  # count
-    frame: Part | None = None  # build
-    meanings: Part | None = None  # build
+    # These stay as the corpus changes, until a rebase.
+    basis: Part | None = None
+    frame: Part | None = None
+    # These follow the corpus: one for each stage.
+    words: Part | None = None
+    counted: Part | None = None
+    meanings: Part | None = None
+    # Between ingest and build: the last density matrices, and the text added and removed since.
+    backlog: Part | None = None
 
     @property
-    def stage(self) -> str | None:
-        """The last stage that is up to date."""
-        stages = (("build", self.meanings), ("count", self.basis), ("ingest", self.words))
-        return next((stage for stage, part in stages if part), None)
+    def stages(self) -> dict[str, Part]:
+        """The stages that are up to date."""
+        every = {"ingest": self.words, "count": self.counted, "build": self.meanings}
+        return {stage: part for stage, part in every.items() if part}
 
     def require(self, stage: str, root: str) -> None:
         """Refuse to go on unless a stage, and so every stage before it, is up to date."""
         if self.words is None:
             raise CcdsError(f"no store at {root}; make one with `ccds-spark run` or `ingest`")
-        if stage != "ingest" and self.basis is None:
-            raise CcdsError(f"{root} has no counts for these settings; run `ccds-spark count`")
-        if stage == "build" and self.meanings is None:
-            raise CcdsError(f"{root} is not built for these settings; run `ccds-spark build`")
-
-    def parts(self) -> Iterator[Part]:
-        for segment in self.segments:
-            yield from filter(None, (segment.text, segment.counts))
-        yield from filter(None, (self.words, self.basis, self.frame, self.meanings))
+        for needed, state in ("count", "counted"), ("build", "built"):
+            if stage in (needed, "build") and needed not in self.stages:
+                raise CcdsError(
+                    f"{root} has not been {state} with this corpus and these settings; "
+                    f"run `ccds-spark {needed}`"
+                )
 
     def files(self, table: str) -> list[File]:
-        return [file for part in self.parts() for file in part.tables.get(table, ())]
+        current = [part for segment in self.segments for part in (segment.text, segment.counts)]
+        current += [self.words, self.basis, self.frame, self.meanings]
+        return [file for part in current if part for file in part.tables.get(table, ())]
 
     def all_files(self) -> set[File]:
-        return {file for part in self.parts() for files in part.tables.values() for file in files}
+        return {file for part in self._parts() for files in part.tables.values() for file in files}
+
+    def _parts(self) -> Iterator[Part]:
+        for segment in self.segments:
+            yield from filter(None, (segment.text, segment.counts, segment.removed))
+        yield from filter(None, (getattr(self, name) for name in _PARTS))
 
     def to_json(self) -> str:
         return json.dumps(dataclasses.asdict(self), indent=1)
@@ -86,8 +99,8 @@ class Snapshot:
     @classmethod
     def from_json(cls, text: str | bytes) -> "Snapshot":
         found = json.loads(text)
-        segments = [Segment(_part(s["text"]), _part(s["counts"])) for s in found["segments"]]
-        parts = {name: _part(found[name]) for name in ("words", "basis", "frame", "meanings")}
+        segments = [Segment(**{k: _part(v) for k, v in s.items()}) for s in found["segments"]]
+        parts = {name: _part(found[name]) for name in _PARTS}
         return cls(**found | parts | {"segments": segments})
 
 
@@ -99,4 +112,4 @@ def _part(found: dict[str, Any] | None) -> Any:
     if found is None:
         return None
     tables = {name: [File(**file) for file in files] for name, files in found["tables"].items()}
-    return Part(found["recipe"], tables, found["seconds"])
+    return Part(found["recipe"], tables, found["facts"])

@@ -27,15 +27,9 @@ class TableWriter:
     def __init__(self, root: str, table: str) -> None:
         self._layout = LAYOUTS[table]
         self._name = f"data/{table}/{uuid.uuid4().hex}.parquet"
-        system, self._path = files.resolve(f"{root}/{self._name}")
-        system.create_dir(self._path.rsplit("/", 1)[0])
-        self._writer = pq.ParquetWriter(
-            self._path,
-            self._layout.schema,
-            system,
-            write_page_checksum=True,
-            **self._layout.options,
-        )
+        self._stream = files.open_output(f"{root}/{self._name}")
+        options = {"write_page_checksum": True, **self._layout.options}
+        self._writer = pq.ParquetWriter(self._stream, self._layout.schema, **options)
         self._rows = 0
         self._ends: list[int] = []
 
@@ -53,9 +47,11 @@ class TableWriter:
     def __exit__(
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self._writer.close()
+        with self._stream:
+            self._writer.close()
+            size = self._stream.tell()
         first, last = min(self._ends, default=None), max(self._ends, default=None)
-        self.file = File(self._name, self._rows, files.info(self._path).size, first, last)
+        self.file = File(self._name, self._rows, size, first, last)
 
 
 def write_table(root: str, table: str, columns: Sequence[Any]) -> File:

@@ -111,26 +111,27 @@ def test_packing_keeps_the_upper_triangle_row_by_row():
 
 
 @given(
-    st.lists(st.lists(st.integers(0, 4), max_size=7), min_size=2, max_size=10),
+    st.lists(st.lists(st.integers(0, 5), max_size=11), min_size=2, max_size=10),
     st.sampled_from([1, 1003, 2010, 10**6]),
-    st.sampled_from([1, 200]),
+    st.sampled_from([1, 400]),
 )
 def test_context_sums_equal_the_slow_ones_however_the_work_is_split(sentences, capacity, repeats):
     # One word is a million times longer than the rest, as frequent words are under LMI.
     scale = np.array([1e6, 1, 1, 1, 0])[:, None]
     vectors = (np.random.default_rng(0).random((5, 3)) * scale).astype(np.float32)
-    seen = np.bincount([word for sentence in sentences for word in sentence], minlength=5)
-    chosen = (seen > 0) & (np.arange(5) != 2)
-    summer = ContextSummer(seen, chosen, capacity)
+    # Word 5 is a target with no vector, and word 2 has a vector but is no target.
+    targets = [0, 1, 3, 4, 5]
+    row_of, target_of = np.array([0, 1, 2, 3, 4, -1]), np.array([0, 1, -1, 2, 3, 4])
+    seen = np.bincount([word for sentence in sentences for word in sentence], minlength=6)
+    summer = ContextSummer(seen[targets], capacity)
     parcels = defaultdict(list)
     for share in sentences[::2] * repeats, sentences[1::2] * repeats:
         words = np.array([word for sentence in share for word in sentence], np.int32)
-        for bucket, parcel in summer.scatter(
-            Text(words, np.cumsum([0, *map(len, share)])), vectors
-        ):
+        text = Text(row_of[words], np.cumsum([0, *map(len, share)]))
+        for bucket, parcel in summer.scatter(text, target_of[words], vectors):
             parcels[bucket].append(parcel)
-    found = [each for b in sorted(parcels) for each in summer.gather(b, parcels[b], vectors)]
-    assert [word for word, _ in found] == np.flatnonzero(chosen).tolist()
-    for word, total in found:
+    buckets = range(len(summer.buckets))
+    found = [total for b in buckets for total in summer.gather(b, parcels[b], vectors)]
+    for word, total in zip(targets, found, strict=True):
         expected = slow.context_sum(sentences, word, dict(enumerate(vectors))) + np.zeros((3, 3))
         assert total / repeats == pytest.approx(expected, rel=1e-4, abs=1e-6)

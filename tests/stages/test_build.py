@@ -109,6 +109,6 @@ def test_a_changed_setting_redoes_only_the_stages_that_it_affects(built, model, 
         Pipeline(store, {"count.window": 2}).build()
     narrower = Pipeline(store, {"count.window": 2, "count.triples": False}).count()
     assert same(narrower, "tokens") and not same(narrower, "pairs")
-    assert Model.open(store).snapshot.stage == "count"
+    assert list(Model.open(store).snapshot.stages) == ["ingest", "count"]
     with pytest.raises(CcdsError, match=r"count\.triples is false"):
         narrower.triple_count("dog/NOUN", "cat/NOUN", "old/ADJ")

@@ -144,7 +144,7 @@ def test_argument_counts_and_the_users_own_word_lists(spark, tmp_path):
 def test_no_file_is_counted_twice_when_files_repeat_change_move_or_go(spark, tmp_path):
     corpus = tmp_path / "corpus"
     a, b, c, new = (random_sentences(seed, 40) for seed in range(4))
-    stages = Pipeline(tmp_path / "store")
+    stages = Pipeline(tmp_path / "store", allow_removal=True)
 
     def check(location, sentences):
         stages.ingest(location)

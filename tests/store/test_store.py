@@ -39,11 +39,13 @@ def test_a_failed_ingest_names_the_line_and_leaves_the_store_as_it_was(store, tm
 
 
 def test_a_run_that_fails_late_leaves_a_built_store_answering(store, tmp_path):
-    before = contents(store)
+    before = Store(store).latest()
     (tmp_path / "more.txt").write_text(prose(50, seed=1))
     with pytest.raises(CcdsError, match="no word occurs 99999 times"):
         Pipeline(store, {"count.min_count": 99999}).run(tmp_path / "more.txt")
-    assert contents(store) == before
+    assert Store(store).latest() == before
+    assert Pipeline(store).refresh() is None and Store(store).latest() == before
+    assert Model.open(store).density("dog/NOUN").any()
 
 
 def test_the_last_two_builds_are_kept(store):
