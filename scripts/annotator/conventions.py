@@ -1,5 +1,6 @@
 """Bring spaCy's trees closer to Universal Dependencies, where the two disagree about arguments."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -8,6 +9,12 @@ import pyarrow.compute as pc
 
 from annotator.treebank import Treebank
 from ccds_spark.arrays import Ints
+
+_TITLE = re.compile(
+    r"(Mr|Mrs|Ms|Dr|Prof|Rev|St|Gen|Col|Lt|Sen|Rep|Gov)\.?|Miss|Sir|Lord|Lady|King|Queen|Prince"
+    "|Princess|Emperor|Pope|Saint|President|Prime|Minister|Senator|Governor|Secretary|Captain"
+    "|Admiral|Colonel|Professor|Bishop|Judge"
+)
 
 
 def raise_objects(silver: Treebank) -> Treebank:
@@ -35,16 +42,17 @@ def heads_of_names(gold: Treebank, silver: Treebank) -> tuple[Ints, Ints]:
     counts = Counter(forms)
     edges = np.diff(data.is_in("tag", "PROPN").astype(np.int8), prepend=0, append=0)
 
-    def is_name(i: int) -> bool:
-        return counts[forms[i]] > 3 * counts[forms[i].lower()] and len(forms[i].strip(".")) > 1
+    def is_name(i: int, odds: float) -> bool:
+        form = forms[i]
+        return counts[form] > odds * counts[form.lower()] and not _TITLE.fullmatch(form)
 
     pairs = []
     for start, stop in zip(np.flatnonzero(edges > 0), np.flatnonzero(edges < 0), strict=True):
         run, last = range(start, stop), int(stop) - 1
         if start >= len(silver):
             head = max((i for i in run if heads[i] not in run), default=last)
-        elif is_name(last):
-            head = next((i for i in run if is_name(i) and not forms[i].endswith(".")), last)
+        elif is_name(last, odds=2):
+            head = next((i for i in run if is_name(i, odds=0.7)), last)
         else:
             head = last
         pairs.append((last, head))

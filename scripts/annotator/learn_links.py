@@ -28,7 +28,7 @@ from ccds_spark.corpus.english.tagger import tag
 from ccds_spark.words import Relation
 
 _EPOCHS = 3
-_GOLD_REPEATS = 4  # in each epoch
+_GOLD_REPEATS = 10  # in each epoch
 _RATE = 0.1
 
 

@@ -13,11 +13,9 @@ from ccds_spark.corpus.english.features import load_weights
 from ccds_spark.corpus.english.lemmas import INFLECTED_TAGS, lemmatise
 from ccds_spark.corpus.english.spelling import normalise
 from ccds_spark.corpus.english.tagger import tag
-from ccds_spark.corpus.english.tokens import Tokens, tokenise
+from ccds_spark.corpus.english.tokens import Tokens, matches, tokenise
 from ccds_spark.corpus.sentences import Sentences
 from ccds_spark.words import TAGS
-
-_lemmatise = lru_cache(1 << 17)(lemmatise)
 
 
 def annotate(texts: Sequence[str]) -> Sentences:
@@ -50,12 +48,17 @@ def find_words(forms: pa.DictionaryArray, tags: Ints) -> tuple[pa.StringArray, I
     word_of_pair[pairs] = 1
     distinct = np.flatnonzero(word_of_pair)
     form_of, tag_of = np.divmod(distinct, len(TAGS))
-    spellings, names = forms.dictionary.take(form_of), pa.array(TAGS).take(tag_of)
-    # Most distinct forms are names and numbers, whose lemma is their lower case.
-    is_inflected = np.isin(TAGS, INFLECTED_TAGS)[tag_of]
-    hard = pc.or_(is_inflected, pc.match_substring_regex(spellings, "[^A-Za-z0-9.,/:-]"))
-    found = map(_lemmatise, spellings.filter(hard).to_pylist(), names.filter(hard).to_pylist())
-    lemmas = pc.replace_with_mask(pc.ascii_lower(spellings), hard, pa.array(found, pa.string()))
-    words = pc.binary_join_element_wise(lemmas, names, "/").dictionary_encode()
+    spellings = pc.ascii_lower(forms.dictionary).take(form_of)
+    words = pc.binary_join_element_wise(spellings, pa.array(TAGS).take(tag_of), "/")
+    # Half of the distinct forms are names and numbers, whose lemma is their lower case.
+    is_hard = np.isin(TAGS, INFLECTED_TAGS)[tag_of] | matches(spellings, "[^a-z0-9.,/:-]")
+    lemmatised = pa.array(list(map(_word, words.filter(is_hard).to_pylist())), pa.string())
+    words = pc.replace_with_mask(words, is_hard, lemmatised).dictionary_encode()
     word_of_pair[distinct] = words.indices.to_numpy()
     return words.dictionary, word_of_pair[pairs]
+
+
+@lru_cache(1 << 17)
+def _word(tagged_form: str) -> str:
+    form, _, name = tagged_form.rpartition("/")
+    return f"{lemmatise(form, name)}/{name}"

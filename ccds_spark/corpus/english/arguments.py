@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from ccds_spark.arrays import Bools, Ints
 from ccds_spark.corpus.english import links
-from ccds_spark.corpus.english.features import load_weights
+from ccds_spark.corpus.english.features import hash_strings, load_weights
 from ccds_spark.corpus.english.outline import (
     ADJ,
     AFTER,
@@ -18,6 +18,7 @@ from ccds_spark.corpus.english.outline import (
     TAG,
     TOKEN,
     VERB,
+    WORD,
     Kind,
     outlines,
 )
@@ -25,9 +26,10 @@ from ccds_spark.corpus.sentences import Arcs
 from ccds_spark.words import Relation
 
 _BLOCK = 3000  # sentences at a time, which stay in the processor's cache
-_DOUBT = 1.5  # log odds. A shared argument rests on two or more answers, so each must be surer.
+_DOUBT = 2.5  # log odds. A shared argument rests on two or more answers, so each must be surer.
 _LONGEST_CHAIN = 8  # of verbs that share a subject
 _LONGEST_LIST = 32  # of nouns
+_FOR = hash_strings(pa.array(["for"]))[0]
 
 
 def find_arcs(
@@ -100,8 +102,10 @@ class ArcFinder(NamedTuple):
 
 
 def may_have_subject(rows: Ints, verbs: Ints) -> Bools:
-    """All but infinitives."""
-    return rows[KIND, rows[BEFORE, _first_auxiliary(rows, verbs)]] != Kind.TO
+    """All but infinitives, unless they are as in "for the dog to bark"."""
+    before = rows[BEFORE, _first_auxiliary(rows, verbs)]
+    opener = rows[BEFORE, rows[BEFORE, before]]
+    return (rows[KIND, before] != Kind.TO) | (rows[WORD, opener] == _FOR)
 
 
 def may_be_relative(rows: Ints, verbs: Ints) -> Bools:
