@@ -31,7 +31,7 @@ def version(pipeline: str) -> str:
     try:
         prefix = f"spacy-{_REVISION}-{metadata.version('spacy')}"
     except metadata.PackageNotFoundError:
-        raise CcdsError("spaCy is not installed: run `pip install 'ccds-spark[spacy]'`") from None
+        raise CcdsError("spaCy is not installed: run `pip install spacy`") from None
     try:
         return f"{prefix}-{pipeline}-{metadata.version(pipeline)}"
     except metadata.PackageNotFoundError:

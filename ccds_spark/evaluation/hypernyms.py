@@ -25,7 +25,7 @@ def find_hypernyms(location: files.Location, words: Iterable[str]) -> dict[str, 
     try:
         from nltk.corpus.reader.wordnet import WordNetError
     except ImportError:
-        raise CcdsError("reading WordNet needs NLTK: pip install 'ccds-spark[wordnet]'") from None
+        raise CcdsError("reading WordNet needs NLTK: run `pip install nltk`") from None
     try:
         # NLTK warns that it has no multilingual data, and never closes its files.
         with warnings.catch_warnings(action="ignore"), ExitStack() as opened:

@@ -32,7 +32,9 @@ SETTINGS = {
 
 
 def frame_of(model):
-    table = TableReader(model.root, "context_vectors", model.snapshot.files("context_vectors")).all()
+    table = TableReader(
+        model.root, "context_vectors", model.snapshot.files("context_vectors")
+    ).all()
     words = model.lexicon.vocabulary.spell(table["word"]).to_pylist()
     projection = model.table("projection").to_pydict()
     vectors = dict(zip(words, np.array(table["vector"].to_pylist()), strict=True))
@@ -60,7 +62,9 @@ def check(model, sentences, frame):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_any_sequence_of_changes_gives_what_the_definitions_give(spark, tmp_path, monkeypatch, seed):
+def test_any_sequence_of_changes_gives_what_the_definitions_give(
+    spark, tmp_path, monkeypatch, seed
+):
     monkeypatch.setattr(count_stage, "MAX_SEGMENTS", 2)
     monkeypatch.setattr(count_stage, "MERGE_ROWS", 2500)
     chance, corpus, texts = random.Random(seed), tmp_path / "corpus", {}
@@ -73,7 +77,9 @@ def test_any_sequence_of_changes_gives_what_the_definitions_give(spark, tmp_path
 
     for name in "abc":
         put(name)
-    stages = Pipeline(tmp_path / "store", SETTINGS | {"refresh.pin_frame": True}, allow_removal=True)
+    stages = Pipeline(
+        tmp_path / "store", SETTINGS | {"refresh.pin_frame": True}, allow_removal=True
+    )
     stages.run(corpus)
     first = Model.open(tmp_path / "store")
     frame = frame_of(first)

@@ -1,0 +1,160 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pyarrow.parquet as pq
+import pytest
+
+from ccds_spark import Model
+from ccds_spark.cli import COMMANDS, main, parser
+from ccds_spark.config import Settings, read_overrides
+from ccds_spark.java import java_problem
+from ccds_spark.stages.pipeline import Pipeline
+from ccds_spark.stages.tasks import Tasks
+from tests.texts import VERB_OBJECT, conllu, prose
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def folder(spark, built, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cli")
+    (folder / "text.txt").write_text(prose(50))
+    (folder / "pairs.txt").write_text(VERB_OBJECT)
+    (folder / "bad.toml").write_text("[count]\nwindow = = 3\n")
+    (folder / "nothing").mkdir()
+    (folder / "blank.txt").touch()
+    (folder / "built").symlink_to(built)
+    Pipeline(folder / "ingested").ingest(folder / "text.txt")
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("run --corpus absent --store new", "absent: no such file"),
+        ("run --corpus nothing --store new", "the corpus is empty"),
+        ("run --corpus blank.txt --store new", "the corpus is empty"),
+        ("run --corpus text.txt --store new --dataset absent.csv", "absent.csv: no such file"),
+        ("run --corpus text.txt --store new --dataset pairs.txt --models bert", "unknown model"),
+        ("run --corpus text.txt --store new --dataset pairs.txt --out text.txt", "is a file"),
+        ("run --corpus text.txt --store .", "is not a store, and is not empty"),
+        ("run --corpus text.txt --store ftp://host/store", "ftp:// is not supported"),
+        ("run --corpus text.txt --store new --set count.windw=3", "did you mean count.window?"),
+        ("run --corpus text.txt --store new --set count.window=0", "count.window must be from 1"),
+        ("run --corpus text.txt --store new --set count.window=2.5", "must be a whole number"),
+        ("run --corpus text.txt --store new --set count.window", "--set takes key=value"),
+        ("run --corpus text.txt --store new --set count.basis=dog", "write 'dog' as lemma/TAG"),
+        ("run --corpus text.txt --store new --set space.reduction=pca", "must be nmf or svd"),
+        ("run --corpus text.txt --store new --set ingest.annotator=x", "unknown annotator"),
+        (
+            "run --corpus text.txt --store new --config bad.toml",
+            "bad.toml: Invalid value (at line 2",
+        ),
+        ("count --store new", "no store at"),
+        ("refresh --store new", "no store at"),
+        ("count --store ingested --set count.basis=gnu/NOUN", "not in the corpus: gnu/NOUN"),
+        ("build --store ingested", "run `ccds-spark count`"),
+        ("score --store ingested --dataset pairs.txt --out new", "run `ccds-spark count`"),
+        ("entails --store ingested dog cat", "run `ccds-spark count`"),
+        ("entails --store built dog cat --model additive --measure r-n", "choose from"),
+        ("export nonsense --store built --out new", "choose from"),
+        ("rollback --store ingested", "keeps no earlier snapshot"),
+    ],
+)
+def test_a_mistake_gets_one_line_before_spark_starts(folder, monkeypatch, capsys, command, message):
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(Tasks, "spark", property(lambda _: pytest.fail("Spark was needed")))
+    assert main(command.split()) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert line.startswith("ccds-spark: error: ") and message in line
+    assert not (folder / "new").exists()
+
+
+@pytest.mark.parametrize(
+    ("script", "problem"),
+    [
+        (None, "Java was not found; install Java 17"),
+        ("echo 'java version \"1.8.0_202\"' >&2", "Java 8 is too old for Spark; install Java 17"),
+        ("echo 'openjdk version \"11.0.2\" 2019-01-15' >&2", "Java 11 is too old"),
+        ("echo 'Unable to locate a Java Runtime.' >&2; exit 1", "does not run; install"),
+        ("echo 'openjdk version \"21\" 2023-09-19' >&2", None),
+    ],
+)
+def test_missing_or_old_java_says_what_to_install(tmp_path, monkeypatch, script, problem):
+    if script:
+        (tmp_path / "java").write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / "java").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    assert problem in java_problem() if problem else java_problem() is None
+
+
+def test_the_stages_one_by_one_remember_their_settings(spark, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    sentence = ["the/DET", "dog/NOUN", ",/PUNCT", "ann/PROPN", "bark/VERB"]
+    Path("a.conllu").write_text(conllu([sentence, ["./PUNCT"]]))
+    Path("my.toml").write_text("\ufeff[count]\r\nwindow = 2\r\n[spark]\r\nui.enabled = false\r\n")
+    for command in "ingest --corpus a.conllu --config my.toml", "count", "export tokens --out t":
+        assert main([*command.split(), "--store", "store"]) == 0
+    assert Model.open("store").pair_count("dog/NOUN", "bark/VERB") == 1
+    assert pq.read_table("t")["words"].to_pylist() == [
+        ["the/DET", "dog/NOUN", "ann/PROPN", "bark/VERB"]
+    ]
+    capsys.readouterr()
+    main(["status", "--store", "store", "--json"])
+    status = json.loads(capsys.readouterr().out)
+    assert (status["settings"]["count.window"], status["sources"]["tokens"]) == (2, 6)
+    main(["files", "pairs", "--store", "store"])
+    assert len(pq.read_table(capsys.readouterr().out.split())) == 2
+
+
+def test_the_printed_defaults_are_a_config_file(tmp_path, capsys):
+    main(["settings"])
+    (tmp_path / "all.toml").write_text(capsys.readouterr().out)
+    assert read_overrides(tmp_path / "all.toml", []) == (Settings().flatten(), {})
+
+
+def test_every_example_setting_in_conf_is_real(tmp_path):
+    lines = (ROOT / "conf" / "local.toml").read_text().splitlines()
+    text = "\n".join(line.removeprefix("# ") if " = " in line else line for line in lines)
+    (tmp_path / "on.toml").write_text(text)
+    ours, spark = read_overrides(tmp_path / "on.toml", [])
+    assert ours["count.window"] == tomllib.loads(text)["count"]["window"]
+    assert spark["spark.master"] == "local[4]"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_commands_example_parses(name):
+    assert parser().parse_args([name, *shlex.split(COMMANDS[name][-1])]).command == name
+
+
+def test_a_question_needs_no_java_and_imports_nothing_slow(built):
+    program = (
+        "import sys; from ccds_spark.cli import main;"
+        f"main(['entails', '--store={built}', 'sign contract', 'write agreement', '--json']);"
+        "print(sorted({'pyspark', 'numba', 'pandas'} & set(sys.modules)))"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", program], env={"PATH": ""}, capture_output=True, text=True
+    )
+    answer, imported = done.stdout.rstrip().rsplit("\n", 1)
+    expected = Model.open(built).entails("sign contract", "write agreement").score
+    assert json.loads(answer)["score"] == pytest.approx(expected, abs=1e-6)
+    assert imported == "[]"
+
+
+def test_the_demo_runs_from_cold_without_sparks_noise(tmp_path):
+    env = {key: value for key, value in os.environ.items() if not key.startswith("PYSPARK")}
+    command = [sys.executable, "-m", "ccds_spark", "demo", "--out", tmp_path]
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    stages = {line.split(":")[0] for line in done.stderr.splitlines()}
+    assert stages == {"starting Spark", "ingest", "count", "build", "score"}
+    assert str(tmp_path) in done.stdout and "sign treaty" in done.stdout
+    scorers = json.loads((tmp_path / "metrics.json").read_text())["datasets"]["demo-vo"]["scorers"]
+    assert scorers[0]["metrics"]["auc"]["value"] > 0.6
