@@ -9,8 +9,8 @@ import pyarrow as pa
 
 from ccds_spark import files
 from ccds_spark.arrays import Floats
-from ccds_spark.composition import verbs
-from ccds_spark.composition.scorers import scorer
+from ccds_spark.composition import aligned, verbs
+from ccds_spark.composition.scorers import DEFAULT, scorer
 from ccds_spark.config import Overrides, Settings
 from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.evaluation.datasets import Dataset
@@ -19,7 +19,7 @@ from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.interface import DensityKind, Weighting
 from ccds_spark.lexicon.spelling import spelt_out
 from ccds_spark.lexicon.stored import StoredLexicon
-from ccds_spark.phrases.reading import read_word
+from ccds_spark.phrases.reading import read_pair, read_word
 from ccds_spark.phrases.shapes import check_shape
 from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
@@ -36,6 +36,10 @@ class Entailment:
     score: float
     model: str
     measure: str
+    # Only the default scorer is calibrated, so only it gives the rest.
+    verdict: bool | None = None  # yes or no
+    thin: bool | None = None  # whether the corpus says little about a word that decides it
+    evidence: tuple[aligned.WordEvidence, ...] = ()  # for each word that changes
 
 
 class Model:
@@ -94,7 +98,11 @@ class Model:
         [(chosen, ([score], [reason]))] = scores.items()
         if reason or left is None or right is None:
             raise Unscorable(reason)
-        return Entailment(left, right, float(score), *chosen)
+        if chosen != DEFAULT:
+            return Entailment(left, right, float(score), *chosen)
+        words = aligned.explain(self.lexicon, read_pair(self.lexicon, premise, hypothesis, shape))
+        verdict, thin = bool(score >= aligned.THRESHOLD), any(word.thin for word in words)
+        return Entailment(left, right, float(score), *chosen, verdict, thin, words)
 
     def score_pairs(
         self,

@@ -57,7 +57,8 @@ class Density:
         if not np.isfinite(matrix).all():
             raise Unscorable("a density matrix must be finite")
         matrix = matrix.astype(np.float64)
-        matrix /= np.abs(matrix).max()
+        size = np.abs(matrix).max()
+        matrix /= size
         values, vectors = np.linalg.eigh(matrix)
         if values[0] < -np.sqrt(precision) * np.linalg.norm(values):
             raise Unscorable("the matrix has a negative eigenvalue, so it is not a density matrix")
@@ -68,6 +69,7 @@ class Density:
         self.eigenvalues: Floats = values[positive] / trace
         self.eigenvectors: Floats = vectors[:, positive]
         self.dimension = len(values)
+        self.trace = float(trace * size)  # of the matrix as it was given
         self.tolerance: float = max(least, _noise(values, precision)) / trace
         self.rank = self.dimension if definite else int(np.sum(self.eigenvalues > self.tolerance))
         self._least = least / trace

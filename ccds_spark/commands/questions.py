@@ -18,7 +18,9 @@ def entails(options: Namespace) -> None:
         print(json.dumps(dataclasses.asdict(found) | model.provenance))
     else:
         scorer = f"{found.model}, {found.measure}"
-        print(f"{found.score:.3f}  {found.premise} => {found.hypothesis}  ({scorer})")
+        verdict = {True: "yes  ", False: "no  ", None: ""}[found.verdict]
+        notes = f"{scorer}; the evidence is thin" if found.thin else scorer
+        print(f"{found.score:.3f}  {verdict}{found.premise} => {found.hypothesis}  ({notes})")
 
 
 def models(options: Namespace) -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ccds_spark.algebra.closed_forms import Transitive, Verb, conjugation, hadamard
 from ccds_spark.algebra.density import SINGLE, Density, unit_trace
+from ccds_spark.algebra.updates import Update
 from ccds_spark.arrays import Floats
 from ccds_spark.composition.connectives import Connectives
 from ccds_spark.composition.meanings import WordMeanings, require_nonzero
@@ -93,6 +95,23 @@ def density(
     # vᵀ n v cubes the spread of the eigenvalues, so that real ones sink below the tolerance. But
     # conjugation, ⊙ and + keep matrices definite, so the words can vouch for the support.
     return Density(matrix, SINGLE, all(words.is_definite(word, kind) for word in phrase.words))
+
+
+def updated(words: WordMeanings, phrase: Phrase, update: Update) -> Density:
+    """Hyponym matrices. A verb acts on its object, and the result acts on the subject."""
+
+    def state(word: str) -> Floats:
+        return words.lexicon.density(word, "hyponym").astype(np.float64)
+
+    tensors = Tensors(
+        state=state,
+        predicate=lambda word, _: Verb(*[partial(update, state(word))] * 2),
+        adverb=lambda word, clause: update(state(word), clause),
+        connectives=Connectives(hadamard, np.add),
+    )
+    matrix = tensors.compose(phrase, lambda verb, s, o: update(verb.on_object(o), s))
+    require_nonzero(matrix, phrase)
+    return Density(matrix, SINGLE)
 
 
 def _vectors(

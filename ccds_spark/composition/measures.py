@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
+from ccds_spark.algebra.density import SINGLE, Density
+from ccds_spark.arrays import Floats
 from ccds_spark.composition.models import Kind
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.measures import entropy, inclusion, quantum
+from ccds_spark.measures import entropy, inclusion, order, quantum
 from ccds_spark.measures.entropy import representativeness
 from ccds_spark.measures.similarity import cosine, euclidean_distance, lin
 
@@ -32,7 +34,17 @@ def _representativeness(description: str, **divergences: Form) -> Measure:
     return Measure(f"1 / (1 + {description})", forms)
 
 
+def _graded_order(description: str, function: Callable[[Floats, Floats], float]) -> Measure:
+    def scaled(rho: Density, settings: ScoreSettings) -> Floats:
+        own = settings.order_scaling == "own"
+        return rho.matrix * (rho.trace if own else 1 / rho.eigenvalues[-1])
+
+    return Measure(description, {"density": lambda u, v, s: function(scaled(u, s), scaled(v, s))})
+
+
 MEASURES: dict[str, Measure] = {
+    # It has no form, as it belongs to the one model that gives a phrase no meaning of its own.
+    "probability": Measure("the calibrated probability of entailment, at even prior odds", {}),
     "difference": Measure(
         "the hypothesis's number minus the premise's",
         {"frequency": lambda u, v, _: (v - u)[:, 0]},
@@ -70,6 +82,12 @@ MEASURES: dict[str, Measure] = {
             ),
         },
     ),
+    "k-e": _graded_order("1 - the part of the premise that is not covered", order.k_e),
+    "k-ba": _graded_order("the balance of the eigenvalues of the difference", order.k_ba),
+    "k-hyp": _graded_order(
+        "the largest multiple of the premise that is covered",
+        lambda a, b: order.k_hyp(a, b, SINGLE),
+    ),
     "inclusion": _on_vectors("1 if the hypothesis has every feature, or 0", inclusion.inclusion),
     "apinc": _on_vectors("average precision of the premise's features", inclusion.apinc),
     "bapinc": _on_vectors("√(lin · apinc)", inclusion.bapinc),
@@ -79,6 +97,9 @@ MEASURES: dict[str, Measure] = {
     "sbapinc-cosine": _on_vectors(
         "√(cosine · sapinc)", lambda u, v: inclusion.sbapinc(u, v, cosine)
     ),
+    "weeds-prec": _on_vectors("the premise's weight on shared features", inclusion.weeds_precision),
+    "clarke-de": _on_vectors("the premise's weight that is covered", inclusion.clarke_de),
+    "inv-cl": _on_vectors("√(clarke-de · (1 - its reverse))", inclusion.inv_cl),
     "lin": _on_vectors("the share of the weight that is on shared features", lin),
     "cosine": _on_vectors("the cosine of the angle", cosine, signed=True),
     "euclidean": _on_vectors(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from ccds_spark.algebra import closed_forms
+from ccds_spark.algebra import closed_forms, updates
 from ccds_spark.algebra.closed_forms import Transitive
 from ccds_spark.algebra.density import Density
 from ccds_spark.arrays import Floats
@@ -13,13 +13,13 @@ from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.phrases.tree import Phrase
 
-Kind: TypeAlias = Literal["frequency", "vector", "density"]
+Kind: TypeAlias = Literal["frequency", "vector", "density", "alignment"]
 Compose: TypeAlias = Callable[[WordMeanings, Phrase], Floats | Density]
 
 
 class PhraseModel(NamedTuple):
     description: str
-    compose: Compose
+    compose: Compose | None  # None if it compares two phrases word by word
     measures: tuple[str, ...]  # its usual ones, the first being its default
     kind: Kind = "vector"
     variant_of: str | None = None  # a model that differs from it only on transitive clauses
@@ -61,9 +61,21 @@ def _density_family(kind: DensityKind, description: str) -> dict[str, PhraseMode
     return _family(f"density-{kind}", description, model, "density", forms)
 
 
+def _hyponym_model(name: str, update: updates.Update) -> dict[str, PhraseModel]:
+    compose = partial(categorical.updated, update=update)
+    description = f"density matrices that mix what a word covers, composed by {name.title()}"
+    return {f"hyponym-{name}": PhraseModel(description, compose, ("k-e", "k-ba"), "density")}
+
+
 MODELS: dict[str, PhraseModel] = {
     "frequency": PhraseModel(
         "the words' mean log frequency", baselines.frequency, ("difference",), "frequency"
+    ),
+    "aligned": PhraseModel(
+        "each word entails its counterpart, by patterns and contexts",
+        None,
+        ("probability",),
+        "alignment",
     ),
     "verb-only": PhraseModel("the vector of the phrase's head", baselines.verb_only, _KL),
     "additive": PhraseModel("the sum of the word vectors", baselines.additive, ("sapinc", *_KL)),
@@ -73,6 +85,9 @@ MODELS: dict[str, PhraseModel] = {
     **_density_family("context", "density matrices that mix a word's sentences"),
     **_density_family("correlation", "density matrices of context pairs, diagonally dominant"),
     **_density_family("gram", "density matrices of context pairs, in Gram form"),
+    **_hyponym_model("mult", updates.mult),
+    **_hyponym_model("phaser", updates.phaser),
+    **_hyponym_model("fuzz", updates.fuzz),
     "boolean": PhraseModel("the features that all words have", logical.boolean_vector, _INCLUSION),
     "partial": PhraseModel("words are partial functions", logical.partial_function, _INCLUSION),
     "skew": PhraseModel("words are matrices in a skew lattice", logical.skew_vector, _INCLUSION),

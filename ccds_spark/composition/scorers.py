@@ -15,12 +15,13 @@ class Scorer(NamedTuple):
     measure: str
 
 
-DEFAULT = Scorer("additive", "sapinc")
+DEFAULT = Scorer("aligned", "probability")
 BASELINE = Scorer("frequency", "difference")
 SHORTLIST = (
     DEFAULT,
     BASELINE,
     Scorer("verb-only", "r-kl"),
+    Scorer("additive", "sapinc"),
     Scorer("additive", "r-kl"),
     Scorer("relational", "r-kl"),
     Scorer("density-context", "r-n"),
@@ -43,7 +44,7 @@ def scorer(model: str | None = None, measure: str | None = None) -> Scorer:
         choices = _measures_for(model) if model else MEASURES
         raise CcdsError(f"unknown measure '{measure}'; choose from {', '.join(choices)}")
     if model is None:
-        model = next(name for name in (DEFAULT.model, *MODELS) if measure in _measures_for(name))
+        model = next(name for name in ("additive", *MODELS) if measure in _measures_for(name))
     if measure not in _measures_for(model):
         raise CcdsError(
             f"the measure {measure} does not accept the {MODELS[model].kind} meanings of the model "
@@ -73,4 +74,5 @@ def select(names: Sequence[str]) -> list[Scorer]:
 
 
 def _measures_for(model: str) -> list[str]:
-    return [name for name, measure in MEASURES.items() if MODELS[model].kind in measure.forms]
+    fitting = [name for name, measure in MEASURES.items() if MODELS[model].kind in measure.forms]
+    return fitting or list(MODELS[model].measures)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ccds_spark.algebra.density import Density
 from ccds_spark.arrays import Floats
+from ccds_spark.composition import aligned
 from ccds_spark.composition.meanings import WordMeanings, require_nonzero
 from ccds_spark.composition.measures import MEASURES
 from ccds_spark.composition.models import MODELS, PhraseModel
@@ -79,6 +80,9 @@ def _score_model(
     rows: list[int],
 ) -> dict[str, dict[int, Outcome]]:
     """For each measure, the outcome of each of these rows of `pairs`."""
+    if model.compose is None:
+        found = aligned.probabilities(words.lexicon, [pairs[row] for row in rows])
+        return {measure: dict(zip(rows, found, strict=True)) for measure in measures}
     outcomes: dict[str, dict[int, Outcome]] = {measure: {} for measure in measures}
     capacity = BLOCK_DENSITIES if model.kind == "density" else 2 * BLOCK_PAIRS
     meanings: dict[Phrase, Meaning] = {}
@@ -96,6 +100,7 @@ def _score_model(
 
 
 def _meaning(words: WordMeanings, model: PhraseModel, phrase: Phrase) -> Meaning:
+    assert model.compose is not None
     try:
         meaning = model.compose(words, phrase)
         if isinstance(meaning, np.ndarray) and model.kind == "vector":

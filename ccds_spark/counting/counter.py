@@ -8,6 +8,8 @@ import numpy as np
 from ccds_spark.arrays import Bools, Ints
 from ccds_spark.counting.arguments import argument_rows, clause_rows
 from ccds_spark.counting.buckets import plan_buckets
+from ccds_spark.counting.matching import Matcher
+from ccds_spark.counting.patterns import Pattern
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.counting.tally import Packing, Tally, add, tally
 from ccds_spark.counting.text import Text
@@ -16,13 +18,14 @@ from ccds_spark.counting.windows import WindowReader, Windows, join, pair_keys, 
 MAX_KEYS = 48_000_000
 """The most keys that a task sorts at once, were every window full: 384 MB."""
 
-WIDTHS = {"pairs": 2, "triples": 3, "arguments": 3, "clauses": 3}
+WIDTHS = {"pairs": 2, "triples": 3, "arguments": 3, "clauses": 3, "patterns": 3}
 
 
 class Occurrences(NamedTuple):
     windows: Windows
     arguments: Ints
     clauses: Ints
+    patterns: Ints
 
 
 Tallies: TypeAlias = dict[str, Tally]
@@ -39,13 +42,15 @@ class Counter:
         basis: Bools,
         punctuation: Bools,
         settings: CountSettings,
+        matcher: Matcher,
     ) -> None:
         positions = 2 * settings.window
         # Beyond its keys, an occurrence costs about as much as four more.
         keys_each = 4 + (positions * (positions - 1) // 2 if settings.triples else positions)
         self._capacity = max(1, MAX_KEYS // keys_each)
-        self._bits = max(len(counted), 4).bit_length()
+        self._bits = max(len(counted), len(Pattern)).bit_length()
         self._settings = settings
+        self._matcher = matcher
         self._basis = basis
         self._positioned = ~punctuation
         span = Packing(0, self._bits).max_span
@@ -54,8 +59,11 @@ class Counter:
 
     def scatter(self, text: Text, arcs: tuple[Ints, Ints, Ints]) -> Iterator[tuple[int, Parcel]]:
         """Parcels for each bucket. Arcs are predicate positions, noun positions and relations."""
-        arguments = self._by_bucket(argument_rows(text.words, *arcs))
-        clauses = self._by_bucket(clause_rows(text.words, *arcs))
+        tables = [
+            self._by_bucket(argument_rows(text.words, *arcs)),
+            self._by_bucket(clause_rows(text.words, *arcs)),
+            self._by_bucket(self._matcher.rows(text)),
+        ]
         text = text.keep(self._positioned[text.words])
         contexts = np.where(self._basis[text.words], text.words, -1)
         reader = WindowReader(text, contexts, self._settings.window)
@@ -63,7 +71,7 @@ class Counter:
         for bucket, positions in self.buckets.group(self._bucket_of[text.words]):
             for start in range(0, len(positions), self._capacity):
                 windows = reader.at(positions[start : start + self._capacity])
-                found = Occurrences(windows, arguments.pop(bucket, none), clauses.pop(bucket, none))
+                found = Occurrences(windows, *(rows.pop(bucket, none) for rows in tables))
                 # A very frequent word is counted where it is read, and so by many tasks.
                 yield bucket, self._tally(bucket, [found]) if self.buckets.hot[bucket] else found
 
@@ -90,6 +98,7 @@ class Counter:
             "pairs": tally(pair_keys(windows, packing)),
             "arguments": tally(packing.pack(*np.hstack([each.arguments for each in found]))),
             "clauses": tally(packing.pack(*np.hstack([each.clauses for each in found]))),
+            "patterns": tally(packing.pack(*np.hstack([each.patterns for each in found]))),
         }
         if self._settings.triples:
             tallies["triples"] = tally(triple_keys(windows, packing))

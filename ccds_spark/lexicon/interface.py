@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Literal, Protocol, TypeAlias
 
 from ccds_spark.arrays import Floats, Ints
+from ccds_spark.lexicon.taxonomy import Taxonomy
 from ccds_spark.words import Relation
 
 Weighting: TypeAlias = Literal["ratio", "log-ratio", "ppmi", "lmi"]
-DensityKind: TypeAlias = Literal["context", "correlation", "gram"]
+DensityKind: TypeAlias = Literal["context", "correlation", "gram", "hyponym"]
 
 
 class Lexicon(Protocol):
@@ -23,6 +24,10 @@ class Lexicon(Protocol):
     @property
     def targets(self) -> Sequence[str]:
         """The words that have vectors, most frequent first."""
+
+    @property
+    def taxonomy(self) -> Taxonomy:
+        """The profiles of words and the links between them, which the default scorer reads."""
 
     def frequency(self, word: str) -> int:
         """How often a word occurs; 0 if never."""

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from ccds_spark.algebra.density import mixture
 from ccds_spark.arrays import Floats, Ints
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError, Unscorable
@@ -16,13 +17,14 @@ from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.counts import Counts
 from ccds_spark.lexicon.interface import DensityKind, Weighting
 from ccds_spark.lexicon.settings import DensitySettings
+from ccds_spark.lexicon.taxonomy import Taxonomy, unit
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.lexicon.weighting import WEIGHTINGS, weigh
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.words import Relation
 
-DENSITY_KINDS: tuple[DensityKind, ...] = ("context", "correlation", "gram")
+DENSITY_KINDS: tuple[DensityKind, ...] = ("context", "correlation", "gram", "hyponym")
 
 
 class StoredLexicon:
@@ -44,6 +46,13 @@ class StoredLexicon:
     def counts(self) -> Counts:
         self._snapshot.require("count", self._root)
         return Counts(self._root, self._snapshot)
+
+    @cached_property
+    def taxonomy(self) -> Taxonomy:
+        self._snapshot.require("build", self._root)
+        if not self._snapshot.files("profiles"):
+            raise CcdsError(f"{self._root} has no word profiles; run `ccds-spark refresh`")
+        return Taxonomy(self.vocabulary, lambda table: self._reader(table).all())
 
     @cached_property
     def basis(self) -> Sequence[str]:
@@ -137,6 +146,11 @@ class StoredLexicon:
     def _derive_density(self, word: int, kind: DensityKind) -> Floats:
         if kind == "context":
             return _frozen(densities.unpack(matrix(self._sums.between(word, word)["triangle"])[0]))
+        if kind == "hyponym":
+            members, weights = self.taxonomy.members(word)
+            kept = self.vocabulary.targets[members]
+            vectors = unit(self._vectors_of(np.append(members[kept], word)))
+            return _frozen(mixture(vectors, np.append(weights[kept], np.float32(1))))
         first, second, counts = self.triples(word)
         triples = self.counts.ranks(first), self.counts.ranks(second), counts
         pairs = self._cached_pairs(word)

@@ -53,6 +53,23 @@ def sbapinc(u: Floats, v: Floats, similarity: Similarity = lin) -> Floats:
     return _balance(similarity(u, v), sapinc(u, v))
 
 
+def weeds_precision(u: Floats, v: Floats) -> Floats:
+    """The share of u's weight that lies on features of v (Weeds and Weir 2003)."""
+    require_features(u, v)
+    return (u * (v != 0)).sum(axis=-1) / u.sum(axis=-1)
+
+
+def clarke_de(u: Floats, v: Floats) -> Floats:
+    """The share of u's weight that v covers (Clarke 2009)."""
+    require_features(u, v)
+    return np.minimum(u, v).sum(axis=-1) / u.sum(axis=-1)
+
+
+def inv_cl(u: Floats, v: Floats) -> Floats:
+    """High if v covers u and u does not cover v (Lenci and Benotto 2012)."""
+    return np.sqrt(clarke_de(u, v) * (1 - clarke_de(v, u)))
+
+
 def all_five(u: Floats, v: Floats) -> dict[str, Floats]:
     """The five measures, for half the cost of asking for each."""
     similarity, sparse, dense = lin(u, v), apinc(u, v), sapinc(u, v)

@@ -17,6 +17,7 @@ from ccds_spark.lexicon.weighting import weigh
 from ccds_spark.stages.densities import build_densities
 from ccds_spark.stages.job import Job, frame_recipe, meanings_recipe, rows, since
 from ccds_spark.stages.progress import log
+from ccds_spark.stages.taxonomy import build_taxonomy
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import File, Part, Snapshot
 from ccds_spark.store.writing import TableWriter, float_lists, write_table
@@ -84,6 +85,7 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
         vectors = _vectors(job, snapshot, snapshot.files("projection"), _targets(job, vocabulary))
         facts = {"drift": _drift(job, snapshot, vocabulary)}
     tables = {"vectors": vectors, "densities": build_densities(job, snapshot, vocabulary)}
+    tables |= build_taxonomy(job, snapshot, vocabulary)
     recipe = {"corpus": corpus, **meanings_recipe(snapshot, job.settings)}
     meanings = Part(recipe, tables, facts | since(started))
     log.info(

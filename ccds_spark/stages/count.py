@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ccds_spark.counting.counter import Counter, Parcel
+from ccds_spark.counting.matching import Matcher
 from ccds_spark.counting.text import Text
 from ccds_spark.lexicon.counts import Counts, summed
 from ccds_spark.lexicon.vocabulary import Vocabulary
@@ -42,7 +43,8 @@ def count(job: Job, snapshot: Snapshot) -> Snapshot:
     def counts_of(text: Part) -> Tables:
         frequencies = job.frequencies(text.tables["frequencies"], len(vocabulary))
         masks = vocabulary.counted, basis, vocabulary.punctuation
-        counter = Counter(frequencies, *masks, job.settings.count)
+        matcher = Matcher(vocabulary.spell(np.arange(len(vocabulary))))
+        counter = Counter(frequencies, *masks, job.settings.count, matcher)
         written = job.tasks.shuffle(
             "count: windows and arguments",
             partial(_scatter, job.root, counter),

@@ -9,6 +9,7 @@ import numpy as np
 
 from ccds_spark.arrays import Ints
 from ccds_spark.config import Settings
+from ccds_spark.counting.patterns import VERSION
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.stages.tasks import Tasks
 from ccds_spark.store.reading import TableReader, numbers
@@ -63,7 +64,7 @@ def basis_recipe(settings: Settings) -> dict[str, Any]:
 def counting_rule(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
     """All that decides a text's counts."""
     rule = section(settings, "count", "count.min_count", "count.basis_size", "count.basis")
-    return {"basis": snapshot.basis and snapshot.basis.facts["words"], **rule}
+    return {"basis": snapshot.basis and snapshot.basis.facts["words"], "patterns": VERSION, **rule}
 
 
 def frame_recipe(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:

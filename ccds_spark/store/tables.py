@@ -21,7 +21,8 @@ class Layout:
 
 
 def _counts(*keys: str) -> Layout:
-    types = [(key, pa.int8() if key == "relation" else ID) for key in keys]
+    words = tuple(key for key in keys if key not in ("relation", "pattern"))
+    types = [(key, ID if key in words else pa.int8()) for key in keys]
     schema = pa.schema([*types, ("count", pa.int64())])
     options = {
         "compression": "zstd",
@@ -29,7 +30,7 @@ def _counts(*keys: str) -> Layout:
         "column_encoding": "DELTA_BINARY_PACKED",
         "write_statistics": [keys[0]],
     }
-    return Layout(schema, 1 << 16, options, tuple(key for key in keys if key != "relation"))
+    return Layout(schema, 1 << 16, options, words)
 
 
 def _arrays(column: str, group_rows: int) -> Layout:
@@ -37,9 +38,33 @@ def _arrays(column: str, group_rows: int) -> Layout:
     return Layout(pa.schema([("word", ID), (column, FLOATS)]), group_rows, options, ("word",))
 
 
+def _by_word(schema: pa.Schema, *word_columns: str) -> Layout:
+    """A table that is read whole, and so is quicker in one piece and uncompressed."""
+    options = {"compression": "none", "use_dictionary": False, "write_statistics": ["word"]}
+    return Layout(schema, 1 << 22, options, word_columns)
+
+
 def _plain(*columns: tuple[str, pa.DataType]) -> Layout:
     return Layout(pa.schema(columns), 1 << 16, {"compression": "zstd", "use_dictionary": False})
 
+
+SPACES = {"topic": 160, "syntax": 128, "below": 48, "above": 48}
+"""The dimensions of a profile's vectors. Each is stored as a direction, a byte to an entry."""
+
+TRAITS = (
+    "rank", "name", "frequency", "matches", "as_category", "as_example", "subjects", "objects",
+    "as_head", "as_modifier", "after_of", "as_end", "as_means", "specificity", "breadth",
+)  # fmt: skip
+LINK_TABLES = ("hyponyms", "associations", "members", "coordinates")
+
+_PROFILE = pa.schema(
+    [
+        ("word", ID),
+        *((trait, pa.float32()) for trait in TRAITS),
+        *((f"{space}_vector", pa.binary(size)) for space, size in SPACES.items()),
+    ]
+)
+_LINK = pa.schema([("word", ID), ("other", ID), ("weight", pa.float32())])
 
 LAYOUTS = {
     # A segment's text
@@ -73,6 +98,7 @@ LAYOUTS = {
     "triples": _counts("word", "first", "second"),
     "arguments": _counts("predicate", "relation", "noun"),
     "clauses": _counts("verb", "subject", "object"),
+    "patterns": _counts("word", "pattern", "other"),
     # The whole corpus
     "words": _plain(("word", pa.string()), ("id", ID), ("frequency", pa.int64())),
     "basis": replace(_plain(("word", ID), ("rank", pa.int32())), word_columns=("word",)),
@@ -82,9 +108,11 @@ LAYOUTS = {
     # Meanings
     "vectors": _arrays("vector", 1 << 7),
     "densities": _arrays("triangle", 4),
+    "profiles": _by_word(_PROFILE, "word"),
+    **dict.fromkeys(LINK_TABLES, _by_word(_LINK, "word", "other")),
 }
 
-COUNT_TABLES = ("pairs", "triples", "arguments", "clauses")
+COUNT_TABLES = ("pairs", "triples", "arguments", "clauses", "patterns")
 
 STAGE_OF = {
     **dict.fromkeys(("sources", "tokens", "skipped", "words"), "ingest"),

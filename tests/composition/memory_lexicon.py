@@ -1,11 +1,14 @@
 """A small random lexicon, held in memory."""
 
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 
+from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Unscorable
 from ccds_spark.words import Relation
+from tests.lexicon.memory_taxonomy import taxonomy_of
 
 NOUNS = [f"{lemma}/NOUN" for lemma in ("dog", "cat", "animal", "ball", "toy", "man")]
 VERBS = [f"{lemma}/VERB" for lemma in ("chase", "follow", "see", "sleep")]
@@ -24,7 +27,7 @@ class MemoryLexicon:
         for word in self.targets:
             self.vectors[word] = np.float32(scale * random.random(dimensions))
             self.ratios[word] = 3 * random.random(features) * (random.random(features) < 0.85)
-            for kind in ("context", "correlation", "gram"):
+            for kind in ("context", "correlation", "gram", "hyponym"):
                 root = random.random((dimensions, 2 * dimensions)) ** 4
                 self.densities[word, kind] = np.float32(scale * (root @ root.T) / root.size)
 
@@ -38,6 +41,17 @@ class MemoryLexicon:
             verb: list(zip(some_nouns(), some_nouns(), (1, 2, 5), strict=True))
             for verb in VERBS[:-1]
         }
+
+    @cached_property
+    def taxonomy(self):
+        random, size = np.random.default_rng(1), len(self.targets)
+
+        def counts():
+            return random.integers(4, size=(size, size)) * (1 - np.eye(size))
+
+        arguments = {relation: counts() for relation in Relation}
+        patterns = {pattern: counts() for pattern in Pattern}
+        return taxonomy_of(self.frequencies, counts(), arguments, patterns)
 
     def frequency(self, word):
         return self.frequencies.get(word, 0)

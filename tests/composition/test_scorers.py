@@ -19,7 +19,8 @@ def test_selecting_by_name():
 def test_either_name_may_be_left_out():
     assert scorer(None, None) == DEFAULT
     assert scorer("density-gram", None) == ("density-gram", "r-n")
-    assert scorer(None, "cosine") == (DEFAULT.model, "cosine")
+    assert scorer(None, "cosine") == ("additive", "cosine")
+    assert scorer(None, "probability") == DEFAULT
     assert scorer(None, "difference") == BASELINE
 
 

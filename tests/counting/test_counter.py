@@ -3,12 +3,14 @@ from collections import defaultdict
 from itertools import product
 
 import numpy as np
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ccds_spark.counting.buckets import plan_buckets
 from ccds_spark.counting.counter import Counter, Occurrences
+from ccds_spark.counting.matching import Matcher
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.counting.tally import Packing
 from ccds_spark.counting.text import Text
@@ -35,7 +37,7 @@ def counter_for(sentences, basis, window, max_keys):
     masks = mask(slow.is_content), mask(basis.__contains__), mask(",/PUNCT".__eq__)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("ccds_spark.counting.counter.MAX_KEYS", max_keys)
-        return Counter(seen, *masks, CountSettings(window=window))
+        return Counter(seen, *masks, CountSettings(window=window), Matcher(pa.array(WORDS)))
 
 
 def count(counter, parts):

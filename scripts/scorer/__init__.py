@@ -1,0 +1,1 @@
+"""Fit and assess the default scorer's weights."""
