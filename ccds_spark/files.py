@@ -67,6 +67,7 @@ def _s3() -> fs.FileSystem:
         session_token=variables("AWS_SESSION_TOKEN"),
         region=variables("AWS_REGION") or variables("AWS_DEFAULT_REGION") or "us-east-1",
         endpoint_override=variables("AWS_ENDPOINT_URL_S3") or variables("AWS_ENDPOINT_URL"),
+        request_timeout=120,  # The client's own 3 s is too little for a busy server.
     )
 
 

@@ -4,7 +4,6 @@ import json
 import os
 import socket
 import sys
-import sysconfig
 import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -51,7 +50,7 @@ def bare_python(folder):
     """A Python with our dependencies and without ccds_spark."""
     packages = folder / "packages"
     packages.mkdir()
-    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+    for entry in SPARK_HOME.parent.iterdir():
         if "ccds_spark" not in entry.name:
             (packages / entry.name).symlink_to(entry)
     python = folder / "python"

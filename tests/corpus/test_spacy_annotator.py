@@ -101,7 +101,7 @@ def test_missing_spacy_says_what_to_install(monkeypatch):
         raise metadata.PackageNotFoundError(name)
 
     monkeypatch.setattr(metadata, "version", absent)
-    with pytest.raises(CcdsError, match=r"pip install 'ccds-spark\[spacy\]'"):
+    with pytest.raises(CcdsError, match="pip install spacy"):
         spacy_annotator.version("en_core_web_sm")
 
 
