@@ -35,6 +35,7 @@ class Counts:
             table: TableReader(root, table, snapshot.files(table))
             for table in (*COUNT_TABLES, "basis")
         }
+        self._one_segment = len(snapshot.segments) == 1
         self._words = sum(file.rows for file in snapshot.files("words"))
         self.arguments = lru_cache(maxsize=1 << 14)(lambda word: self.of("arguments", word))
 
@@ -50,6 +51,8 @@ class Counts:
 
     def of(self, table: str, word: int) -> list[Ints]:
         """One word's rows as columns, without the word's own column: sorted and distinct."""
+        if self._one_segment:  # Copies, because a view would keep its whole row group in memory.
+            return [numbers(c).copy() for c in self._readers[table].between(word, word).columns[1:]]
         return next(summed(word, word, self._words, self._readers[table]))[1:]
 
     def pairs(self, words: Ints) -> Floats:

@@ -2,14 +2,11 @@
 
 from functools import cache
 from math import isqrt
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
 from ccds_spark.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from scipy.sparse import coo_array
 
 
 def correlation(
@@ -28,19 +25,20 @@ def correlation(
     >>> correlation(np.array([1390.0, 468.0]), triples, "correlation").tolist()
     [[1390.0, 67.0], [67.0, 468.0]]
     """
+    from scipy.sparse import coo_array  # Slow to import, and most questions never need it.
+
     size = len(pairs)
+    b = np.eye(size) if projection is None else projection
     i, j, counts = triples
-    apart = np.where(i != j, counts, 0)
+    same = i == j
+    apart = counts.astype(b.dtype)
+    apart[same] = 0
+    half = coo_array((apart, (i, j)), shape=(size, size))
     if kind == "gram":
-        diagonal = pairs + 2 * np.bincount(i, counts - apart, size)
+        diagonal = pairs + 2 * np.bincount(i[same], counts[same], size)
     else:
-        diagonal = np.maximum(pairs, np.bincount(i, apart, size) + np.bincount(j, apart, size))
-    every = np.arange(size)
-    half = _sparse(np.append(apart, diagonal / 2), np.append(i, every), np.append(j, every), size)
-    if projection is None:
-        matrix = half.toarray()
-    else:
-        matrix = projection.T @ (half.astype(projection.dtype) @ projection)
+        diagonal = np.maximum(pairs, half @ np.ones(size) + np.ones(size) @ half)
+    matrix = b.T @ (half @ b + (diagonal / 2).astype(b.dtype)[:, None] * b)
     return matrix + matrix.T
 
 
@@ -64,9 +62,3 @@ def _triangle(size: int) -> tuple[Ints, Ints]:
     packed = np.empty((size, size), np.intp)
     packed[rows, columns] = packed[columns, rows] = np.arange(len(rows))
     return rows * size + columns, packed
-
-
-def _sparse(values: Floats, rows: Ints, columns: Ints, size: int) -> "coo_array":
-    from scipy.sparse import coo_array  # Slow to import, and most questions never need it.
-
-    return coo_array((values, (rows, columns)), shape=(size, size))
