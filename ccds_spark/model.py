@@ -1,7 +1,7 @@
 """Ask a store questions, without Spark or Java."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -9,6 +9,10 @@ import pyarrow as pa
 
 from ccds_spark import files
 from ccds_spark.arrays import Floats
+from ccds_spark.asking.answers import Entailment
+from ccds_spark.asking.explanations import Explanation, explain
+from ccds_spark.asking.profiles import WordProfile, profile
+from ccds_spark.asking.suggestions import suggesting
 from ccds_spark.composition import aligned, verbs
 from ccds_spark.composition.scorers import DEFAULT, scorer
 from ccds_spark.config import Overrides, Settings
@@ -25,21 +29,6 @@ from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.tables import STAGE_OF
 from ccds_spark.words import Relation, split
-
-
-@dataclass(frozen=True)
-class Entailment:
-    """How far a premise entails a hypothesis. Both are given as they were read."""
-
-    premise: str
-    hypothesis: str
-    score: float
-    model: str
-    measure: str
-    # Only the default scorer is calibrated, so only it gives the rest.
-    verdict: bool | None = None  # yes or no
-    thin: bool | None = None  # whether the corpus says little about a word that decides it
-    evidence: tuple[aligned.WordEvidence, ...] = ()  # for each word that changes
 
 
 class Model:
@@ -94,15 +83,36 @@ class Model:
         shape: str | None = None,
     ) -> Entailment:
         """Score one pair, or raise `Unscorable` with the reason why it has no score."""
-        [(left, right)], scores = self._score([(premise, hypothesis)], model, measure, shape)
-        [(chosen, ([score], [reason]))] = scores.items()
-        if reason or left is None or right is None:
-            raise Unscorable(reason)
+        both = [(premise, hypothesis), (hypothesis, premise)]
+        [(left, right), _], scores = self._score(both, model, measure, shape)
+        [(chosen, (values, [reason, no_reverse]))] = scores.items()
+        with suggesting(self.lexicon):
+            if reason or left is None or right is None:
+                raise Unscorable(reason)
+        score, reverse = float(values[0]), None if no_reverse else float(values[1])
+        found = Entailment(left, right, score, *chosen, reverse)
         if chosen != DEFAULT:
-            return Entailment(left, right, float(score), *chosen)
+            return found
         words = aligned.explain(self.lexicon, read_pair(self.lexicon, premise, hypothesis, shape))
-        verdict, thin = bool(score >= aligned.THRESHOLD), any(word.thin for word in words)
-        return Entailment(left, right, float(score), *chosen, verdict, thin, words)
+        return replace(
+            found,
+            verdict=score >= aligned.THRESHOLD,
+            reverse_verdict=None if reverse is None else reverse >= aligned.THRESHOLD,
+            thin=any(word.thin for word in words),
+            evidence=words,
+        )
+
+    def explain(
+        self,
+        premise: str,
+        hypothesis: str,
+        model: str | None = None,
+        measure: str | None = None,
+        shape: str | None = None,
+    ) -> Explanation:
+        """`entails`, with the patterns and contexts of each word that changes."""
+        found = self.entails(premise, hypothesis, model, measure, shape)
+        return explain(self.lexicon, read_pair(self.lexicon, premise, hypothesis, shape), found)
 
     def score_pairs(
         self,
@@ -117,16 +127,24 @@ class Model:
 
     # Meanings
 
+    def word(self, word: str, top: int = 8) -> WordProfile:
+        """A word's contexts, entropy, eigenvectors and relatives, with `top` words in a list."""
+        self.snapshot.require("build", self.root)
+        if top < 1:
+            raise CcdsError(f"top must be at least 1, not {top}")
+        with suggesting(self.lexicon):
+            return profile(self.lexicon, self.read_word(word), top)
+
     def vector(self, word: str) -> Floats:
-        return self.lexicon.vector(self._word(word)).copy()
+        return self.lexicon.vector(self.read_word(word)).copy()
 
     def weights(self, word: str, weighting: Weighting = "ppmi") -> Floats:
         """A word's probability ratio, PPMI or LMI with each word of `basis`."""
-        return self.lexicon.weights(self._word(word), weighting)
+        return self.lexicon.weights(self.read_word(word), weighting)
 
     def density(self, word: str, kind: DensityKind = "context", normalise: bool = True) -> Floats:
         """A word's density matrix in the reduced space, scaled to trace 1 unless told not to."""
-        matrix = self.lexicon.density(self._word(word), kind).astype(np.float64)
+        matrix = self.lexicon.density(self.read_word(word), kind).astype(np.float64)
         if normalise and not matrix.any():
             raise Unscorable(f"the {kind} density of {word} is zero, as it has no contexts")
         return matrix / matrix.trace() if normalise else matrix
@@ -155,7 +173,7 @@ class Model:
         roles["both"] = roles["subject"] + roles["object"]
         if arguments not in roles:
             raise CcdsError(f"arguments must be {' or '.join(roles)}, not {arguments!r}")
-        word = self._word(word)
+        word = self.read_word(word)
         relations = [Relation.MODIFIED] if split(word)[1] == "ADJ" else roles[arguments]
         return verbs.verb_matrix(
             self.lexicon, word, relations, self.settings.score.argument_weighting
@@ -174,7 +192,7 @@ class Model:
         return self.lexicon.basis
 
     def frequency(self, word: str) -> int:
-        return self.lexicon.frequency(self._word(word))
+        return self.lexicon.frequency(self.read_word(word))
 
     def pair_count(self, word: str, context: str) -> int:
         """How often a basis word stands in a word's window."""
@@ -219,7 +237,8 @@ class Model:
         dataset = Dataset("", [p for p, _ in pairs], [h for _, h in pairs], shapes=shapes)
         return score_dataset(self.lexicon, dataset, [scorer(model, measure)], self.settings.score)
 
-    def _word(self, text: str) -> str:
+    def read_word(self, text: str) -> str:
+        """The `lemma/TAG` that some text stands for."""
         lemma, tag = split(text)
         if tag:
             return f"{lemma.lower()}/{tag}"
@@ -230,14 +249,14 @@ class Model:
 
     def _counted(self, text: str) -> int:
         """A word's id, or -1 if it never occurs and so has no counts."""
-        word = self._word(text)
+        word = self.read_word(text)
         found = self.lexicon.vocabulary.find(word)
         if found is not None and not self.lexicon.vocabulary.counted[found]:
             raise CcdsError(f"{word} is not a content word, so its windows were not counted")
         return -1 if found is None else found
 
     def _context(self, text: str) -> int | None:
-        word = self._word(text)
+        word = self.read_word(text)
         found = self.lexicon.vocabulary.find(word)
         if found is not None and found not in self.lexicon.counts.basis:
             raise CcdsError(f"{word} is not in the basis, so it was not counted as a context")

@@ -1,31 +1,49 @@
 """The commands that write files from a store, without Spark."""
 
 from argparse import Namespace
+from pathlib import PurePath
 
+from ccds_spark import export as exports
 from ccds_spark import files
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import wordnet
-from ccds_spark.export import export_npz, export_table, export_word2vec
 from ccds_spark.model import Model
+
+_USUAL_ENDINGS = {"vectors": ".txt", "densities": ".npz", "tensors": ".npz"}
 
 
 def export(options: Namespace) -> None:
-    model = Model.open(options.store)
-    model.files(options.table)  # An unknown table, or one not yet made, is an error.
-    if files.info(options.out).type.name == "Directory":
-        raise CcdsError(f"{options.out} is a folder; --out names the file to write")
-    parquet = options.out.lower().endswith(".parquet")
-    if options.table == "densities" and not parquet:
-        export_npz(model, options.words, options.kind, options.out)
-    elif options.kind != "context":
+    """The file's ending chooses the format."""
+    model, table, words, out = Model.open(options.store), options.table, options.words, options.out
+    if table != "tensors":
+        model.files(table)  # An unknown table, or one not yet made, is an error.
+    if files.info(out).type.name == "Directory":
+        raise CcdsError(f"{out} is a folder; --out names the file to write")
+    ending = PurePath(out).suffix.lower()
+    if ending not in (".parquet", ".csv", ".npz"):
+        ending = _USUAL_ENDINGS.get(table, ".parquet")
+    if options.kind != "context" and (table, ending) != ("densities", ".npz"):
         raise CcdsError("--kind is for densities as .npz")
-    elif options.table == "vectors" and not parquet:
-        export_word2vec(model, options.words, options.out)
-    elif options.words:
-        raise CcdsError("--words is for vectors as text, and densities as .npz")
-    else:
-        export_table(model, options.table, options.out)
-    print(files.absolute(options.out))
+    match table, ending:
+        case "vectors", ".txt":
+            exports.export_word2vec(model, words, out)
+        case "vectors", ".npz":
+            exports.export_vectors(model, words, out)
+        case "densities", ".npz":
+            exports.export_densities(model, words, out, options.kind)
+        case "tensors", ".npz":
+            exports.export_tensors(model, words, out)
+        case "tensors", _:
+            raise CcdsError("tensors are written only as .npz")
+        case _, ".npz":
+            exports.export_sparse(model, table, words, out)
+        case _ if words:
+            raise CcdsError("--words is for .npz files, and for vectors as text")
+        case _, ".csv":
+            exports.export_csv(model, table, out)
+        case _:
+            exports.export_parquet(model, table, out)
+    print(files.absolute(out))
 
 
 def make_dataset(options: Namespace) -> None:

@@ -49,9 +49,8 @@ def pipeline(options: Namespace) -> Pipeline:
 
 def show(metrics: dict[str, Any], out: str) -> None:
     print(f"\n{render_text(metrics)}\n")
-    print(
-        f"report.html, metrics.json, scores.parquet and recast.parquet are in {files.absolute(out)}"
-    )
+    print(f"The report is {files.absolute(out)}/report.html")
+    print("Beside it are scores.parquet, metrics.json, and each pair's scores as CSV in tables/")
 
 
 def _run(options: Namespace, corpus: list[str], rebase: bool) -> None:

@@ -1,14 +1,31 @@
-"""The results of a run, as one HTML page and as text for the terminal."""
+"""The results of a run: one HTML page, the files that go with it, and text for the terminal."""
+
+from collections.abc import Sequence
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ccds_spark.evaluation.sections import Grid, Json, sections
+from ccds_spark.display import align, printable
+from ccds_spark.evaluation.illustrated import illustrated_sections
+from ccds_spark.evaluation.overview import judged, main_table, overview
+from ccds_spark.evaluation.sections import Json, Section, sections
+from ccds_spark.evaluation.spreadsheets import result_tables, to_csv, to_latex
 
 _TEXT_REASONS = 3
 
 
-def render_report(metrics: Json) -> str:
-    """A page that needs no other file, from the contents of `metrics.json`."""
+def report_files(metrics: Json, illustrations: Json) -> dict[str, bytes]:
+    """Tables, figures and last the page, by their paths in the output folder."""
+    shown = illustrated_sections(metrics, illustrations)
+    tables = result_tables(metrics, illustrations)
+    found = {f"tables/{name}.csv": to_csv(table) for name, table in tables.items()}
+    if judged(metrics):
+        found["tables/main.tex"] = to_latex(main_table(metrics)).encode()
+    found |= {f"figures/{f.name}.svg": f.svg.encode() for each in shown for f in each.figures}
+    return found | {"report.html": render_page("Entailment report", metrics, shown).encode()}
+
+
+def render_page(title: str, run: Json, shown: Sequence[Section]) -> str:
+    """A page that needs no other file. `run` has the snapshot, frame, version and settings."""
     environment = Environment(
         loader=PackageLoader("ccds_spark.evaluation", ""),
         autoescape=True,
@@ -16,39 +33,33 @@ def render_report(metrics: Json) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("report.html").render(
-        metrics=metrics, sections=sections(metrics), settings=_flatten(metrics["settings"])
-    )
+    about = {key: _flatten(run[key]) for key in ("corpus", "versions", "settings") if key in run}
+    template = environment.get_template("report.html")
+    return template.render(title=title, run=run, sections=shown, about=about)
 
 
 def render_text(metrics: Json) -> str:
-    """The main table of each dataset and recast."""
+    """The main table of each dataset and recast, and last the summary, where the eye lands."""
+    return render_sections([*sections(metrics), *overview(metrics)])
+
+
+def render_sections(shown: Sequence[Section]) -> str:
     blocks = []
-    for section in sections(metrics):
-        lines = [f"{section.title}: {section.facts}", *_align(section.grids[0])]
+    for section in shown:
+        lines = [f"{section.title}: {section.facts}"]
+        lines += align(section.grids[0]) if section.grids else []
         lines += [f"  not scored: {reason}" for reason in section.reasons[:_TEXT_REASONS]]
-        blocks.append("\n".join(map(_printable, lines)))
+        blocks.append("\n".join(map(printable, lines)))
     return "\n\n".join(blocks)
 
 
-def _align(grid: Grid) -> list[str]:
-    rows = [row[: grid.brief] for row in (grid.headings, *(row.cells for row in grid.rows))]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-
-
-def _printable(line: str) -> str:
-    """Names and reasons hold users' text, which must not steer the terminal."""
-    return "".join(character if character.isprintable() else "?" for character in line)
-
-
-def _flatten(settings: Json, prefix: str = "") -> dict[str, str]:
+def _flatten(facts: Json, prefix: str = "") -> dict[str, str]:
     flat: dict[str, str] = {}
-    for key, value in settings.items():
+    for key, value in facts.items():
         if isinstance(value, dict):
             flat |= _flatten(value, f"{prefix}{key}.")
+        elif isinstance(value, list | tuple):
+            flat[prefix + key] = ", ".join(map(str, value))
         else:
-            flat[prefix + key] = (
-                ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-            )
+            flat[prefix + key] = f"{value:,}" if type(value) is int else str(value)
     return flat

@@ -1,11 +1,14 @@
 """The tables of a report, as text. The page and the terminal lay out the same ones."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeAlias
+
+from ccds_spark.display import Grid, Row
 
 Json: TypeAlias = dict[str, Any]
 
-_HEADINGS = {
+HEADINGS = {
     "spearman": "Spearman",
     "auc": "AUC",
     "average_precision": "Average precision",
@@ -14,20 +17,13 @@ _HEADINGS = {
     "accuracy": "Accuracy",
     "threshold": "Threshold",
 }
-_UNDEFINED = "-"
+UNDEFINED = "-"
 
 
-class Row(NamedTuple):
-    cells: list[str]
-    baseline: bool = False
-
-
-class Grid(NamedTuple):
+class Figure(NamedTuple):
+    name: str  # of its file
     caption: str
-    headings: list[str]
-    rows: list[Row]
-    names: int = 2  # how many columns name the row
-    brief: int | None = None  # how many columns the terminal shows
+    svg: str
 
 
 class Section(NamedTuple):
@@ -35,16 +31,17 @@ class Section(NamedTuple):
     facts: str
     grids: list[Grid]  # the main one first
     reasons: list[str]  # why pairs were not scored, the commonest first
+    figures: Sequence[Figure] = ()
 
 
 def sections(metrics: Json) -> list[Section]:
     return [
-        *(_dataset(name, summary) for name, summary in metrics["datasets"].items()),
-        *(_recast(name, summary) for name, summary in metrics["recast"].items()),
+        *(dataset_section(name, summary) for name, summary in metrics["datasets"].items()),
+        *(recast_section(name, summary) for name, summary in metrics["recast"].items()),
     ]
 
 
-def _dataset(name: str, summary: Json) -> Section:
+def dataset_section(name: str, summary: Json) -> Section:
     scorers = summary["scorers"]
     facts = f"{summary['pairs']:,} {summary['kind']} pairs"
     if "positives" in summary:
@@ -71,23 +68,27 @@ def _ranking(scorers: list[Json]) -> Grid:
     names = list(scorers[0].get("metrics", ())) if scorers else []
     headings = ["Model", "Measure", "Scored"]
     if names:
-        main, *others = (_HEADINGS[name] for name in names)
+        main, *others = (HEADINGS[name] for name in names)
         headings += [main, "Gain on baseline", "p", *others]
     rows = []
     for scorer in scorers:
-        cells = ["{scored:,}/{total:,}".format(**scorer["coverage"])]
+        cells = [share_scored(scorer)]
         if names:
-            main, *others = (_estimate(scorer["metrics"][name]) for name in names)
-            cells += [main, *_against_baseline(scorer), *others]
+            main, *others = (estimate(scorer["metrics"][name]) for name in names)
+            cells += [main, *against_baseline(scorer), *others]
         rows.append(_row(scorer, cells))
     return Grid("Ranking" if names else "Coverage", headings, rows, brief=6)
 
 
-def _against_baseline(scorer: Json) -> list[str]:
+def share_scored(scorer: Json) -> str:
+    return "{scored:,}/{total:,}".format(**scorer["coverage"])
+
+
+def against_baseline(scorer: Json) -> list[str]:
     test = scorer.get("against_baseline")
     if not test:
-        return ["baseline" if scorer["baseline"] else _UNDEFINED, ""]
-    return [_estimate(test["difference"], "+.3f"), _number(test["p"])]
+        return ["baseline" if scorer["baseline"] else UNDEFINED, ""]
+    return [estimate(test["difference"], "+.3f"), _number(test["p"])]
 
 
 def _decisions(scorers: list[Json], key: str, caption: str) -> Grid:
@@ -97,12 +98,12 @@ def _decisions(scorers: list[Json], key: str, caption: str) -> Grid:
         for scorer in scorers
         if names
     ]
-    return Grid(caption, ["Model", "Measure", *(_HEADINGS[name] for name in names)], rows)
+    return Grid(caption, ["Model", "Measure", *(HEADINGS[name] for name in names)], rows)
 
 
 def _decision(name: str, value: Json | float | None) -> str:
     if isinstance(value, dict):
-        return _estimate(value)
+        return estimate(value)
     return _number(value, ".4g" if name == "threshold" else ".3f")
 
 
@@ -116,7 +117,7 @@ def _coverage(scorers: list[Json]) -> Grid:
     return Grid("Why pairs were not scored: the commonest reasons", headings, rows, names=3)
 
 
-def _recast(name: str, summary: Json) -> Section:
+def recast_section(name: str, summary: Json) -> Section:
     sources, entries = summary["sources"], summary["entries"]
     facts = f"{entries:,} entries, from {sources['used']:,} of {sources['total']:,} positive pairs"
     skew, control = (
@@ -137,9 +138,9 @@ def _orders(caption: str, results: list[Json], summary: Json) -> Grid:
         return f"{figure['scored']:,}/{summary['entries']:,}"
 
     frequency = summary["frequency"]
-    rows = [Row(["frequency", "", scored(frequency), *[_estimate(frequency)] * 2, ""], True)]
+    rows = [Row(["frequency", "", scored(frequency), *[estimate(frequency)] * 2, ""], True)]
     for result in results:
-        figures = (_estimate(result[key]) for key in ("aligned", "swapped", "aligned_vs_swapped"))
+        figures = (estimate(result[key]) for key in ("aligned", "swapped", "aligned_vs_swapped"))
         rows.append(
             Row([result["weighting"], result["measure"], scored(result["aligned"]), *figures])
         )
@@ -168,10 +169,10 @@ def _row(scorer: Json, cells: list[str]) -> Row:
     return Row([scorer["model"], scorer["measure"], *cells], scorer["baseline"])
 
 
-def _estimate(estimate: Json, form: str = ".3f") -> str:
-    value, low, high = (_number(estimate[key], form) for key in ("value", "low", "high"))
-    return value if estimate["low"] is None else f"{value} [{low}, {high}]"
+def estimate(found: Json, form: str = ".3f") -> str:
+    value, low, high = (_number(found[key], form) for key in ("value", "low", "high"))
+    return value if found["low"] is None else f"{value} [{low}, {high}]"
 
 
 def _number(value: float | None, form: str = ".3f") -> str:
-    return _UNDEFINED if value is None else format(value, form)
+    return UNDEFINED if value is None else format(value, form)

@@ -63,6 +63,11 @@ class StoredLexicon:
         ids = self.vocabulary.by_frequency(self.vocabulary.targets)
         return tuple(self.vocabulary.spell(ids).to_pylist())
 
+    @property
+    def projection(self) -> Floats:
+        """A row for each basis word, and a column for each dimension."""
+        return self._frame[1]
+
     def frequency(self, word: str) -> int:
         found = self.vocabulary.find(word)
         return 0 if found is None else int(self.vocabulary.frequencies[found])

@@ -1,77 +1,121 @@
 """score: datasets to scores, metrics, the conjunction recast and a report."""
 
-import json
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
-from ccds_spark import __version__, files
 from ccds_spark.composition.scorers import DEFAULT, Scorer, select
+from ccds_spark.composition.scoring import Scores
+from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import recast_results
 from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.report import render_report
-from ccds_spark.evaluation.scored import (
-    Scored,
-    reassemble,
-    recast_dataset,
-    score_dataset,
-    score_table,
-)
+from ccds_spark.evaluation.scored import Scored, reassemble, recast_dataset, score_dataset
+from ccds_spark.evaluation.sections import Json
 from ccds_spark.evaluation.summary import summarise
-from ccds_spark.export import write_parquet
+from ccds_spark.illustrations import illustrate
 from ccds_spark.model import Model
+from ccds_spark.results import Results
 from ccds_spark.stages.progress import log
 from ccds_spark.stages.tasks import Tasks
 
 MAX_TASK_PAIRS = 20_000
 MIN_TASK_PAIRS = 50
 
+ROUND_PAIRS = 100_000
+"""A Spark job scores about this many pairs, and they are written out before the next starts."""
+
+
+class _Piece(NamedTuple):
+    pairs: Dataset
+    start: int  # the row of its first pair
+
+
+class _Judged(NamedTuple):
+    summary: Json
+    illustrations: Json
+    recast: Json | None
+    entries: pa.Table  # of the recast
+
 
 def score(
     tasks: Tasks, model: Model, datasets: Sequence[Dataset], models: Sequence[str], out: str
-) -> dict[str, Any]:
+) -> Json:
     """Write the results to the folder `out`, and return the contents of `metrics.json`."""
     started = time.monotonic()
-    splits = [_split(dataset, tasks.parallelism) for dataset in datasets]
+    kept: dict[str, list[dict[Scorer, Scores]]] = {dataset.name: [] for dataset in datasets}
+    if len(kept) < len(datasets) or not all(map(len, datasets)):
+        raise CcdsError("each dataset needs a name of its own, and at least one pair")
+    with Results(model, out, kept) as results:
+        for pieces in _rounds(datasets):
+            for piece, scored in zip(pieces, _run(tasks, model, pieces, models), strict=True):
+                results.add(*piece, scored)
+                kept[piece.pairs.name].append(scored.scores)
+
+        # Without judgements there is nothing to resample, and too much text to send to a task.
+        work = [(dataset, _join(kept[dataset.name])) for dataset in datasets]
+        heavy = [each for each in work if each[0].judged]
+        done = iter(tasks.map("score: metrics and recast", partial(_judge, model), heavy))
+        judged = {d.name: next(done) if d.judged else _judge(model, (d, s)) for d, s in work}
+        metrics = results.finish(
+            {
+                "datasets": {name: each.summary for name, each in judged.items()},
+                "recast": {name: each.recast for name, each in judged.items() if each.recast},
+            },
+            [each.entries for each in judged.values()],
+            {name: each.illustrations for name, each in judged.items()},
+        )
+    log.info("score: %s pairs; %.0f s", f"{sum(map(len, datasets)):,}", time.monotonic() - started)
+    return metrics
+
+
+def _rounds(datasets: Sequence[Dataset]) -> Iterator[list[_Piece]]:
+    """Small datasets share a round, and a large one takes several."""
+    pieces: list[_Piece] = []
+    for dataset in datasets:
+        for start in range(0, len(dataset), ROUND_PAIRS):
+            pieces.append(_Piece(dataset[start : start + ROUND_PAIRS], start))
+            if sum(len(piece.pairs) for piece in pieces) >= ROUND_PAIRS:
+                yield pieces
+                pieces = []
+    if pieces:
+        yield pieces
+
+
+def _run(tasks: Tasks, model: Model, pieces: list[_Piece], models: Sequence[str]) -> list[Scored]:
+    splits = [_split(piece.pairs, tasks.parallelism) for piece in pieces]
     work = [
-        (_rows(dataset, rows), select(models) if dataset.judged or models else [DEFAULT])
-        for dataset, split in zip(datasets, splits, strict=True)
+        (_rows(pairs, rows), select(models) if pairs.judged or models else [DEFAULT])
+        for (pairs, _), split in zip(pieces, splits, strict=True)
         for rows in split
     ]
     parts = iter(tasks.map("score: composing and comparing", partial(_score, model), work))
-    results = [
-        (dataset, reassemble([next(parts) for _ in split], [row for rows in split for row in rows]))
-        for dataset, split in zip(datasets, splits, strict=True)
+    return [
+        reassemble([next(parts) for _ in split], [row for rows in split for row in rows])
+        for split in splits
     ]
-    judged = tasks.map("score: metrics and recast", partial(_judge, model), results)
 
-    metrics = {
-        **model.provenance,
-        "version": __version__,
-        "settings": model.settings.flatten(),
-        "datasets": {d.name: summary for d, (summary, _, _) in zip(datasets, judged, strict=True)},
-        "recast": {
-            d.name: found for d, (_, found, _) in zip(datasets, judged, strict=True) if found
-        },
+
+def _join(pieces: list[dict[Scorer, Scores]]) -> dict[Scorer, Scores]:
+    return {
+        scorer: Scores(
+            np.concatenate([piece[scorer].values for piece in pieces]),
+            [reason for piece in pieces for reason in piece[scorer].reasons],
+        )
+        for scorer in pieces[0]
     }
-    report = render_report(metrics)
-    write_parquet(model, (score_table(*result) for result in results), f"{out}/scores.parquet")
-    write_parquet(model, (entries for _, _, entries in judged), f"{out}/recast.parquet")
-    files.write_text(f"{out}/metrics.json", json.dumps(metrics, indent=1, allow_nan=False))
-    files.write_text(f"{out}/report.html", report)
-    log.info("score: %s pairs; %.0f s", f"{sum(map(len, datasets)):,}", time.monotonic() - started)
-    return metrics
 
 
 def _split(dataset: Dataset, parallelism: int) -> list[list[int]]:
     """The rows for each task. A pair and its reversal are neighbours, so they share their work."""
     pairs = list(map(sorted, zip(dataset.premises, dataset.hypotheses, strict=True)))
     rows = sorted(range(len(dataset)), key=pairs.__getitem__)
-    size = min(MAX_TASK_PAIRS, max(MIN_TASK_PAIRS, math.ceil(len(rows) / parallelism)))
+    waves = math.ceil(len(rows) / (parallelism * MAX_TASK_PAIRS))  # so that no core waits idle
+    size = max(MIN_TASK_PAIRS, math.ceil(len(rows) / (parallelism * waves)))
     return [rows[start : start + size] for start in range(0, len(rows), size)]
 
 
@@ -86,7 +130,7 @@ def _rows(dataset: Dataset, rows: list[int]) -> Dataset:
 _opened: dict[str, Model] = {}
 
 
-def _warm(model: Model) -> Model:
+def warm(model: Model) -> Model:
     """This worker's earlier copy of the model, whose caches are full."""
     key = repr((model.root, model.snapshot, model.settings))
     if key not in _opened:
@@ -95,15 +139,15 @@ def _warm(model: Model) -> Model:
 
 
 def _score(model: Model, work: tuple[Dataset, list[Scorer]]) -> Scored:
-    return score_dataset(_warm(model).lexicon, *work, model.settings.score)
+    return score_dataset(warm(model).lexicon, *work, model.settings.score)
 
 
-def _judge(model: Model, result: tuple[Dataset, Scored]) -> tuple[Any, Any, pa.Table]:
-    """A dataset's metrics, and its recast as a summary and as a table."""
-    dataset, scored = result
-    summary = summarise(dataset, scored.scores, model.settings.score)
-    found, entries = None, recast_results.SCHEMA.empty_table()
-    if done := recast_dataset(_warm(model).lexicon, dataset, model.settings.score):
-        found, entries = done.summary(), done.table()
-    names = pa.repeat(pa.scalar(dataset.name), len(entries))
-    return summary, found, entries.add_column(0, "dataset", names)
+def _judge(model: Model, result: tuple[Dataset, dict[Scorer, Scores]]) -> _Judged:
+    dataset, scores = result
+    model = warm(model) if dataset.judged else model
+    summary = summarise(dataset, scores, model.settings.score)
+    recast, entries = None, recast_results.SCHEMA.empty_table()
+    if done := recast_dataset(model.lexicon, dataset, model.settings.score):
+        recast, entries = done.summary(), done.table()
+    entries = entries.add_column(0, "dataset", pa.repeat(pa.scalar(dataset.name), len(entries)))
+    return _Judged(summary, illustrate(model, dataset, scores, summary), recast, entries)

@@ -102,16 +102,24 @@ class Tasks(ExitStack):
         return [pickle.loads(value) for _, value in sorted(rows, key=itemgetter(0))]
 
 
-def _apply(frame: "DataFrame", function: Callable[[Rows], Rows]) -> "DataFrame":
+@contextmanager
+def own_cores() -> Iterator[None]:
+    """Keep a task's libraries to the cores that Spark gave it."""
     from pyspark import TaskContext
+
+    context = TaskContext.get()
+    cores = context.cpus() if context else 1
+    pa.set_cpu_count(cores)
+    with threadpool_limits(cores):
+        yield
+
+
+def _apply(frame: "DataFrame", function: Callable[[Rows], Rows]) -> "DataFrame":
     from pyspark.sql.pandas.types import from_arrow_schema
 
     def task(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        context = TaskContext.get()
-        cores = context.cpus() if context else 1
-        pa.set_cpu_count(cores)
         try:
-            with threadpool_limits(cores):
+            with own_cores():
                 yield from _encode(function(_decode(batches)))
         except (CcdsError, OSError) as error:
             # Spark hands the driver only a traceback's text, so the message is marked in it.

@@ -11,7 +11,7 @@ from ccds_spark.composition.scoring import Scores
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation.datasets import Dataset
 from ccds_spark.evaluation.recast_results import Recast
-from ccds_spark.evaluation.report import render_report, render_text
+from ccds_spark.evaluation.report import render_text, report_files
 from ccds_spark.evaluation.summary import summarise
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -86,6 +86,10 @@ def test_too_few_pairs_give_nulls_that_the_report_can_show(scored, labels):
         assert "None" not in render(metrics_of(few=result))
 
 
+def render_report(metrics):
+    return report_files(metrics, {})["report.html"].decode()
+
+
 def metrics_of(recast=None, **datasets):
     settings = {"score": {"seed": 0, "note": MARKUP}}
     run = {"snapshot": 3, "frame": "abc", "version": "1", "settings": settings}
@@ -112,7 +116,7 @@ def test_reports_show_the_figures_and_keep_text_as_text():
     assert not page.tags & {"script", "link", "img"}
     assert MARKUP in page.texts and "score.seed" in page.texts
     assert "\x1b" not in text
-    for shown in " ".join(page.texts), text:
+    for shown in "".join(page.texts), text:
         for part in f"{roc_auc_score(LABELS[4:], GOOD[4:]):.3f} [", "56/60", BASELINE.model:
             assert part in shown
 

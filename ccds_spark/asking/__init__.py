@@ -1,0 +1,1 @@
+"""Answers for people: explanations, word profiles and spelling suggestions."""

@@ -1,0 +1,90 @@
+"""What a report shows of a dataset beyond its metrics: curves, errors and two density matrices."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ccds_spark.arrays import Bools, Floats
+from ccds_spark.asking.contexts import WordContexts
+from ccds_spark.composition.alignment import alignments
+from ccds_spark.composition.scorers import Scorer
+from ccds_spark.composition.scoring import Scores
+from ccds_spark.errors import Unscorable
+from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.overview import leading
+from ccds_spark.evaluation.sections import Json
+from ccds_spark.model import Model
+
+ERRORS = 10  # of each kind
+CURVE_POINTS = 200
+CONTEXTS = 6  # from each of the two words
+_ATTEMPTS = 20  # pairs in which to look for two words with matrices
+
+
+def illustrate(
+    model: Model, dataset: Dataset, scores: Mapping[Scorer, Scores], summary: Json
+) -> Json:
+    """Nothing, unless the dataset's pairs can be divided into entailments and others."""
+    labels = dataset.labels
+    if labels is None and dataset.ratings is not None and "positive_above" in summary:
+        labels = dataset.ratings > summary["positive_above"]
+    if labels is None:
+        return {}
+    lead = leading(summary)
+    values = scores[Scorer(lead["model"], lead["measure"])].values
+    ranked = np.argsort(-values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
+    positives, negatives = ranked[labels[ranked]], ranked[~labels[ranked]]
+
+    def pairs(rows: np.ndarray) -> list[tuple[str, str, float]]:
+        return [(dataset.premises[i], dataset.hypotheses[i], float(values[i])) for i in rows]
+
+    # A pair is an error only if one of the other class outranks it.
+    missed = positives[values[positives] < values[negatives].max(initial=-np.inf)]
+    accepted = negatives[values[negatives] > values[positives].min(initial=np.inf)]
+    return {
+        "curves": [roc(each.values, labels) for each in scores.values()],
+        "missed": pairs(missed[::-1][:ERRORS]),
+        "accepted": pairs(accepted[:ERRORS]),
+        "matrices": _example(model, [dataset[i : i + 1] for i in positives[:_ATTEMPTS]]),
+    }
+
+
+def roc(scores: Floats, labels: Bools) -> list[list[float]]:
+    """Points (false positive rate, true positive rate); none unless both classes have scores.
+
+    >>> roc(np.array([3.0, 2.0, 2.0, np.nan]), np.array([True, True, False, False]))
+    [[0.0, 0.0], [0.0, 0.5], [1.0, 1.0]]
+    """
+    scored = ~np.isnan(scores)
+    classes = [np.sort(-scores[scored & (labels == label)]) for label in (False, True)]
+    if not all(map(len, classes)):
+        return []
+    cuts = np.sort(-scores[scored])
+    cuts = np.unique(cuts[np.linspace(0, len(cuts) - 1, CURVE_POINTS).round().astype(int)])
+    rates = [each.searchsorted(cuts, "right") / len(each) for each in classes]
+    return [[0.0, 0.0], *np.transpose(rates).tolist()]
+
+
+def _example(model: Model, entailments: list[Dataset]) -> Json | None:
+    """The first pair of words that differ in one of these entailments, and have matrices."""
+    for [pair] in (each.read(model.lexicon) for each in entailments):
+        steps = () if isinstance(pair, str) else alignments(*pair)[0]
+        for x, y in reversed(steps):  # Nouns come last, and have the more telling contexts.
+            try:
+                if x and (found := _matrices(model, [x, y])):
+                    return found
+            except Unscorable:
+                continue
+    return None
+
+
+def _matrices(model: Model, words: list[str]) -> Json | None:
+    strongest = [WordContexts(model.lexicon, word).strongest(CONTEXTS) for word in words]
+    contexts = list(dict.fromkeys(found.word for each in strongest for found in each))
+    if not all(strongest):
+        return None
+    matrices = {word: model.correlations(word, contexts) for word in words}
+    return {
+        "contexts": contexts,
+        "words": {word: (each / each.trace()).tolist() for word, each in matrices.items()},
+    }

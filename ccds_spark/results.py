@@ -1,0 +1,139 @@
+"""The folder of results that `score` writes."""
+
+import json
+import platform
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from importlib import metadata
+
+import numpy as np
+import pyarrow as pa
+
+from ccds_spark import __version__, files
+from ccds_spark.composition.aligned import THRESHOLD
+from ccds_spark.composition.scorers import DEFAULT, Scorer
+from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.illustrated import file_stems
+from ccds_spark.evaluation.report import report_files
+from ccds_spark.evaluation.scored import SCHEMA, Scored, score_table
+from ccds_spark.evaluation.sections import Json
+from ccds_spark.evaluation.spreadsheets import to_csv
+from ccds_spark.export import parquet_writer, write_parquet
+from ccds_spark.model import Model
+
+ANSWERS = pa.schema(
+    [
+        ("score", pa.float64()),
+        ("verdict", pa.bool_()),
+        ("reason", pa.string()),
+        ("premise_reading", pa.string()),
+        ("hypothesis_reading", pa.string()),
+    ]
+)
+
+_LIBRARIES = ("pyspark", "pyarrow", "numpy", "scipy", "numba")
+_OURS = re.compile(r"(tables|figures)/\w[\w.-]*\.(csv|tex|svg)")
+
+
+class Results(ExitStack):
+    """Takes scores a piece at a time. An earlier run's files stay until `finish`."""
+
+    def __init__(self, model: Model, out: str, names: Iterable[str]) -> None:
+        super().__init__()
+        self._model, self._out = model, out
+        self._paths = {n: f"tables/{stem}.scores.csv" for n, stem in file_stems(names).items()}
+        self._scores = self.enter_context(parquet_writer(model, SCHEMA, f"{out}/scores.parquet"))
+        self._sheets: dict[str, pa.NativeFile] = {}
+
+    def add(self, piece: Dataset, start: int, scored: Scored) -> None:
+        """The scores for some of a dataset's rows, from `start`. Pieces come in order."""
+        table = score_table(piece, scored)
+        rows = pa.array(table["row"].to_numpy() + start)
+        self._scores.write_table(table.set_column(SCHEMA.get_field_index("row"), "row", rows))
+        if not start:
+            path = f"{self._out}/{self._paths[piece.name]}"
+            self._sheets[piece.name] = self.enter_context(files.create(path))
+        self._sheets[piece.name].write(to_csv(_sheet(piece, scored), header=not start))
+
+    def finish(self, found: Json, recasts: Iterable[pa.Table], illustrations: Json) -> Json:
+        """Write the rest, and return the contents of `metrics.json`."""
+        metrics = _describe_run(self._model) | found
+        report = report_files(metrics, illustrations)
+        metrics["files"] = [*self._paths.values(), *filter(_OURS.fullmatch, report)]
+        text = json.dumps(metrics, indent=1, allow_nan=False)
+        for path in _listed_files(self._out) - set(metrics["files"]):
+            files.delete(f"{self._out}/{path}")
+        # The list goes before its files, so that the next run can tidy up after an interruption.
+        files.write_text(f"{self._out}/metrics.json", text)
+        self.close()
+        write_parquet(self._model, recasts, f"{self._out}/recast.parquet")
+        for path, contents in report.items():
+            with files.create(f"{self._out}/{path}") as stream:
+                stream.write(contents)
+        return metrics
+
+
+def answers(scored: Scored, chosen: Scorer) -> pa.RecordBatch:
+    """One scorer's answer to each pair. Only the default scorer is calibrated to give verdicts."""
+    values, reasons = scored.scores[chosen]
+    verdicts = pa.array(values >= THRESHOLD, mask=np.isnan(values) | (chosen != DEFAULT))
+    readings = ([reading[side] for reading in scored.readings] for side in (0, 1))
+    return pa.record_batch([_nullable(values), verdicts, reasons, *readings], schema=ANSWERS)
+
+
+def _sheet(piece: Dataset, scored: Scored) -> pa.Table:
+    """A row for each pair: the leading scorer's answer, then the score of each of the others."""
+    lead = DEFAULT if DEFAULT in scored.scores else next(iter(scored.scores))
+    given: Mapping[str, object] = {
+        "premise": piece.premises,
+        "hypothesis": piece.hypotheses,
+        "label": piece.labels,
+        "rating": piece.ratings,
+    }
+    columns = {name: column for name, column in given.items() if column is not None}
+    columns |= zip(ANSWERS.names, answers(scored, lead).columns, strict=True)
+    others = {":".join(s): _nullable(v) for s, (v, _) in scored.scores.items() if s != DEFAULT}
+    return pa.table(columns | others)
+
+
+def _nullable(values: np.ndarray) -> pa.Array:
+    return pa.array(values, mask=np.isnan(values))
+
+
+def _listed_files(out: str) -> set[str]:
+    """The tables and figures that the last run wrote. Any others there are the user's."""
+    try:
+        listed = json.loads(files.read_bytes(f"{out}/metrics.json"))["files"]
+        return set(filter(_OURS.fullmatch, listed))
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return set()
+
+
+def _describe_run(model: Model) -> Json:
+    snapshot = model.snapshot
+    readings = (segment.text.recipe["reading"] for segment in snapshot.segments)
+    return {
+        **model.provenance,
+        "version": __version__,
+        "versions": {
+            "ccds-spark": __version__,
+            "python": platform.python_version(),
+            **{name: found.version for name in _LIBRARIES for found in _installed(name)},
+        },
+        "corpus": {
+            "paths": list(snapshot.corpus),
+            "files": sum(file.rows for file in snapshot.files("sources")),
+            "tokens": snapshot.stages["ingest"].facts["tokens"],
+            "targets": len(model.targets),
+            "basis": len(model.basis),
+            "annotators": sorted({str(each["annotator_version"]) for each in readings}),
+            "built": snapshot.created,
+        },
+        "settings": model.settings.flatten(),
+    }
+
+
+def _installed(name: str) -> Iterable[metadata.Distribution]:
+    """None for a library that spark-submit put on the path."""
+    return metadata.distributions(name=name)
