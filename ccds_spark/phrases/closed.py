@@ -1,5 +1,7 @@
 """The English function words that a phrase may hold, and those that make it unscorable."""
 
+import re
+
 from ccds_spark.phrases.tree import Connective
 
 
@@ -28,14 +30,18 @@ ONLY_FUNCTION = FUNCTION_WORDS.keys() - _words("will can might must being do doe
 
 _NEGATIONS = _words("""
     no not never neither nor none nobody nothing nowhere without cannot
-    hardly scarcely barely rarely seldom dont doesnt didnt isnt arent wasnt werent
+    hardly scarcely barely rarely seldom almost nearly
+    dont doesnt didnt isnt arent wasnt werent
 """)
 _QUANTIFIERS = _words("""
     all every each some any many much more most few fewer less least several both either only
-    always often sometimes everyone everybody everything anyone anybody anything
+    numerous always often sometimes usually occasionally
+    everyone everybody everything anyone anybody anything
 """)
 NUMBERS = _words("""
-    one two three four five six seven eight nine ten eleven twelve twenty hundred thousand million
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
+    hundred thousand million billion dozen half
 """)
 _LINKS = _words("""
     of in on at for with from into onto upon about over under after before through against
@@ -65,4 +71,6 @@ def refusal(form: str) -> str | None:
     """What a word makes of its phrase, if the models have no meaning for that."""
     if form.endswith("n't"):
         return REFUSED["not"]
-    return REFUSED["all"] if form.isdigit() else REFUSED.get(form)
+    if form.endswith("'s"):
+        return "possessive noun or contraction"
+    return REFUSED["all"] if re.fullmatch(r"\d[\d.,]*%?", form) else REFUSED.get(form)

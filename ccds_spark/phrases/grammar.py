@@ -8,9 +8,11 @@ from ccds_spark.phrases import closed
 from ccds_spark.phrases.tokens import Sense, Token, senses, unknown
 from ccds_spark.phrases.tree import Clause, NounPhrase, Phrase, Word
 
-# Log odds against a noun that modifies a noun, and against "will" or "being" as a content word.
-_COMPOUND = log(1e-2)
-_NOT_FUNCTION = log(1e-2)
+# Log odds.
+_COMPOUND = log(0.2)  # that a noun modifies a noun
+_PLURAL_COMPOUND = log(1e-3)  # that a plural one does
+_NOT_ADJECTIVE = log(1e-2)  # that a modifier which can be an adjective is a noun
+_NOT_FUNCTION = log(1e-2)  # that "will" or "being" is a content word
 
 # A verb's category is its form. The lemma is "verb".
 _ANY_VERB = {"verb": "verb", "verb-s": "verb", "verb-ing": "verb", "verb-ed": "verb"}
@@ -82,20 +84,25 @@ def _options(lexicon: Lexicon, token: Token, running_text: bool) -> list[_Option
         if token.form in closed.ONLY_FUNCTION:
             return options
         penalty = _NOT_FUNCTION
-    modifiers = []
-    for sense in senses(lexicon, token, running_text):
+    found = senses(lexicon, token, running_text)
+    for sense in found:
         score = sense.score + penalty
         options += [_Option(category, sense.word, score) for category in _categories(token, sense)]
-        if sense.tag == "ADJ":
-            modifiers.append((score, sense.word))
-        elif sense.tag == "NOUN":
-            modifiers.append((score + _COMPOUND, sense.word))
-    if modifiers:  # Only the likelier one, or a run of modifiers would double the paths each word.
-        score, word = max(modifiers)
-        options.append(_Option("modifier", word, score))
+    if modifiers := [sense for sense in found if sense.tag in ("ADJ", "NOUN")]:
+        # Only one, or a run of modifiers would double the paths at each word.
+        chosen = max(modifiers, key=lambda s: s.score + (_NOT_ADJECTIVE if s.tag == "NOUN" else 0))
+        options.append(
+            _Option("modifier", chosen.word, max(map(_as_modifier, modifiers)) + penalty)
+        )
     if not options:
         raise unknown(token)
     return options
+
+
+def _as_modifier(sense: Sense) -> float:
+    if sense.tag == "ADJ":
+        return sense.score
+    return sense.score + (_PLURAL_COMPOUND if sense.inflected else _COMPOUND)
 
 
 def _categories(token: Token, sense: Sense) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ _READINGS = 8  # kept for each side
 _SAME_SHAPE = log(1000)  # that the two sides of a pair have one shape
 # Single words differ more often, and a tag that is forced on one is likely a tagger's slip.
 _SAME_TAG: dict[str | None, float] = {"noun": 4.0, "verb": 3.5, "adjective": 3.5, "adverb": 3.5}
+_BOTH_NOMINAL = log(15)  # for a noun with modifiers, against a bare noun
 _DECISIVE = log(100)  # a lead that argument counts are not asked to overturn
 _ATTESTED = 1.0  # for a link that the corpus has at all
 
@@ -93,11 +94,7 @@ def _choose(lexicon: Lexicon, left: list[Reading], right: list[Reading]) -> tupl
     if len(left) == len(right) == 1:
         return left[0], right[0]
     lefts, rights = ([(each, shape_of(each.phrase)) for each in side] for side in (left, right))
-    pairs = [
-        (a.score + b.score + (_SAME_TAG.get(x, _SAME_SHAPE) if x == y else 0), a, b)
-        for a, x in lefts
-        for b, y in rights
-    ]
+    pairs = [(a.score + b.score + _agreement(x, y), a, b) for a, x in lefts for b, y in rights]
     floor = max(score for score, _, _ in pairs) - _DECISIVE
     close = [pair for pair in pairs if pair[0] >= floor]
     if len(close) > 1:
@@ -106,6 +103,13 @@ def _choose(lexicon: Lexicon, left: list[Reading], right: list[Reading]) -> tupl
             for score, a, b in close
         ]
     return max(close, key=lambda pair: pair[0])[1:]
+
+
+def _agreement(left: str | None, right: str | None) -> float:
+    """Log odds for a pair of shapes."""
+    if left == right:
+        return _SAME_TAG.get(left, _SAME_SHAPE)
+    return _BOTH_NOMINAL if {left, right} == {"an", "noun"} else 0.0
 
 
 def _evidence(lexicon: Lexicon, phrase: Phrase) -> float:

@@ -17,6 +17,7 @@ MAX_WORDS = 40
 
 CONTENT_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 _SUFFIX_TAGS = {"n": "NOUN", "v": "VERB", "j": "ADJ"}
+_SINGLE_OR_DOUBLE_L = re.compile(r"(\w{3,}[aeiou]l)(l?)/VERB")
 _PUNCTUATION = "\"'.!?,"
 
 # Datasets are mostly written in lemmas. So unless a phrase is plainly running text, "found" is
@@ -82,7 +83,9 @@ def senses(lexicon: Lexicon, token: Token, running_text: bool = False) -> list[S
     discount = 1 if running_text else _LEMMA_ODDS
     exact = token.tag is not None and token.form not in closed.STAND_INS
     found: list[tuple[str, str, bool, float]] = []
-    for tag, written, lemma in _spellings(token):
+    for tag, as_written, as_lemma in _spellings(token):
+        written = _usual_spelling(lexicon, as_written)
+        lemma = as_lemma and _usual_spelling(lexicon, as_lemma)
         count = lexicon.frequency(written)
         inflected = lexicon.frequency(lemma) / discount if lemma and not (exact and count) else 0
         if lemma and inflected > count:
@@ -93,6 +96,14 @@ def senses(lexicon: Lexicon, token: Token, running_text: bool = False) -> list[S
         return [Sense(name, "NOUN", False, 0.0)]  # Whether names have meanings is up to the store.
     total = sum(weight for *_, weight in found)
     return [Sense(word, tag, changed, log(weight / total)) for word, tag, changed, weight in found]
+
+
+def _usual_spelling(lexicon: Lexicon, word: str) -> str:
+    """Lemmatisers disagree on "instal" and "install", so a store may have almost none of one."""
+    if not word.endswith("l/VERB") or not (match := _SINGLE_OR_DOUBLE_L.fullmatch(word)):
+        return word
+    other = f"{match[1]}{'' if match[2] else 'l'}/VERB"
+    return other if lexicon.frequency(other) > _LEMMA_ODDS * lexicon.frequency(word) else word
 
 
 @lru_cache(maxsize=1 << 16)

@@ -16,11 +16,12 @@ from ccds_spark.words import Relation
 COUNTS = {
     "NOUN": "dog 900 cat 800 mouse 300 animal 700 research 500 note 500 study 500 report 500 "
     "sign 300 contract 400 document 300 will 50 person 900 firm 300 group 600 food 400 bone 200 "
-    "chase 20 run 100 wine 90 glass 90 man 900 null 30 one 40 bed 90",
+    "chase 20 run 100 wine 90 glass 90 man 900 null 30 one 40 bed 90 "
+    "police 900 officer 900 gold 900 ring 300",
     "VERB": "dog 1 chase 300 run 900 research 300 note 500 study 300 report 500 sign 600 "
     "contract 40 write 900 found 300 find 900 eat 500 bone 1 drink 300 fill 300 "
-    "change 400 hit 90 be 90000",
-    "ADJ": "big 900 black 400 small 500 firm 60",
+    "change 400 hit 90 be 90000 police 20 install 900 instal 2 fulfil 300 fulfill 200",
+    "ADJ": "big 900 black 400 small 500 firm 60 gold 30 thirty 9",
     "ADV": "quickly 300 very 900",
 }
 
@@ -82,6 +83,11 @@ def test_one_clause_written_many_ways(text):
         ("a big, black dog", noun("dog", "big", "black")),
         ("the cat was hit", Clause(None, "hit/VERB", noun("cat"))),
         ("the will changed", Clause(noun("will"), "change/VERB", None)),
+        ("gold ring", noun("ring", "gold")),
+        ("dogs chase", Clause(noun("dog"), "chase/VERB", None)),
+        ("instal/VERB", Word("install/VERB")),
+        ("dogs will instal", Clause(noun("dog"), "install/VERB", None)),
+        ("fulfill", Word("fulfill/VERB")),
         ("someone runs", Clause(noun("person"), "run/VERB", None)),
         ("firm found group", Clause(noun("firm"), "found/VERB", noun("group"))),
         ("the dog found a bone", Clause(noun("dog"), "find/VERB", noun("bone"))),
@@ -150,6 +156,11 @@ def test_a_shape_outranks_counts_and_tags_outrank_a_shape():
         ("dog/NOUN never/ADV run/VERB", "negated"),
         ("all dogs run", "quantified phrase: all"),
         ("3 dogs run", "quantified"),
+        ("1,000 dogs run", "quantified"),
+        ("thirty dogs run", "quantified"),
+        ("half the dogs run", "quantified"),
+        ("dogs almost ran", "negated"),
+        ("the man's dog runs", "possessive noun"),
         ("dogs might run", "modal verb: might"),
         ("dogs run to the cat", "cannot be read"),
         ("dogs run from cats", "preposition"),
@@ -169,6 +180,18 @@ def test_a_shape_outranks_counts_and_tags_outrank_a_shape():
 def test_unscorable(text, reason):
     with pytest.raises(Unscorable, match=reason):
         read(text)
+
+
+@pytest.mark.parametrize("other", ["person", "a big man", "dog food", "police officer"])
+def test_a_compound_is_not_read_as_a_clause(other):
+    with pytest.raises(Unscorable, match="noun compound"):
+        read_pair(Words(), "police officer", other)
+
+
+def test_a_clause_on_the_other_side_or_a_shape_outranks_a_compound():
+    clause = Clause(None, "police/VERB", noun("officer"))
+    assert read_pair(Words(), "police officer", "write food")[0] == clause
+    assert read("police officer", "vo") == clause
 
 
 def test_a_number_is_a_noun_where_the_shape_says_so():
