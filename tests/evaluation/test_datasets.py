@@ -40,6 +40,12 @@ SAME = {
     "empty columns": CLEAN.replace("\n", ",,\n"),
     "empty first column": lines(",{p},{h},{l}"),
     "own name": CLEAN.replace("label", "verdict"),
+    "A and B": CLEAN.replace("premise,hypothesis", "Phrase A,Phrase B"),
+    "text": CLEAN.replace("premise", "text"),
+    "numbered columns": "0,1,2\n" + lines("{p},{h},{l}"),
+    "signs": lines("{p},{h},{l}", "+", "-"),
+    "SICK": "pair_ID,sentence_A,sentence_B,relatedness_score,entailment_judgment\n"
+    + lines("1,{p},{h},4.5,{l}", "ENTAILMENT", "NEUTRAL"),
     "header repeated": CLEAN + "premise,hypothesis,label\n",
     "inference": "sentence1,sentence2,gold_label\n" + lines("{p},{h},{l}", "entailment", "neutral"),
     "JSON Lines": JSON,
@@ -108,6 +114,11 @@ def test_unlabelled(read, text):
     assert (dataset.premises, dataset.hypotheses, dataset.judged) == (["true"], ["no"], False)
 
 
+@pytest.mark.parametrize(("name", "cells"), [("Question", "123"), ("frequency", "739")])
+def test_bookkeeping_is_not_a_judgement(read, name, cells):
+    assert not read(f"{name},premise,hypothesis\n" + "".join(f"{c},a,b\n" for c in cells)).judged
+
+
 def test_columns_names_can_be_words(read):
     assert read("dog,animal,T\npremise,hypothesis,F\n").premises == ["dog", "premise"]
 
@@ -154,6 +165,9 @@ def test_a_slice(read):
         ("left,right,answer\na,b,T\n", "line 1: 'answer' is not a label"),
         (CLEAN + "\na,b,maybe\n", "line 6: 'maybe' is not a label"),
         (CLEAN + "a,b\n", "line 5: the label is missing"),
+        (CLEAN + "a,b,-\n", "line 5: '-' stands for a missing judgement"),
+        ("premise,hypothesis,answer\na,b,\nc,d,T\n", "line 2: the answer is missing"),
+        ("dog,animal,N\ncat,pet,N\n", "line 1: 'N' on every row may mean no or noun"),
         (CLEAN + "a,,T\n", "line 5: the hypothesis is missing"),
         (CLEAN + "a,b,3\n", "line 5: '3' mixes labels with ratings"),
         (CLEAN + '"a,b,T\nc,d,F\n', "line 5: unbalanced quotes"),

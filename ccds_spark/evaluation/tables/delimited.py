@@ -93,6 +93,9 @@ def _without_header(
     location: str, lines: list[str], delimiter: str, sample: list[tuple[int, list[str]]]
 ) -> Table:
     """`sample` has the first lines that the delimiter divides, each with its index."""
+    if len(sample) > 1 and values.are_row_numbers(sample[0][1]):  # as pandas names columns
+        blanked = [""] * (sample[0][0] + 1)
+        return _without_header(location, blanked + lines[len(blanked) :], delimiter, sample[1:])
     start, first = sample[0]
     for index, line in enumerate(lines[:start]):  # A title, unless it ends as a labelled row does.
         words = line.replace(",", " ").replace(";", " ").split()
@@ -116,7 +119,11 @@ def _without_header(
         cause = f"{quote(cell)} is not a label or a rating; {_ADD_HEADER}"
         raise problem(location, start + 1, cause)
     table = Table(location, header, start + 1, [], [])
-    return _fit(table, _records(location, lines, delimiter, start))
+    table = _fit(table, _records(location, lines, delimiter, start))
+    if cell and len(table.rows) > 1 and set(table.column("judgement")) == {"N"}:
+        cause = "'N' on every row may mean no or noun; add a header that names it label or POS"
+        raise problem(location, start + 1, cause)
+    return table
 
 
 def _name_columns(columns: list[tuple[str, ...]]) -> list[str] | None:
@@ -133,15 +140,11 @@ def _name_columns(columns: list[tuple[str, ...]]) -> list[str] | None:
         header = ["id", "premise", "hypothesis", "judgement"]
     elif all(cell in ("0", "1") or values.label(cell) is not None for cell in columns[0]):
         header = ["judgement", "premise", "hypothesis"]
-    elif _numbers_rows(columns[0]):
+    elif values.are_row_numbers(columns[0]):
         header = ["id", "premise", "hypothesis"]
     else:
         return None
     return None if any(valued[len(header) :]) else (header + [""] * len(columns))[: len(columns)]
-
-
-def _numbers_rows(column: tuple[str, ...]) -> bool:
-    return any(all(cell == str(i) for i, cell in enumerate(column, first)) for first in (0, 1))
 
 
 def _fit(table: Table, records: Iterator[tuple[int, list[str]]]) -> Table:

@@ -42,7 +42,13 @@ def _unnamed(table: Table, taken: set[str]) -> list[str]:
     """A judgement under a name of the user's own is safe to use if no other column could be it."""
     others = [name for name in table.names if name not in taken]
     others = [name for name in others if not names.BOOKKEEPING.fullmatch(name)]
-    likely = [name for name in others if values.is_value(table.column(name)[0])]
+    others = [
+        name
+        for name in others
+        if len(table.rows) < 3 or not values.are_row_numbers(table.column(name))
+    ]
+    firsts = {name: next(filter(None, table.column(name)), "") for name in others}
+    likely = [name for name in others if values.is_value(firsts[name])]
     if likely and len(others) > 1:
         cause = (
             f"cannot tell whether {likely[0]} is the judgement; name that column label or rating"
@@ -60,6 +66,10 @@ def _parse(table: Table, name: str, cells: list[str]) -> np.ndarray:
         if cell not in words and cell not in numbers:
             cause = f"{quote(cell)} is not a label (T/F, yes/no, 1/0, True/False) or a rating"
             raise table.problem(cells.index(cell), cause if cell else f"the {name} is missing")
+
+    if "-" in words and "+" not in words:
+        cause = "'-' stands for a missing judgement here; give one, or remove the row"
+        raise table.problem(cells.index("-"), cause)
 
     seen = set(numbers.values())
     if seen <= {0, 1} or seen == {-1, 1}:

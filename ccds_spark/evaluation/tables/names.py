@@ -6,20 +6,22 @@ from collections.abc import Sequence
 PHRASES = (
     ("premise", "hypothesis"),
     ("premises", "hypotheses"),
-    ("word1", "word2"),
+    *(
+        (stem + first, stem + second)
+        for stem in ("word", "term", "phrase", "sentence", "entry", "text")
+        for first, second in (("1", "2"), ("a", "b"))
+    ),
     ("w1", "w2"),
-    ("term1", "term2"),
-    ("phrase1", "phrase2"),
-    ("sentence1", "sentence2"),
-    ("sentencea", "sentenceb"),
-    ("entry1", "entry2"),
-    ("text1", "text2"),
+    ("text", "hypothesis"),
     ("hyponym", "hypernym"),
     ("lhs", "rhs"),
 )
 
 # In each list an earlier name wins.
-LABELS = ("label", "goldlabel", "labels", "gold", "entails", "entailment", "entailed", "class")
+LABELS = (
+    "label", "goldlabel", "labels", "gold", "entails", "entailment", "entailed",
+    "entailmentlabel", "entailmentjudgment", "class",
+)  # fmt: skip
 RATINGS = (
     "rating", "score", "avgscore", "simlex999", "meanrating", "avgrating", "averagerating",
     "meanscore", "averagescore", "avgjudgement", "judgement", "judgment", "similarity", "input",
@@ -29,7 +31,10 @@ ALL_SCORES = ("scores", "ratings")  # every rater's score, in one cell or to the
 RATER = ("participant", "rater", "annotator", "judge", "worker", "workerid")
 ONE_RATER = re.compile(r"(rater|annotator|judge|participant|rating|score|r)\d+")
 SHAPE = ("shape", "pos")
-BOOKKEEPING = re.compile(r"|id|pairid|idx|index|row|no|nr|number|unnamed\d+|fold|split")
+BOOKKEEPING = re.compile(
+    r"|(pair|item)?id|idx|index|item|row|no|nr|number|unnamed\d+|fold|split"
+    r"|count|freq|frequency|year|source"
+)
 
 
 def normalise(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 _TRUE = "t true y yes + entails entailment entailed positive wahr vrai verdadero vero ja oui"
 _FALSE = """
@@ -31,6 +32,10 @@ def number(cell: str) -> float | None:
     text = cell.replace("−", "-")
     value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else math.nan
     return value if math.isfinite(value) else None
+
+
+def are_row_numbers(cells: Sequence[str]) -> bool:
+    return any(all(cell == str(i) for i, cell in enumerate(cells, first)) for first in (0, 1))
 
 
 def is_value(cell: str) -> bool:
