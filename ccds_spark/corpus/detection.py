@@ -17,9 +17,12 @@ ZIP = "zip"
 
 _HEAD_BYTES = 8192
 _OPENINGS = {name: re.compile(kind.opening) for name, kind in FORMATS.items() if kind.opening}
+_TABLE_SUFFIXES = (".csv", ".tsv")
 _FOREIGN_SUFFIXES = (
-    ".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".pptx",
-    ".csv", ".tsv", ".tar", ".tgz", ".7z", ".rar", ".lz4", ".arrow",
+    ".pdf", ".doc", ".docx", ".odt", ".rtf", ".epub", ".xls", ".xlsx", ".ods", ".ppt", ".pptx",
+    ".tar", ".tgz", ".7z", ".rar", ".lz4", ".arrow", ".npy", ".npz", ".pkl", ".pickle", ".sqlite",
+    ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp", ".tif", ".tiff", ".ico", ".heic",
+    ".mp3", ".wav", ".flac", ".ogg", ".mp4", ".mov", ".py", ".pyc", ".ipynb", ".sh",
 )  # fmt: skip
 _FOREIGN_BYTES = re.compile(
     rb"%PDF-|\{\\rtf|\xd0\xcf\x11\xe0|\x89PNG|\xff\xd8\xff|GIF8[79]a|7z\xbc\xaf|Rar!\x1a|\x7fELF"
@@ -29,25 +32,39 @@ _FOREIGN_BYTES = re.compile(
 _MARKUP_START = re.compile(r"""<(?!unk>)([?!]|[A-Za-z][\w:.-]*(/?>|\s+[\w:-]+=))""")
 _JSON_ARRAY = re.compile(r'\[\s*(\{\s*"|"[^"]*"\s*,\s*")')
 _TREE = re.compile(r"\(\s*\(?[A-Z-]+\s+\([A-Z]")
-_CLOSING_TAG = re.compile(r"</[A-Za-z][\w:]*>")
+_TAG = re.compile(r"""</[A-Za-z][\w:]*>|<[A-Za-z][\w:]* [\w:-]+=["']|<(?:br|p) ?/?>""")
 _TAGGED_WORD = re.compile(r"[/_][A-Za-z][A-Za-z0-9$]{1,4}(?!\S)")
 _ONE_WORD = re.compile(r"[^\s。]{1,25}")  # A sentence of Chinese has no spaces either.
 
 
+def is_foreign(path: str, settings: IngestSettings) -> bool:
+    """Whether a file's name shows that no reader takes it. A table is read in a chosen format."""
+    name = _plain_name(path)
+    is_table = settings.format == "auto" and name.endswith(_TABLE_SUFFIXES)
+    return is_table or name.endswith(_FOREIGN_SUFFIXES)
+
+
+def wrong_kind(path: str) -> CcdsError:
+    return CcdsError(
+        f"{path}: this kind of file cannot be read as a corpus; unpack it or convert it to "
+        "plain text or JSON Lines, or leave it out with a glob such as 'folder/*.txt'"
+    )
+
+
+def _plain_name(path: str) -> str:
+    name = file_name(path).lower()
+    return name.rpartition(".")[0] if name.endswith(streams.COMPRESSED) else name
+
+
 def detect(stream: IO[bytes], path: str, settings: IngestSettings) -> str:
     """The name of the format of a file, given as it is stored."""
-    name = file_name(path).lower()
-    if name.endswith(streams.COMPRESSED):
-        name = name.rpartition(".")[0]
+    name = _plain_name(path)
     if name.endswith(".zip"):
         return ZIP
     head = streams.decompress(stream, path).read(_HEAD_BYTES)
     chosen = settings.format
-    if _FOREIGN_BYTES.match(head) or (chosen == "auto" and name.endswith(_FOREIGN_SUFFIXES)):
-        raise CcdsError(
-            f"{path}: this kind of file cannot be read as a corpus; unpack it or convert it to "
-            "plain text or JSON Lines, or leave it out with a glob such as 'folder/*.txt'"
-        )
+    if _FOREIGN_BYTES.match(head) or (chosen == "auto" and is_foreign(path, settings)):
+        raise wrong_kind(path)
     named = [key for key, kind in FORMATS.items() if name.endswith(kind.suffixes)]
     given = named[:1] if chosen == "auto" else [chosen]
     if given == ["parquet"] or (chosen == "auto" and head.startswith(b"PAR1\x15")):
@@ -75,7 +92,7 @@ def _by_content(head: str, path: str) -> str:
 
 def _not_prose(head: str) -> str | None:
     words = head.count(" ") + head.count("\n") + 1
-    if _MARKUP_START.match(head) or len(_CLOSING_TAG.findall(head)) > max(2, words / 50):
+    if _MARKUP_START.match(head) or len(_TAG.findall(head)) > max(2, words / 50):
         return "markup"
     if _TREE.match(head):
         return "bracketed trees"

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from ccds_spark.corpus import annotators, prose, streams
 from ccds_spark.corpus.blocks import BLOCK_CHARACTERS, BadRecords, Block
-from ccds_spark.corpus.detection import ZIP, detect
+from ccds_spark.corpus.detection import ZIP, detect, is_foreign
 from ccds_spark.corpus.formats import FORMATS, Prose
 from ccds_spark.corpus.sentences import Batch
 from ccds_spark.corpus.settings import IngestSettings
@@ -56,6 +56,8 @@ def _blocks(piece: Piece, settings: IngestSettings) -> Iterator[tuple[str, Block
         archive = streams.open_zip(stream, path)
         for member in streams.members(archive)[piece.share :: piece.shares]:
             inner = f"{path}/{member.filename}"
+            if is_foreign(inner, settings):
+                continue
             name = detect(streams.open_member(archive, member, inner), inner, settings)
             if name == ZIP:
                 raise CcdsError(f"{inner}: a zip inside a zip cannot be read; unzip the outer one")

@@ -1,6 +1,7 @@
 """Find the files of a corpus, and share them between tasks."""
 
 import heapq
+import logging
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +12,7 @@ from pyarrow import fs
 
 from ccds_spark import files
 from ccds_spark.corpus import streams
-from ccds_spark.corpus.detection import ZIP, detect
+from ccds_spark.corpus.detection import ZIP, detect, is_foreign, wrong_kind
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.errors import CcdsError
 
@@ -20,6 +21,8 @@ MIN_TASK_BYTES = 1_000_000  # Less is not worth a task's start.
 MAX_SHARES = 64  # Past this, passing over the other tasks' blocks is most of the work.
 _FILE_BYTES = 2000  # Opening a file takes as long as annotating this much.
 _EXPANSION = 3.5  # of compressed text
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,25 +57,38 @@ def find_sources(
     """The corpus files at a path or glob, except those in the `exclude` folders.
 
     A folder above the location does not count, so `--corpus texts --out .` works. A `known` file
-    whose size and time are the same is not opened.
+    whose size and time are the same is not opened. Images, spreadsheets and the like are left out
+    with a warning, or refused if there is nothing else.
     """
     folders = (files.absolute(folder).rstrip("/") + "/" for folder in exclude)
     excluded = tuple(name for name in folders if not files.absolute(location).startswith(name))
     found: dict[str, Source] = {}
     visited: set[str] = set()
+    foreign: list[str] = []
     for match in _matches(location).items():
         for name, path, entry in _walk(*match, files.absolute(match[0]), excluded, visited):
             old = (known or {}).get(path)
             if old and (old.size, old.modified) == (entry.size, entry.mtime_ns):
                 found[path] = old
+            elif entry.size and is_foreign(name, settings) and path != files.absolute(location):
+                foreign.append(name)
             elif entry.size or name.lower().endswith((*streams.COMPRESSED, ".zip")):
                 # A link's own name tells the format: its target may be named by a hash.
                 found[path] = Source(path, entry.size, entry.mtime_ns, _format(name, settings))
+    _leave_out(foreign, anything_else=bool(found))
     if not found:
         inside = f"{files.absolute(location)}/" in excluded
         apart = " apart from the store and output, which need another folder" if inside else ""
         raise NoSources(f"{os.fspath(location)}: nothing to read; the corpus is empty{apart}")
     return [found[path] for path in sorted(found)]
+
+
+def _leave_out(foreign: Sequence[str], anything_else: bool) -> None:
+    if foreign and not anything_else:
+        raise wrong_kind(min(foreign))
+    if foreign:
+        others = f" and {len(foreign) - 1:,} more" if len(foreign) > 1 else ""
+        log.warning("ingest: left out %s%s, as not a kind of corpus file", min(foreign), others)
 
 
 def _matches(location: files.Location) -> dict[str, fs.FileInfo]:
@@ -114,8 +130,13 @@ def _walk(
 def _format(path: str, settings: IngestSettings) -> str:
     with streams.open_file(path) as stream:
         kind = detect(stream, path, settings)
-        if kind == ZIP and not streams.members(streams.open_zip(stream, path)):
-            raise CcdsError(f"{path}: nothing to read; the zip is empty")
+        if kind == ZIP:
+            members = streams.members(streams.open_zip(stream, path))
+            if not members:
+                raise CcdsError(f"{path}: nothing to read; the zip is empty")
+            names = (f"{path}/{member.filename}" for member in members)
+            foreign = [name for name in names if is_foreign(name, settings)]
+            _leave_out(foreign, anything_else=len(foreign) < len(members))
     return kind
 
 

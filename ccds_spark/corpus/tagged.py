@@ -1,5 +1,6 @@
 """Bring a corpus's own annotation into the one scheme that annotators also use."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -64,8 +65,8 @@ def _words(types: pa.RecordBatch, tagset: Mapping[str, str]) -> pa.StringArray:
     tags = _look_up(types["tag"], tagset)
     lemmas = pc.ascii_lower(types["lemma"])
     odd = pc.or_(
-        pc.is_in(lemmas, pa.array(_NO_LEMMA)), pc.match_substring_regex(lemmas, "[^!-{]")
-    )  # white space, "|", and all that is not ASCII
+        pc.is_in(lemmas, pa.array(_NO_LEMMA)), pc.match_substring_regex(lemmas, "[^!-{]|.-[a-z]$")
+    )  # white space, "|", all that is not ASCII, and a suffix such as "-n"
     columns = (column.filter(odd).to_pylist() for column in (types["form"], lemmas, tags))
     lemmas = pc.replace_with_mask(lemmas, odd, pa.array(map(_lemma, *columns), pa.string()))
     exceptions = _look_up(pc.binary_join_element_wise(lemmas, types["tag"], "/"), tagsets.BY_LEMMA)
@@ -74,6 +75,8 @@ def _words(types: pa.RecordBatch, tagset: Mapping[str, str]) -> pa.StringArray:
 
 
 def _lemma(form: str, lemma: str, tag: str) -> str:
+    if (suffix := re.search(r"(?<=.)-[a-z]$", lemma)) and suffix[0] not in form.lower():
+        lemma = lemma[:-2]  # Sketch Engine's releases add the part of speech: "dog-n".
     if lemma.strip() in _NO_LEMMA:
         from ccds_spark.corpus.english.lemmas import lemmatise
 

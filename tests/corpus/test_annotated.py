@@ -57,6 +57,11 @@ def test_missing_lemmas_are_supplied_and_odd_ones_tidied(tmp_path):
     assert lines(path) == ["dog/NOUN lie/VERB new_york/PROPN café/NOUN </SYM #/SYM"]
 
 
+def test_a_part_of_speech_after_a_lemma_is_removed(tmp_path):
+    path = write(tmp_path / "a.vert", "Dogs\tdog-n\tNNS\nType-A\ttype-a\tJJ\n3\t@card@-m\tCD")
+    assert lines(path) == ["dog/NOUN type-a/ADJ 3/NUM"]
+
+
 def test_column_order_is_a_setting(tmp_path):
     path = write(tmp_path / "a", samples.vertical(ONE, lambda t: (t.form, t.penn, "-", t.lemma)))
     assert lines(path, vertical_columns=("word", "tag", "_", "lemma")) == WORDS

@@ -110,6 +110,12 @@ def test_an_endless_record_is_refused(tmp_path):
         load(path, skipped=[])
 
 
+def test_tags_that_wikiextractor_leaves_are_not_words(tmp_path):
+    body = '&lt;a href="Big%20dog"&gt;Dogs&lt;/a&gt; bark.<br>So a < b.<templatestyles src="x" />'
+    path = write(tmp_path / "wiki_00", f'<doc id="1" title="T">\nT\n\n{body}\n</doc>\n')
+    assert lines(path) == ["Dogs bark.", "So a < b."]
+
+
 def test_a_zip_of_mixed_formats(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         for kind, writer in WRITERS.items():

@@ -2,6 +2,7 @@ import gzip
 import pickle
 import subprocess
 import sys
+import zipfile
 from collections import Counter
 from pathlib import Path
 from typing import get_args
@@ -10,7 +11,7 @@ import pytest
 
 from ccds_spark.corpus.formats import FORMATS
 from ccds_spark.corpus.settings import FormatName, IngestSettings
-from ccds_spark.corpus.sources import Source, find_sources, plan
+from ccds_spark.corpus.sources import Source, find_sources, log, plan
 from ccds_spark.errors import CcdsError
 from tests.corpus import samples
 from tests.corpus.samples import write
@@ -41,6 +42,27 @@ def test_files_folders_and_globs(tmp_path):
     assert find_sources(tmp_path / "b.txt", AUTO) == [
         Source(str(tmp_path / "b.txt"), status.st_size, status.st_mtime_ns, "text")
     ]
+
+
+@pytest.mark.parametrize("location", ["corpus", "corpus/*", "corpus.zip"])
+@pytest.mark.parametrize("kind", ["auto", "text"])
+def test_stray_files_are_left_out_with_a_warning(tmp_path, caplog, monkeypatch, location, kind):
+    monkeypatch.setattr(log, "handlers", [caplog.handler])
+    contents = {"a.txt": "Dogs bark.", ".DS_Store": "\0\1", "b.PNG": b"\x89PNG", "c.pdf": "%PDF-"}
+    with zipfile.ZipFile(tmp_path / "corpus.zip", "w") as archive:
+        for name, content in contents.items():
+            archive.write(write(tmp_path / "corpus" / name, content), name)
+    assert samples.lines(tmp_path / location, format=kind) == ["Dogs bark."]
+    assert "b.PNG and 1 more" in caplog.text
+
+
+def test_a_table_is_read_only_in_a_chosen_format(tmp_path):
+    write(tmp_path / "a.csv", "id,text")
+    with pytest.raises(CcdsError, match=r"a\.csv: this kind of file"):
+        names(tmp_path)
+    write(tmp_path / "b.txt", "Dogs bark.")
+    assert samples.lines(tmp_path) == ["Dogs bark."]
+    assert samples.lines(tmp_path, format="text") == ["id,text", "Dogs bark."]
 
 
 @pytest.mark.parametrize(
@@ -74,6 +96,7 @@ def test_content_tells_the_format_where_the_name_does_not(tmp_path, kind, name):
         ("a.jsonl", '{"text": "a"}'.encode("utf-16-le"), r":1: .*ingest\.encoding"),
         ("a.txt", "<!DOCTYPE html><p>Dogs bark.", "markup"),
         ("a.txt", "Title\n" + "<p>Dogs bark.</p>\n" * 5, "markup"),
+        ("a.txt", "Title\n" + '<img src="a.png">Dogs bark.<br>\n' * 5, "markup"),
         ("a.json", '[\n  {"text": "Dogs bark."}\n]', "JSON array"),
         ("a.txt", "Dogs\tNNS\nbark\tVBP\n.\t.\n", "a table"),
         ("a.txt", "Dogs NNS B-NP O\nbark VBP B-VP O\n\n" * 9, "a token a line"),

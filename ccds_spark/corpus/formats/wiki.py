@@ -12,6 +12,11 @@ OPENING = r"<doc\s"
 
 _START = re.compile(r"\n(?=[ \t]*<doc[ >])")
 _ATTRIBUTE = re.compile(r"""\b(id|title)=(["'])(.*?)\2(?=\s+\w+=|\s*>)""")
+# WikiExtractor leaves these in the text, and links too if asked.
+_LEFTOVER = re.compile(
+    r"</?(?:a|br|ref|nowiki|templatestyles|section|onlyinclude|includeonly|noinclude|poem)"
+    r'(?: \w+="[^"<\n]*")* ?/?>'
+)
 _ESCAPES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&"}
 
 
@@ -41,7 +46,11 @@ def texts(block: Block, settings: IngestSettings, bad: BadRecords) -> Iterator[B
             if _unescape(title.strip()) == _unescape(found.get("title", "")):
                 body = paragraphs
             name = found.get("id") or f"{block.document}:{line}"
-            yield Block(block.path, line, _unescape(body), name)
+            yield Block(block.path, line, _LEFTOVER.sub(_gap, _unescape(body)), name)
+
+
+def _gap(tag: re.Match[str]) -> str:
+    return "\n" if tag[0].startswith("<br") else ""
 
 
 def _unescape(text: str) -> str:
