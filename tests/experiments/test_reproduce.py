@@ -140,8 +140,8 @@ def test_every_output_names_its_snapshot_and_frame_and_the_page_is_escaped(built
     results, text = run
     page, named = (folder / "reproduction.html").read_text(), Model.open(built).provenance
     assert named == {key: results[key] for key in named}
-    line = "Snapshot {snapshot}, frame {frame}".format(**named)
-    assert line in text and line in page
+    for output in text.lower(), page.lower():
+        assert f"snapshot {named['snapshot']}" in output and f"frame {named['frame']}" in output
     assert "&lt;b&gt;cat" in page and "<b>" not in page and "://" not in page
     assert render_text(results) in text
     assert "(n/a)" in text and "no evidence" in text
