@@ -58,19 +58,24 @@ def _check_owners(left: list[Token], right: list[Token]) -> None:
         raise Unscorable(f"different possessives: {', '.join(sorted(a | b))}")
 
 
-def _check_words(tokens: list[Token], shape: str | None) -> None:
+def _check_words(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> None:
     """Refuse a word that no model has a meaning for. A number that is a noun counts nothing."""
     for i, (form, tag) in enumerate(tokens):
         if tag not in ("NOUN", "VERB") and (refusal := closed.refusal(form)):
             placed = shape and len(tokens) == len(SHAPES[shape]) and SHAPES[shape][i] == "NOUN"
             if not (placed and form in closed.NUMBERS):
                 raise Unscorable(f"{refusal}: {form}")
+        if form.endswith("st") and (found := senses(lexicon, tokens[i], running_text=True)):
+            likeliest = max(found, key=lambda sense: sense.score)
+            # The biggest dog is a big dog, but need not be the biggest animal.
+            if likeliest.tag == "ADJ" and likeliest.inflected:
+                raise Unscorable(f"superlative: {form}")
 
 
 def _readings(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> list[Reading]:
     """One side's likeliest readings: at least one."""
     if len(tokens) > 1:
-        _check_words(tokens, shape)
+        _check_words(lexicon, tokens, shape)
     running_text = any(form in closed.ONLY_FUNCTION for form, _ in tokens)
     conjuncts, connectives = coordination.split(tokens)
     choices = [grammar.readings(lexicon, conjunct, running_text) for conjunct in conjuncts]

@@ -21,7 +21,7 @@ COUNTS = {
     "VERB": "dog 1 chase 300 run 900 research 300 note 500 study 300 report 500 sign 600 "
     "contract 40 write 900 found 300 find 900 eat 500 bone 1 drink 300 fill 300 "
     "change 400 hit 90 be 90000 police 20 install 900 instal 2 fulfil 300 fulfill 200",
-    "ADJ": "big 900 black 400 small 500 firm 60 gold 30 thirty 9",
+    "ADJ": "big 900 black 400 small 500 firm 60 gold 30 thirty 9 honest 50",
     "ADV": "quickly 300 very 900",
 }
 
@@ -83,6 +83,7 @@ def test_one_clause_written_many_ways(text):
         ("a big, black dog", noun("dog", "big", "black")),
         ("the cat was hit", Clause(None, "hit/VERB", noun("cat"))),
         ("the will changed", Clause(noun("will"), "change/VERB", None)),
+        ("an honest man", noun("man", "honest")),
         ("gold ring", noun("ring", "gold")),
         ("dogs chase", Clause(noun("dog"), "chase/VERB", None)),
         ("instal/VERB", Word("install/VERB")),
@@ -159,6 +160,7 @@ def test_a_shape_outranks_counts_and_tags_outrank_a_shape():
         ("1,000 dogs run", "quantified"),
         ("thirty dogs run", "quantified"),
         ("half the dogs run", "quantified"),
+        ("the biggest dog", "superlative: biggest"),
         ("dogs almost ran", "negated"),
         ("the man's dog runs", "possessive noun"),
         ("dogs might run", "modal verb: might"),
