@@ -117,7 +117,7 @@ COMMANDS = {
     "settings": ("questions", "list the settings and their defaults", "--json", ""),
     "export": (
         "outputs", "write a table, vectors, densities or tensors for other programs",
-        "table --store --out! --words --kind", "tensors --store store --words sign write --out t.npz",
+        "table --store --out! --words --kind", "tensors --store store --words sign --out t.npz",
     ),
     "make-dataset": (
         "outputs", "build entailment sets from WordNet and a store's phrases",

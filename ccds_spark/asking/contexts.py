@@ -53,7 +53,7 @@ class WordContexts:
         shares = self.counts / max(self.counts.sum(), 1)
         expected = 2 * together.sum() * shares[i] * shares[j]
         strength = together * np.log(together / expected)
-        strength *= (i != j) & (self.salience[i] > 0) & (self.salience[j] > 0)
+        strength *= (i != j) * np.minimum(self.salience[i], self.salience[j])
         basis = self._lexicon.basis
         return [
             ContextPair(basis[i[n]], basis[j[n]], int(together[n]))

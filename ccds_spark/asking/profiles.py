@@ -13,6 +13,7 @@ from ccds_spark.composition import aligned
 from ccds_spark.display import Grid, Row
 from ccds_spark.errors import Unscorable
 from ccds_spark.lexicon.stored import StoredLexicon
+from ccds_spark.lexicon.taxonomy import unit
 from ccds_spark.measures.entropy import shannon_entropy
 from ccds_spark.measures.quantum import von_neumann_entropy
 from ccds_spark.phrases.tree import Word
@@ -101,7 +102,7 @@ def _spectrum(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
     contexts, found = WordContexts(lexicon, word), []
     for value, vector in list(zip(values, vectors.T, strict=True))[::-1][:EIGENVECTORS]:
         # Unweighted, every word's list would be the same few words that occur everywhere.
-        along = np.sqrt(contexts.salience) * (lexicon.projection @ vector)
+        along = contexts.salience * (unit(lexicon.projection) @ vector)
         along *= np.sign(along[np.abs(along).argmax()])
         ends = (contexts.strongest((size + 1) // 2, sign * along) for sign in (1, -1))
         found.append(Eigenvector(float(value), *([each.word for each in end] for end in ends)))

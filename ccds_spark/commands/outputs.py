@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from ccds_spark import export as exports
 from ccds_spark import files
+from ccds_spark.asking.suggestions import suggesting
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import wordnet
 from ccds_spark.model import Model
@@ -14,7 +15,7 @@ _USUAL_ENDINGS = {"vectors": ".txt", "densities": ".npz", "tensors": ".npz"}
 
 def export(options: Namespace) -> None:
     """The file's ending chooses the format."""
-    model, table, words, out = Model.open(options.store), options.table, options.words, options.out
+    model, table, out = Model.open(options.store), options.table, options.out
     if table != "tensors":
         model.files(table)  # An unknown table, or one not yet made, is an error.
     if files.info(out).type.name == "Directory":
@@ -24,6 +25,13 @@ def export(options: Namespace) -> None:
         ending = _USUAL_ENDINGS.get(table, ".parquet")
     if options.kind != "context" and (table, ending) != ("densities", ".npz"):
         raise CcdsError("--kind is for densities as .npz")
+    with suggesting(model.lexicon):
+        _export(model, options, ending)
+    print(files.absolute(out))
+
+
+def _export(model: Model, options: Namespace, ending: str) -> None:
+    table, words, out = options.table, options.words, options.out
     match table, ending:
         case "vectors", ".txt":
             exports.export_word2vec(model, words, out)
@@ -43,7 +51,6 @@ def export(options: Namespace) -> None:
             exports.export_csv(model, table, out)
         case _:
             exports.export_parquet(model, table, out)
-    print(files.absolute(out))
 
 
 def make_dataset(options: Namespace) -> None:

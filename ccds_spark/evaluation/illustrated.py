@@ -13,11 +13,15 @@ ERRORS = {
     "missed": "entailments with the lowest scores",
     "accepted": "non-entailments with the highest scores",
 }
+_RECAST = (
+    "Two entailments are joined into one between conjunctions. Swapping the premise's conjuncts "
+    "shows whether the skew-lattice model notices their order."
+)
 
 
 def illustrated_sections(metrics: Json, illustrations: Json) -> list[Section]:
     found = overview(metrics)
-    stems = file_stems(metrics["datasets"])
+    stems = file_stems([*metrics["datasets"], *metrics["recast"]])
     for name, summary in metrics["datasets"].items():
         section = dataset_section(name, summary)
         if shown := illustrations.get(name):
@@ -25,9 +29,11 @@ def illustrated_sections(metrics: Json, illustrations: Json) -> list[Section]:
             grids = [section.grids[0], *_errors(summary, shown), *section.grids[1:]]
             section = section._replace(grids=grids, figures=drawn)
         found.append(section)
-    for name, stem in file_stems([*metrics["datasets"], *metrics["recast"]]).items():
+    for name, stem in stems.items():
         if summary := metrics["recast"].get(name):
-            found.append(recast_section(name, summary)._replace(figures=_orders(stem, summary)))
+            section = recast_section(name, summary)
+            facts = f"{section.facts}. {_RECAST}"
+            found.append(section._replace(facts=facts, figures=_orders(stem, summary)))
     return found
 
 

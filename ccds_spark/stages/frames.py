@@ -35,6 +35,7 @@ def score_frame(
     `premise` and `hypothesis` name columns of text. The result is lazy, and needs no shuffle.
     """
     from pyspark.sql.pandas.types import from_arrow_schema
+    from pyspark.sql.types import StructType
 
     store.snapshot.require("build", store.root)
     chosen, shape = scorer(model, measure), check_shape(shape)
@@ -51,8 +52,10 @@ def score_frame(
                 yield pa.record_batch([*batch.columns, *found.columns], schema=schema)
 
     _ = Tasks(frame.sparkSession).spark  # This sends the package to the executors.
-    schema = type(frame.schema)([*frame.schema, *from_arrow_schema(added)])
-    return frame.mapInArrow(task, schema)
+    # `mapInArrow` cannot take columns whose names repeat, or have dots in them.
+    plain = frame.toDF(*(f"_{number}" for number in range(len(frame.columns))))
+    schema = StructType([*plain.schema, *from_arrow_schema(added)])
+    return plain.mapInArrow(task, schema).toDF(*frame.columns, *added.names)
 
 
 def _text_column(frame: "DataFrame", name: str) -> int:
