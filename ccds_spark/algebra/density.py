@@ -47,7 +47,11 @@ class Density:
     """
 
     def __init__(
-        self, matrix: Floats, precision: float | None = None, definite: bool = False
+        self,
+        matrix: Floats,
+        precision: float | None = None,
+        definite: bool = False,
+        has_scale: bool = False,
     ) -> None:
         matrix = np.asarray(matrix)
         if precision is None:
@@ -70,11 +74,20 @@ class Density:
         self.eigenvectors: Floats = vectors[:, positive]
         self.dimension = len(values)
         self.trace = float(trace * size)  # of the matrix as it was given
+        self._has_scale = has_scale
         self.tolerance: float = max(least, _noise(values, precision)) / trace
         self.rank = self.dimension if definite else int(np.sum(self.eigenvalues > self.tolerance))
         self._least = least / trace
         self._logarithms: dict[float, Floats] = {}
         self.matrix = matrix / trace if positive.all() else self._with_eigenvalues(self.eigenvalues)
+
+    @property
+    def operator(self) -> Floats:
+        """The matrix at its own scale if it `has_scale`, or else with a largest eigenvalue of 1.
+
+        The Löwner order needs this, as it never holds between distinct matrices of trace 1.
+        """
+        return self.matrix * (self.trace if self._has_scale else 1 / self.eigenvalues[-1])
 
     def spectrum(self, smoothing: float = 0.0) -> Floats:
         """Every eigenvalue of (1 − ε)ρ + εI/d, where ε is the smoothing."""

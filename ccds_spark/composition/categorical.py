@@ -111,7 +111,7 @@ def updated(words: WordMeanings, phrase: Phrase, update: Update) -> Density:
     )
     matrix = tensors.compose(phrase, lambda verb, s, o: update(verb.on_object(o), s))
     require_nonzero(matrix, phrase)
-    return Density(matrix, SINGLE)
+    return Density(matrix, SINGLE, has_scale=True)
 
 
 def _vectors(

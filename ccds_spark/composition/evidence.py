@@ -12,7 +12,6 @@ from ccds_spark.lexicon.taxonomy import Links, Taxonomy
 SHARPNESS = 12
 """A neighbour counts for exp(SHARPNESS · cosine): some three times more for each 0.1."""
 
-_NEIGHBOURHOOD = 200  # Hyponyms that weigh less than this many average nouns count for little.
 _BLOCK = 256  # pairs at a time
 
 
@@ -58,7 +57,9 @@ class WordPairs:
         members = self.taxonomy.links("members")
         starts = range(0, len(self.x), _BLOCK)
         near = np.concatenate([self._near(members, slice(i, i + _BLOCK)) for i in starts])
-        return np.log1p(near / (_NEIGHBOURHOOD * np.exp(self.crowding)))
+        # The logarithm sets in once the hyponyms weigh a tenth as much as the landmarks do.
+        tenth = np.exp(self.crowding) * max(len(self.taxonomy.landmarks[0]), 1) / 10
+        return np.log1p(near / tenth)
 
     def _near(self, members: Links, block: slice) -> Floats:
         x = self.x[block]
@@ -92,15 +93,18 @@ FEATURES: dict[str, Feature] = {
     # Similarity
     "topic": Feature("cosine of window contexts", lambda p: p.cosine("topic", "topic")),
     "syntax": Feature("cosine of grammatical contexts", lambda p: p.cosine("syntax", "syntax")),
+    "syntax_squared": Feature("its square", lambda p: p.cosine("syntax", "syntax") ** 2),
     "conjuncts": Feature(
         "y's conjuncts are x's too", lambda p: p.reverse().overlap("coordinates", "coordinates")
     ),
-    "crowding": Feature("x is close to many nouns", lambda p: p.crowding),
+    "x_crowding": Feature("x is close to many nouns", lambda p: p.crowding),
+    "y_crowding": Feature("y is close to many nouns", lambda p: p.reverse().crowding),
     # Patterns, as matched and as smoothed
     "matches": Feature(
         "patterns link them, either way", lambda p: p.matches() + p.reverse().matches()
     ),
     "match_lead": _lead("patterns say that x is a y", WordPairs.matches),
+    "low_rank_cosine": Feature("x's hypernyms are like y", lambda p: p.cosine("below", "above")),
     "low_rank": _lead("the low-rank pattern score", WordPairs.low_rank),
     "siblings": _lead("x's conjuncts are ys", lambda p: p.overlap("coordinates", "associations")),
     "neighbours": Feature("words like x are ys", WordPairs.neighbours),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-from ccds_spark.algebra.density import SINGLE, Density
+from ccds_spark.algebra.density import SINGLE
 from ccds_spark.arrays import Floats
 from ccds_spark.composition.models import Kind
 from ccds_spark.composition.settings import ScoreSettings
@@ -35,11 +35,7 @@ def _representativeness(description: str, **divergences: Form) -> Measure:
 
 
 def _graded_order(description: str, function: Callable[[Floats, Floats], float]) -> Measure:
-    def scaled(rho: Density, settings: ScoreSettings) -> Floats:
-        own = settings.order_scaling == "own"
-        return rho.matrix * (rho.trace if own else 1 / rho.eigenvalues[-1])
-
-    return Measure(description, {"density": lambda u, v, s: function(scaled(u, s), scaled(v, s))})
+    return Measure(description, {"density": lambda u, v, _: function(u.operator, v.operator)})
 
 
 MEASURES: dict[str, Measure] = {

@@ -14,8 +14,6 @@ class ScoreSettings:
     smoothing: float = 0.01
     # The hypothesis's share of the mixture in the α-skew divergence.
     alpha: float = 0.99
-    # Whether k-e, k-ba and k-hyp take a matrix at its own scale, or with a largest eigenvalue of 1.
-    order_scaling: Literal["own", "eigenvalue"] = "eigenvalue"
     # Whether a verb's argument counts once for each occurrence, or once in all.
     argument_weighting: Literal["token", "type"] = "token"
     # How many of the most frequent basis words are features in the logical models and the recast.

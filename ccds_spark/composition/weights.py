@@ -13,6 +13,9 @@ from ccds_spark.arrays import Floats, Ints
 GATES = ("relatedness", "direction")
 """A word entails another if it passes both: the two are related, and the other is more general."""
 
+MAX_SUPPORT = 2.5
+"""The most that the other steps can add to the log odds of the weakest, so that it has a veto."""
+
 Gates: TypeAlias = dict[str, dict[str, float]]
 """For each gate, the weight of each feature in its log odds."""
 
@@ -20,7 +23,6 @@ Gates: TypeAlias = dict[str, dict[str, float]]
 @dataclass(frozen=True)
 class Weights:
     classes: dict[str, Gates]  # for nouns, and for predicates: verbs, adjectives and adverbs
-    pooling: float  # how far a word's direction leans on that of the phrase's other words
     slope: float  # These three calibrate the log odds.
     intercept: float
     length: float
@@ -30,21 +32,21 @@ class Weights:
     ) -> Floats:
         """For each of `size` alignments, given the log odds of their steps. No steps gives 1."""
         steps = np.bincount(owners, minlength=size)
-        odds = conjunction(relatedness, pooled(direction, owners, self.pooling), owners, size)
-        odds = self.slope * odds + self.intercept + self.length * np.log(np.maximum(steps, 1))
+        odds = self.slope * conjunction(relatedness, direction, owners, size) + self.intercept
+        odds += self.length * np.log(np.maximum(steps, 1))
+        alone = conjunction(relatedness, direction, np.arange(len(owners)), len(owners))
+        np.minimum.at(odds, owners, self.slope * alone + self.intercept + MAX_SUPPORT)
         return np.where(steps, sigmoid(odds), 1.0)
 
 
-def pooled(direction: Floats, owners: Ints, pooling: float) -> Floats:
-    """Each step's direction, plus a multiple of the others' in its alignment."""
-    return direction + pooling * (np.bincount(owners, direction)[owners] - direction)
-
-
 def conjunction(relatedness: Floats, direction: Floats, owners: Ints, size: int) -> Floats:
-    """The log odds that every step of an alignment passes both gates."""
-    surprise = np.logaddexp(0, -relatedness) + np.logaddexp(0, -direction)
-    total = np.bincount(owners, surprise, size) + 1e-12
-    return -total - np.log(-np.expm1(-total))
+    """The log odds that every step is related, and that together they lead to the more general.
+
+    Direction is summed because a verb's is faint, and is better judged with its arguments'.
+    """
+    surprise = 1e-12 + np.bincount(owners, np.logaddexp(0, -relatedness), size)
+    surprise += np.logaddexp(0, -np.bincount(owners, direction, size))
+    return -surprise - np.log(-np.expm1(-surprise))
 
 
 def sigmoid(odds: Floats) -> Floats:

@@ -9,8 +9,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ccds_spark.algebra.density import mixture
 from ccds_spark.arrays import Floats, Ints
+from ccds_spark.counting.patterns import HYPONYMY
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.lexicon import densities
@@ -26,6 +26,8 @@ from ccds_spark.words import Relation
 
 DENSITY_KINDS: tuple[DensityKind, ...] = ("context", "correlation", "gram", "hyponym")
 
+_RUN_TOKENS = 1_000_000  # Arguments are read for a run of word ids with about this many tokens.
+
 
 class StoredLexicon:
     def __init__(
@@ -34,7 +36,9 @@ class StoredLexicon:
         self._root, self._snapshot = root, snapshot
         self._count, self._density = count, density
         self._vectors, self._sums = self._reader("vectors"), self._reader("densities")
+        self._argument_reader = self._reader("arguments")
         self._cached_vector = lru_cache(maxsize=1 << 15)(self._vector)
+        self._cached_arguments = lru_cache(maxsize=1 << 7)(self._arguments)
         self._cached_pairs = lru_cache(maxsize=1 << 12)(self._pairs)
         self._cached_density = lru_cache(maxsize=1 << 9)(self._derive_density)
 
@@ -73,11 +77,14 @@ class StoredLexicon:
         return 0 if found is None else int(self.vocabulary.frequencies[found])
 
     def argument_count(self, predicate: str, relation: Relation, noun: str) -> int:
-        ids = self.vocabulary.find(predicate), self.vocabulary.find(noun)
-        if None in ids:
+        first, second = self.vocabulary.find(predicate), self.vocabulary.find(noun)
+        if first is None or second is None:
             return 0
-        relations, nouns, counts = self.counts.arguments(ids[0])
-        return int(counts[(nouns == ids[1]) & (relations == int(relation))].sum())
+        total = 0
+        for predicates, relations, nouns, counts in self._cached_arguments(int(self._runs[first])):
+            own = slice(*predicates.searchsorted(np.array([first, first + 1], np.int32)))
+            total += counts[own][(nouns[own] == second) & (relations[own] == int(relation))].sum()
+        return int(total)
 
     def weights(self, word: str, weighting: Weighting) -> Floats:
         if weighting not in WEIGHTINGS:
@@ -131,6 +138,16 @@ class StoredLexicon:
     def _pairs(self, word: int) -> Floats:
         return self.counts.pairs(np.array([word]))[0].astype(np.float32)
 
+    @cached_property
+    def _runs(self) -> Ints:
+        return np.cumsum(self.vocabulary.frequencies) // _RUN_TOKENS
+
+    def _arguments(self, run: int) -> list[list[Ints]]:
+        """The columns for a run of predicates, in sorted pieces. One word costs as much."""
+        start, stop = np.searchsorted(self._runs, [run, run + 1]).tolist()
+        rows = self._argument_reader.between(start, stop - 1)
+        return [list(map(numbers, piece.columns)) for piece in rows.to_batches()]
+
     def _vector(self, word: int) -> Floats:
         return _frozen(matrix(self._vectors.between(word, word)["vector"])[0].copy())
 
@@ -152,14 +169,19 @@ class StoredLexicon:
         if kind == "context":
             return _frozen(densities.unpack(matrix(self._sums.between(word, word)["triangle"])[0]))
         if kind == "hyponym":
-            members, weights = self.taxonomy.members(word)
-            kept = self.vocabulary.targets[members]
-            vectors = unit(self._vectors_of(np.append(members[kept], word)))
-            return _frozen(mixture(vectors, np.append(weights[kept], np.float32(1))))
+            return _frozen(self._covered(word))
         first, second, counts = self.triples(word)
         triples = self.counts.ranks(first), self.counts.ranks(second), counts
         pairs = self._cached_pairs(word)
         return _frozen(densities.correlation(pairs, triples, kind, self._frame[1]))
+
+    def _covered(self, word: int) -> Floats:
+        """The mixture of a word, its hyponyms if it is a noun, and its nouns if a predicate."""
+        patterns, hyponyms, _ = self.counts.of("patterns", word)
+        nouns = self.counts.arguments(word)[1]
+        members = np.unique(np.concatenate([[word], hyponyms[np.isin(patterns, HYPONYMY)], nouns]))
+        vectors = unit(self._vectors_of(members[self.vocabulary.targets[members]]))
+        return vectors.T @ vectors
 
     def _reader(self, table: str) -> TableReader:
         return TableReader(self._root, table, self._snapshot.files(table))

@@ -46,9 +46,9 @@ class Taxonomy:
     def __init__(self, vocabulary: Vocabulary, read: Callable[[str], pa.Table]) -> None:
         self._vocabulary, self._read = vocabulary, read
         self._profiles = read("profiles")
-        self.ids: Ints = numbers(self._profiles["word"])
+        ids = numbers(self._profiles["word"])
         self._rows = np.full(len(vocabulary), -1, np.int32)
-        self._rows[self.ids] = np.arange(len(self.ids))
+        self._rows[ids] = np.arange(len(ids))
         self.trait, self.links = cache(self._trait), cache(self._links)
         self._codes = cache(self._read_codes)
 
@@ -56,11 +56,6 @@ class Taxonomy:
         """A word's row, if it has a profile."""
         found = self._vocabulary.find(word)
         return None if found is None or self._rows[found] < 0 else int(self._rows[found])
-
-    def members(self, word: int) -> tuple[Ints, Floats]:
-        """A noun's hyponyms or a predicate's nouns, with weights. Here words are store ids."""
-        _, rows, weights = self.links("members").rows(self._rows[[word]])
-        return self.ids[rows], weights
 
     def vectors(self, space: str, words: Ints) -> Floats:
         """Unit vectors, or zero for a word with no evidence in that space."""

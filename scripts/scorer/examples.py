@@ -13,8 +13,10 @@ from ccds_spark.composition.aligned import Comparison, compare, is_thin, word_pa
 from ccds_spark.composition.alignment import alignments
 from ccds_spark.composition.evidence import FEATURES
 from ccds_spark.composition.schedule import Pair
+from ccds_spark.composition.scorers import BASELINE
 from ccds_spark.errors import Unscorable
 from ccds_spark.evaluation.datasets import Dataset, read_dataset
+from ccds_spark.evaluation.scored import score_dataset
 from ccds_spark.lexicon.interface import Lexicon
 
 FOLDS = 5
@@ -22,7 +24,7 @@ ASIDE = -1
 """The fold of the quarter that is set aside."""
 
 SHARES = {
-    "wordnet-sv": 0.7, "wordnet-vo": 1.4, "wordnet-svo": 0.5, "wordnet-mixed": 6.0, "bless": 3.0,
+    "wordnet-sv": 0.7, "wordnet-vo": 2.0, "wordnet-svo": 0.5, "wordnet-mixed": 6.0, "bless": 3.0,
     "eval": 0.7, "leds": 0.6, "wbless": 0.8, "hyperlex nouns": 2.0, "hyperlex verbs": 0.4,
     "shwartz": 1.0, "lenci-benotto": 0.3,
 }  # fmt: skip
@@ -69,7 +71,7 @@ def read_examples(model: Model, paths: Sequence[Path]) -> Examples:
         folds=np.concatenate([_folds(*each) for each in zip(datasets, read, strict=True)]),
         scorable=np.array([each is not None for each in steps]),
         thin=np.array([any(is_thin(model.lexicon, s) for s in each or ()) for each in steps]),
-        baseline=np.array([_baseline(model.lexicon, pair) for pairs in read for pair in pairs]),
+        baseline=np.concatenate([_baseline(model, dataset) for dataset in datasets]),
         owners=np.repeat(np.arange(len(steps)), [len(each or ()) for each in steps]),
         classes=np.array([step.word_class for step in every]),
         words=np.unique(np.sort([pairs.x, pairs.y], axis=0), axis=1, return_inverse=True)[1],
@@ -124,8 +126,7 @@ def _steps(lexicon: Lexicon, pair: Pair | str) -> list[Comparison] | None:
     return None if others or len(found) < len(steps) else found
 
 
-def _baseline(lexicon: Lexicon, pair: Pair | str) -> float:
-    if isinstance(pair, str):
-        return np.nan
-    premise, hypothesis = (np.log([*map(lexicon.frequency, side.words)]).mean() for side in pair)
-    return hypothesis - premise
+def _baseline(model: Model, dataset: Dataset) -> Floats:
+    return score_dataset(model.lexicon, dataset, [BASELINE], model.settings.score).scores[BASELINE][
+        0
+    ]

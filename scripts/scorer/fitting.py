@@ -6,18 +6,19 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ccds_spark.arrays import Bools, Floats
-from ccds_spark.composition.weights import GATES, Weights, conjunction, pooled, sigmoid
+from ccds_spark.composition.weights import GATES, Weights, conjunction, sigmoid
 from scorer.examples import ASIDE, FOLDS, SHARES, Examples
 
 LAYOUT = {
     "noun": {
-        "relatedness": "bias topic syntax neighbours matches y_as_example y_after_of",
+        "relatedness": "bias topic syntax syntax_squared neighbours matches low_rank_cosine "
+        "y_as_example y_after_of",
         "direction": "bias match_lead low_rank siblings inclusion frequency specificity breadth "
-        "as_category as_head as_modifier after_of subjects crowding x_as_example y_as_example "
-        "x_name y_name",
+        "as_category as_head as_modifier after_of subjects x_crowding y_crowding x_as_example "
+        "y_as_example x_name y_name",
     },
     "predicate": {
-        "relatedness": "bias topic conjuncts",
+        "relatedness": "bias topic syntax conjuncts",
         "direction": "bias inclusion specificity subjects objects as_end as_means",
     },
 }
@@ -28,7 +29,7 @@ SET_RIDGES = (0.05, 0.002)  # on each set's own log scale and offset
 
 
 def fit(examples: Examples, used: Bools, without: Collection[str] = ()) -> Weights:
-    """Weights from some of the pairs, leaving out some features, or "pooling"."""
+    """Weights from some of the pairs, leaving out some features."""
     used = used & (np.bincount(examples.owners, minlength=len(used)) > 0)
     slots = [
         (word_class, gate, name)
@@ -39,16 +40,15 @@ def fit(examples: Examples, used: Bools, without: Collection[str] = ()) -> Weigh
     ]
     columns, means, spreads = _standardised(examples, slots, used)
     in_gate = np.array([[gate == each for _, gate, _ in slots] for each in GATES])
-    found, pooling = _optimise(examples, used, columns, in_gate, "pooling" not in without)
+    found = _optimise(examples, used, columns, in_gate)
 
     classes: dict = {word_class: {gate: {} for gate in GATES} for word_class in LAYOUT}
     for (word_class, gate, name), weight, mean in zip(slots, found / spreads, means, strict=True):
         classes[word_class][gate][name] = float(weight)
         classes[word_class][gate]["bias"] -= float(weight * mean)
     relatedness, direction = (in_gate * found) @ columns.T
-    direction = pooled(direction, examples.owners, pooling)
     odds = conjunction(relatedness, direction, examples.owners, len(used))
-    return Weights(classes, pooling, *_calibrate(examples, used, odds))
+    return Weights(classes, *_calibrate(examples, used, odds))
 
 
 def predict(examples: Examples, weights: Weights) -> Floats:
@@ -93,38 +93,30 @@ def _standardised(
     return np.array(columns).T, np.array(means), np.array(spreads)
 
 
-def _optimise(
-    examples: Examples, used: Bools, columns: Floats, in_gate: Bools, pool: bool
-) -> tuple[Floats, float]:
+def _optimise(examples: Examples, used: Bools, columns: Floats, in_gate: Bools) -> Floats:
     """Each set has a scale and an offset of its own, which absorb its make-up and are dropped."""
     owners, sets, targets, size = examples.owners, examples.sets, examples.targets, len(used)
-    counts = [columns.shape[1], 1, len(examples.names), len(examples.names)]
-    ridge = np.repeat([RIDGE, 0, *SET_RIDGES], counts)
+    counts = [columns.shape[1], len(examples.names), len(examples.names)]
+    ridge = np.repeat([RIDGE, *SET_RIDGES], counts)
     mass = _shares(examples)[sets] * used / np.maximum(np.bincount(sets, used), 1)[sets]
 
     def loss(parameters: Floats) -> tuple[float, Floats]:
-        weights, [pooling], scales, offsets = np.split(parameters, np.cumsum(counts)[:-1])
-        relatedness, own = (in_gate * weights) @ columns.T
-        direction = pooled(own, owners, pooling)
+        weights, scales, offsets = np.split(parameters, np.cumsum(counts)[:-1])
+        relatedness, direction = (in_gate * weights) @ columns.T
         odds, scale = conjunction(relatedness, direction, owners, size), np.exp(scales)[sets]
         value, slope = _log_loss(scale * odds + offsets[sets], targets, mass)
-        # Back through the conjunction, then the pooling, which is its own transpose.
-        by_step = (slope * scale / sigmoid(-odds))[owners]
-        by_relatedness, by_direction = (
-            by_step * sigmoid(-relatedness),
-            by_step * sigmoid(-direction),
-        )
-        by_gate = np.array([by_relatedness, pooled(by_direction, owners, pooling)])
+        gates = np.array([relatedness, np.bincount(owners, direction)[owners]])
+        by_gate = (slope * scale / sigmoid(-odds))[owners] * sigmoid(-gates)
         gradient = [
             (in_gate * (by_gate @ columns)).sum(axis=0),
-            [pool * by_direction @ (pooled(own, owners, 1) - own)],
             np.bincount(sets, slope * scale * odds),
             np.bincount(sets, slope),
         ]
         return value + ridge @ parameters**2 / 2, np.concatenate(gradient) + ridge * parameters
 
-    found = minimize(loss, np.zeros(len(ridge)), jac=True, method="L-BFGS-B", tol=1e-7).x
-    return found[: counts[0]], float(found[counts[0]])
+    return minimize(loss, np.zeros(len(ridge)), jac=True, method="L-BFGS-B", tol=1e-7).x[
+        : counts[0]
+    ]
 
 
 def even_odds(examples: Examples, used: Bools) -> Floats:
