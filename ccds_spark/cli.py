@@ -59,6 +59,10 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "premise": {"help": "a word or phrase; add a tag, as in sign/VERB, to choose a reading"},
     "hypothesis": {"help": "what may follow from it"},
     "word": {"help": "such as dog, dogs or dog/NOUN"},
+    "what": {
+        "help": "vectors (.txt or .npz), densities or tensors (.npz), or a table such as tokens, "
+        "words, pairs or arguments (.parquet, .csv, or sparse .npz); --out's ending is the format"
+    },
     "table": {"help": "such as tokens, words, pairs, triples, arguments, vectors or densities"},
 }
 
@@ -117,7 +121,7 @@ COMMANDS = {
     "settings": ("questions", "list the settings and their defaults", "--json", ""),
     "export": (
         "outputs", "write a table, vectors, densities or tensors for other programs",
-        "table --store --out! --words --kind", "tensors --store store --words sign --out t.npz",
+        "what --store --out! --words --kind", "tensors --store store --words sign --out t.npz",
     ),
     "make-dataset": (
         "outputs", "build entailment sets from WordNet and a store's phrases",

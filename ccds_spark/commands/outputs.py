@@ -15,7 +15,7 @@ _USUAL_ENDINGS = {"vectors": ".txt", "densities": ".npz", "tensors": ".npz"}
 
 def export(options: Namespace) -> None:
     """The file's ending chooses the format."""
-    model, table, out = Model.open(options.store), options.table, options.out
+    model, table, out = Model.open(options.store), options.what, options.out
     if table != "tensors":
         model.files(table)  # An unknown table, or one not yet made, is an error.
     if files.info(out).type.name == "Directory":
@@ -31,7 +31,7 @@ def export(options: Namespace) -> None:
 
 
 def _export(model: Model, options: Namespace, ending: str) -> None:
-    table, words, out = options.table, options.words, options.out
+    table, words, out = options.what, options.words, options.out
     match table, ending:
         case "vectors", ".txt":
             exports.export_word2vec(model, words, out)
