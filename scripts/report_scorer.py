@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scorer.examples import ASIDE, Examples, read_examples
@@ -91,7 +92,7 @@ def figures(
         graded, metric = examples.graded(number), _metric(examples, number)
         values, targets = scores[rows], examples.targets[rows]
         filler = np.nanmedian(values) if graded else np.nanmin(values) - 1
-        sample = np.nan_to_num(values, nan=filler), targets if graded else targets > 0
+        sample = np.nan_to_num(values, nan=float(filler)), targets if graded else targets > 0
         cells.append(f"{metric(*sample):.3f}")
         if intervals:
             groups = reversal_groups(*zip(*(examples.texts[row] for row in rows), strict=True))
@@ -149,7 +150,7 @@ def _profile_cosine(model: Model, pair: Pair | str) -> float:
     return float(u @ v)
 
 
-def _metric(examples: Examples, number: int) -> Callable[..., float]:
+def _metric(examples: Examples, number: int) -> Callable[..., Any]:
     if examples.graded(number):
         return spearman
     return auc if examples.names[number].startswith("wordnet") else average_precision

@@ -46,9 +46,9 @@ class Taxonomy:
     def __init__(self, vocabulary: Vocabulary, read: Callable[[str], pa.Table]) -> None:
         self._vocabulary, self._read = vocabulary, read
         self._profiles = read("profiles")
-        ids = numbers(self._profiles["word"])
+        self.ids: Ints = numbers(self._profiles["word"])  # each row's id in the store
         self._rows = np.full(len(vocabulary), -1, np.int32)
-        self._rows[ids] = np.arange(len(ids))
+        self._rows[self.ids] = np.arange(len(self.ids))
         self.trait, self.links = cache(self._trait), cache(self._links)
         self._codes = cache(self._read_codes)
 
