@@ -62,7 +62,8 @@ def export_parquet(model: Model, table: str, out: files.Location) -> None:
 
 
 def export_csv(model: Model, table: str, out: files.Location) -> None:
-    pieces = _pieces(model, table)
+    """A table for people to read, with relations and patterns by name."""
+    pieces = map(_name_codes, _pieces(model, table))
     first = next(pieces)
     if any(map(pa.types.is_nested, first.schema.types)):
         raise CcdsError(f"{table} has lists, which CSV cannot hold; write it to a .parquet file")
@@ -158,6 +159,13 @@ def _combinations(model: Model, table: str, keys: list[Ints]) -> tuple[Ints, lis
         else:
             names.append(model.lexicon.vocabulary.spell(values).to_pylist())
     return places, list(map(" ".join, zip(*names, strict=True)))
+
+
+def _name_codes(rows: pa.Table) -> pa.Table:
+    for key in _CODES.keys() & rows.column_names:
+        names = pa.array([code.name for code in _CODES[key]]).take(rows[key])
+        rows = rows.set_column(rows.schema.get_field_index(key), key, names)
+    return rows
 
 
 def _pieces(model: Model, table: str) -> Iterator[pa.Table]:

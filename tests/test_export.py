@@ -45,6 +45,10 @@ def test_a_tensor_is_the_sum_over_the_exported_arguments(built, tmp_path):
         relation, noun = column.split()
         assert relation in ("SUBJECT", "OBJECT")
         nouns[noun] += count
+    with export(built, tmp_path / "a.csv", "arguments").open() as file:
+        rows = [row for row in csv.DictReader(file) if row["predicate"] == "sign/VERB"]
+    named = {("sign/VERB", f"{r['relation']} {r['noun']}"): int(r["count"]) for r in rows}
+    assert named == entries(arguments)
     total = sum(count * np.outer(vectors[noun], vectors[noun]) for noun, count in nouns.items())
     tensors = np.load(export(built, tmp_path / "t.npz", "tensors", "--words", "sign"))
     assert tensors["sign"] == pytest.approx(np.diag(vectors["sign/VERB"]) @ total, rel=1e-4)

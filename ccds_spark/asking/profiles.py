@@ -17,7 +17,7 @@ from ccds_spark.lexicon.taxonomy import unit
 from ccds_spark.measures.entropy import shannon_entropy
 from ccds_spark.measures.quantum import von_neumann_entropy
 from ccds_spark.phrases.tree import Word
-from ccds_spark.words import split
+from ccds_spark.words import TAGS, split
 
 EIGENVECTORS = 4
 CANDIDATES = 300
@@ -70,6 +70,10 @@ class WordProfile(Shown):
 
 def profile(lexicon: StoredLexicon, word: str, size: int) -> WordProfile:
     """`size` is the length of each list. A rare word has only some of them."""
+    if len(word.split()) != 1:
+        raise Unscorable(f"expected one word, got {word!r}")
+    # Text that has no reading as a content word may still be in the corpus, as "the" is.
+    word = max([word, *(f"{word.lower()}/{tag}" for tag in TAGS)], key=lexicon.frequency)
     if not lexicon.frequency(word):
         raise Unscorable(f"unknown word: {word}")
     found: dict[str, Any] = {}

@@ -49,8 +49,10 @@ def pipeline(options: Namespace) -> Pipeline:
 
 def show(metrics: dict[str, Any], out: str) -> None:
     print(f"\n{render_text(metrics)}\n")
-    print(f"The report is {files.absolute(out)}/report.html")
-    print("Beside it are scores.parquet, metrics.json, and each pair's scores as CSV in tables/")
+    print(f"Report: {files.absolute(out)}/report.html")
+    for path in metrics["files"]:
+        if path.endswith(".scores.csv"):
+            print(f"Scores: {files.absolute(out)}/{path}")
 
 
 def _run(options: Namespace, corpus: list[str], rebase: bool) -> None:

@@ -101,6 +101,7 @@ def test_a_rare_word_is_not_called_unknown(model):
         model.entails("aardvark", "animal", "additive")
     found = model.word("aardvark")
     assert found.frequency == 1 and "too rare" in str(found)
+    assert "the/DET is not a content word" in model.word("The").notes
 
 
 def test_text_stays_text_in_a_notebook_and_a_terminal():
