@@ -37,6 +37,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "--rebase": {"action": "store_true", "help": "make a new frame from the stored tokens"},
     "--dry-run": {"action": "store_true", "help": "only show what would change"},
     "--allow-removal": {"action": "store_true", "help": "go on though much of the corpus has gone"},
+    "--forget": {"metavar": "PATH", **_MANY, "help": "drop these corpus paths"},
     "--to": {"metavar": "SNAPSHOT", "type": int, "help": "default: the one before"},
     "--words": {"metavar": "WORD", **_MANY, "help": "only these words"},
     "--kind": {"choices": ("context", "correlation", "gram", "hyponym"), "default": "context"},
@@ -111,7 +112,7 @@ COMMANDS = {
     ),
     "refresh": (
         "stages", "follow the changes in a store's corpus",
-        f"--store {_SCORING} --rebase --dry-run --allow-removal {_SPARK}",
+        f"--store {_SCORING} --rebase --dry-run --allow-removal --forget {_SPARK}",
         "--store store --dataset pairs.csv --out results",
     ),
     "rollback": ("store", "go back to an earlier snapshot", "--store --to", "--store store"),
@@ -162,6 +163,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log = logging.getLogger("ccds_spark")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)
+    logging.getLogger().addHandler(logging.NullHandler())  # py4j logs an interrupt as an error.
     try:
         module = importlib.import_module(f"ccds_spark.commands.{COMMANDS[options.command][0]}")
         getattr(module, options.command.replace("-", "_"))(options)

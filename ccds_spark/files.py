@@ -20,27 +20,46 @@ Location: TypeAlias = str | os.PathLike[str]
 LOCAL = fs.LocalFileSystem()
 _URI = re.compile(r"(\w[\w+.-]+)://(.*)", re.DOTALL)
 
+OURS = ".ccds-spark"
+"""The name of a file that marks a folder as our output, so that it is never read as a corpus."""
 
-def absolute(location: Location) -> str:
-    """One spelling of a location, which means the same in every working directory."""
+
+def anchored(location: Location) -> str:
+    """A spelling of a location that means the same in every working directory. Links stay links."""
     text = os.fspath(location)
-    if text.startswith("file:/"):
-        text = fs.FileSystem.from_uri(text)[1]
-    if not (uri := _URI.fullmatch(text)):
-        return Path(text).expanduser().resolve().as_posix()
+    try:
+        if text.startswith("file:/"):
+            text = fs.FileSystem.from_uri(text)[1]
+        if not text:
+            raise CcdsError("a path is empty; is a variable unset?")
+        if not (uri := _URI.fullmatch(text)):
+            path = Path(text).expanduser()
+            return (path.resolve() if ".." in path.parts else path.absolute()).as_posix()
+    except (pa.ArrowInvalid, RuntimeError) as error:
+        raise CcdsError(f"{text}: not a valid path ({error})") from None
     scheme = "s3" if uri[1] == "s3a" else uri[1]
     if scheme not in ("s3", "hdfs"):
         raise CcdsError(f"{text}: {scheme}:// is not supported; use a path, s3:// or hdfs://")
     return f"{scheme}://{uri[2].rstrip('/')}"
 
 
+def absolute(location: Location) -> str:
+    """The one spelling of a location, with links followed."""
+    text = anchored(location)
+    return text if _URI.fullmatch(text) else os.path.realpath(text)
+
+
+def inside(location: Location, folder: Location) -> bool:
+    return f"{absolute(location)}/".startswith(f"{absolute(folder).rstrip('/')}/")
+
+
 def is_local(location: Location) -> bool:
-    return not _URI.fullmatch(absolute(location))
+    return not _URI.fullmatch(anchored(location))
 
 
 def resolve(location: Location) -> tuple[fs.FileSystem, str]:
-    """The file system of a location, and its path there."""
-    text = absolute(location)
+    """The file system of a location, and its path there. Deleting a link spares its target."""
+    text = anchored(location)
     if not (uri := _URI.fullmatch(text)):
         return LOCAL, text
     if uri[1] == "s3":
@@ -88,7 +107,10 @@ def listing(folder: str) -> dict[str, fs.FileInfo]:
         found = system.get_file_info(fs.FileSelector(path, allow_not_found=True))
     except NotADirectoryError:
         return {}
-    return {f"{folder.rstrip('/')}/{entry.base_name}": entry for entry in found}
+    try:
+        return {f"{folder.rstrip('/')}/{entry.base_name}": entry for entry in found}
+    except UnicodeDecodeError as error:
+        raise CcdsError(f"{folder}: the name {error.object!r} is not UTF-8; rename it") from None
 
 
 def glob(pattern: str, wanted: Callable[[str], bool]) -> dict[str, fs.FileInfo]:
@@ -133,7 +155,7 @@ def open_output(location: Location) -> pa.NativeFile:
 @contextmanager
 def create(location: Location) -> Iterator[pa.NativeFile]:
     """Write a file that appears whole or not at all."""
-    folder, name = absolute(location).rsplit("/", 1)
+    folder, name = anchored(location).rsplit("/", 1)
     draft = f"{folder}/.{name}.{uuid.uuid4().hex}"
     try:
         with open_output(draft) as stream:

@@ -44,7 +44,8 @@ def pipeline(options: Namespace) -> Pipeline:
     if getattr(options, "format", None):
         settings["ingest.format"] = options.format
     allow = getattr(options, "allow_removal", False)
-    return Pipeline(options.store, settings, None, options.master, conf, allow)
+    forget = getattr(options, "forget", ())
+    return Pipeline(options.store, settings, None, options.master, conf, allow, forget)
 
 
 def show(metrics: dict[str, Any], out: str) -> None:
@@ -67,7 +68,7 @@ def _run(options: Namespace, corpus: list[str], rebase: bool) -> None:
 
 
 def _preview(options: Namespace) -> None:
-    found, snapshot = pipeline(options).preview(options.out)
+    found, snapshot = pipeline(options).preview()
     for kind, paths in found.changes.items():
         for path in paths:
             print(f"{kind:<8}{path}")

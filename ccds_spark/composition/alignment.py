@@ -1,6 +1,7 @@
 """Which word of the premise must entail each word of the hypothesis.
 
 Phrases are upward monotone: the premise may have modifiers, arguments and conjuncts to spare.
+But a fake gun is no gun, so a word under such a modifier supports nothing.
 
 >>> old_dog = NounPhrase("dog/NOUN", ("old/ADJ",))
 >>> alignments(old_dog, Word("animal/NOUN"))
@@ -14,6 +15,7 @@ from functools import lru_cache
 from itertools import chain, islice, product
 from typing import TypeAlias
 
+from ccds_spark.phrases import closed
 from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
 
 MAX_ALIGNMENTS = 256
@@ -38,9 +40,10 @@ def alignments(premise: Phrase, hypothesis: Phrase) -> list[Alignment]:
         return _any(_noun_phrases(noun, wanted) for noun in nouns)
     if isinstance(have, NounPhrase):
         return _all([_words([], wanted.verb), *_arguments(have, have, wanted)])
+    hedged = closed.NON_COMMITTAL & {*have.adverbs} - {*wanted.adverbs}
     return _all(
         [
-            _words([have.verb], wanted.verb),
+            _words([] if hedged else [have.verb], wanted.verb),
             *_arguments(have.subject, have.object, wanted),
             *(_words(have.adverbs, adverb) for adverb in wanted.adverbs),
         ]
@@ -81,7 +84,7 @@ def _arguments(
 
 
 def _noun_phrases(have: NounPhrase | None, wanted: NounPhrase) -> list[Alignment]:
-    if have is None:
+    if have is None or closed.NON_COMMITTAL & {*have.adjectives} - {*wanted.adjectives}:
         return [tuple((None, word) for word in wanted.words)]
     if wanted.noun.endswith("/ADJ"):  # "red car" entails "red".
         return _words(have.adjectives or [have.noun], wanted.noun)

@@ -5,7 +5,7 @@ import logging
 import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyarrow import fs
@@ -33,6 +33,7 @@ class Source:
     size: int
     modified: int  # in nanoseconds
     format: str  # a key of `FORMATS`, or "zip"
+    place: str = field(default="", compare=False)  # the path, named by the user, that led to it
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def find_sources(
 ) -> list[Source]:
     """The corpus files at a path or glob, except those in the `exclude` folders.
 
-    A folder above the location does not count, so `--corpus texts --out .` works. A `known` file
+    Folders that ccds-spark made are left out too, but none above the location. A `known` file
     whose size and time are the same is not opened. Images, spreadsheets and the like are left out
     with a warning, or refused if there is nothing else.
     """
@@ -72,13 +73,13 @@ def find_sources(
                 found[path] = old
             elif entry.size and is_foreign(name, settings) and path != files.absolute(location):
                 foreign.append(name)
-            elif entry.size or name.lower().endswith((*streams.COMPRESSED, ".zip")):
+            elif entry.size:
                 # A link's own name tells the format: its target may be named by a hash.
                 found[path] = Source(path, entry.size, entry.mtime_ns, _format(name, settings))
     _leave_out(foreign, anything_else=bool(found))
     if not found:
         inside = f"{files.absolute(location)}/" in excluded
-        apart = " apart from the store and output, which need another folder" if inside else ""
+        apart = " apart from the store, which needs another folder" if inside else ""
         raise NoSources(f"{os.fspath(location)}: nothing to read; the corpus is empty{apart}")
     return [found[path] for path in sorted(found)]
 
@@ -121,6 +122,8 @@ def _walk(
             children = files.listing(path)
         except OSError as error:
             raise streams.unreadable(path, error) from None
+        if any(child.base_name == files.OURS for child in children.values()):
+            return
         for inner, child in children.items():
             if streams.is_corpus_name(child.base_name):
                 target = files.absolute(inner) if os.path.islink(inner) else inner  # noqa: PTH114

@@ -57,6 +57,18 @@ REFUSED = {
     **dict.fromkeys(_PRONOUNS, "pronoun"),
 }
 
+NON_COMMITTAL = frozenset(
+    [f"{word}/ADJ" for word in _words("""
+        alleged apparent artificial counterfeit fake false fictional former future imaginary mock
+        possible potential pretend probable prospective purported supposed suspected
+    """)]
+    + [f"{word}/ADV" for word in _words("""
+        allegedly apparently maybe perhaps possibly potentially probably purportedly reportedly
+        seemingly supposedly
+    """)]
+)  # fmt: skip
+"""Modifiers that do not vouch for what they modify."""
+
 STAND_INS = {"someone": "person", "somebody": "person", "something": "thing"}
 """WordNet has these as nouns, but most taggers call them pronouns, which get no vector."""
 

@@ -29,16 +29,16 @@ def read_pair(
     lexicon: Lexicon, premise: str, hypothesis: str, shape: str | None = None
 ) -> tuple[Phrase, Phrase]:
     """The likeliest reading of a pair. Raises `Unscorable`, with the reason, if it has none."""
-    if hypothesis < premise:  # One order for both directions, so that ties break the same way.
-        return read_pair(lexicon, hypothesis, premise, shape)[::-1]
     shape = check_shape(shape)
     left, right = tokenise(premise), tokenise(hypothesis)
     _check_owners(left, right)
-    chosen = _choose(lexicon, _readings(lexicon, left, shape), _readings(lexicon, right, shape))
+    order = -1 if hypothesis < premise else 1  # the same both ways, so that ties break alike
+    chosen = _choose(lexicon, *(_readings(lexicon, side, shape) for side in (left, right)[::order]))
     for reading in chosen:
         if reading.objection:
             raise Unscorable(reading.objection)
-    return chosen[0].phrase, chosen[1].phrase
+    first, second = chosen[::order]
+    return first.phrase, second.phrase
 
 
 def read_word(lexicon: Lexicon, text: str) -> str:
@@ -52,9 +52,9 @@ def read_word(lexicon: Lexicon, text: str) -> str:
 
 
 def _check_owners(left: list[Token], right: list[Token]) -> None:
-    """A possessive is read as "the", which is safe unless the two sides name different owners."""
+    """A possessive is read as "the", which is safe unless the hypothesis names a new owner."""
     a, b = (closed.POSSESSIVES.intersection(form for form, _ in side) for side in (left, right))
-    if a and b and a != b:
+    if b - a:
         raise Unscorable(f"different possessives: {', '.join(sorted(a | b))}")
 
 

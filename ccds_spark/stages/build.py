@@ -15,7 +15,15 @@ from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.lexicon.weighting import weigh
 from ccds_spark.stages.densities import build_densities
-from ccds_spark.stages.job import Job, frame_recipe, meanings_recipe, rows, since
+from ccds_spark.stages.job import (
+    Job,
+    follows,
+    frame_recipe,
+    meanings_recipe,
+    rows,
+    since,
+    target_rule,
+)
 from ccds_spark.stages.progress import log
 from ccds_spark.stages.taxonomy import build_taxonomy
 from ccds_spark.store.reading import TableReader, matrix, numbers
@@ -64,7 +72,11 @@ def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
     projection = [write_table(job.root, "projection", columns)]
     vectors = _vectors(job, snapshot, projection, targets)
     corpus = snapshot.stages["ingest"]
-    recipe = {"corpus": corpus.id, **frame_recipe(snapshot, job.settings)}
+    recipe = {
+        "corpus": corpus.id,
+        **frame_recipe(snapshot, job.settings),
+        **target_rule(job.settings),
+    }
     facts = {**since(started), "tokens": corpus.facts["tokens"]}
     log.info("build: a frame of %d dimensions; %.0f s", len(factors), facts["seconds"])
     tables = {"projection": projection, "context_vectors": vectors}
@@ -79,7 +91,7 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
     started = time.monotonic()
     vocabulary = job.vocabulary(snapshot)
     corpus = snapshot.stages["ingest"].id
-    if snapshot.frame.recipe["corpus"] == corpus:
+    if follows(snapshot.frame, {"corpus": corpus, **target_rule(job.settings)}):
         vectors, facts = snapshot.files("context_vectors"), {}
     else:
         vectors = _vectors(job, snapshot, snapshot.files("projection"), _targets(job, vocabulary))

@@ -69,12 +69,27 @@ def counting_rule(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
 
 def frame_recipe(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
     rule = counting_rule(snapshot, settings)
-    vectors = {key: value for key, value in rule.items() if key != "count.triples"}
-    return {**vectors, "count.min_count": settings.count.min_count, **section(settings, "space")}
+    pairs = {key: value for key, value in rule.items() if key not in ("count.triples", "patterns")}
+    # A pinned frame can serve more targets, or fewer, than it was made for.
+    return (
+        pairs
+        | section(settings, "space")
+        | ({} if settings.refresh.pin_frame else target_rule(settings))
+    )
+
+
+def target_rule(settings: Settings) -> dict[str, Any]:
+    return {"count.min_count": settings.count.min_count}
 
 
 def meanings_recipe(snapshot: Snapshot, settings: Settings) -> dict[str, Any]:
-    return {"frame": snapshot.frame and snapshot.frame.id, **section(settings, "density")}
+    frame = snapshot.frame and snapshot.frame.id
+    return {
+        "frame": frame,
+        "patterns": VERSION,
+        **target_rule(settings),
+        **section(settings, "density"),
+    }
 
 
 def reconcile(snapshot: Snapshot, settings: Settings) -> Snapshot:

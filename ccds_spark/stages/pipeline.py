@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -46,11 +46,12 @@ class Pipeline:
     master: str | None = None
     conf: Mapping[str, str] = field(default_factory=dict)
     allow_removal: bool = False
+    forget: Sequence[files.Location] = ()  # corpus paths to take out of the store
 
     def ingest(self, corpus: Paths) -> Model:
         """Bring the store's text up to date with some paths."""
         with self._tasks() as tasks:
-            return self._advance(tasks, [], look=partial(self._survey, _many(corpus), False, None))
+            return self._advance(tasks, [], look=partial(self._survey, _many(corpus), rescan=False))
 
     def count(self) -> Model:
         with self._tasks() as tasks:
@@ -70,7 +71,7 @@ class Pipeline:
         if not read:
             raise CcdsError("there is no dataset to score")
         with self._tasks() as tasks:
-            return score(tasks, model, read, models, files.absolute(out))
+            return score(tasks, model, read, models, _claim(out))
 
     def run(
         self,
@@ -87,11 +88,13 @@ class Pipeline:
         out = self.default_out if out is None else out
         read = _prepare_scoring(datasets, out, models)
         paths = _many(corpus)
-        look = partial(self._survey, paths, True, out)
+        if read:
+            _check_apart(out, self.store, [*paths, *Store(self.store).latest().corpus])
+        look = partial(self._survey, paths, rescan=True)
         with self._tasks() as tasks:
             stages: list[Stage] = [count, make_frame, build]
             model = self._advance(tasks, stages, None if paths else "ingest", look, rebase)
-            return score(tasks, model, read, models, files.absolute(out)) if read else None
+            return score(tasks, model, read, models, _claim(out)) if read else None
 
     def refresh(
         self,
@@ -103,12 +106,12 @@ class Pipeline:
         """`run`, on the paths that the store remembers."""
         return self.run((), datasets, out, models, rebase)
 
-    def preview(self, out: files.Location | None = None) -> tuple[Survey, Snapshot]:
+    def preview(self) -> tuple[Survey, Snapshot]:
         """What a refresh would find, and the snapshot that it would start from."""
         store = Store(self.store)
         snapshot, _ = self._configure(store.latest(), reading=True)
         snapshot.require("ingest", store.root)
-        return self._survey([], True, out, snapshot), snapshot
+        return self._survey([], snapshot, rescan=True), snapshot
 
     @property
     def default_out(self) -> str:
@@ -117,14 +120,10 @@ class Pipeline:
     def _tasks(self) -> Tasks:
         return Tasks(self.spark, self.master, self.conf)
 
-    def _survey(
-        self,
-        paths: list[files.Location],
-        rescan: bool,
-        out: files.Location | None,
-        snapshot: Snapshot,
-    ) -> Survey:
-        return survey(files.absolute(self.store), snapshot, paths, self.settings, rescan, out)
+    def _survey(self, paths: list[files.Location], snapshot: Snapshot, rescan: bool) -> Survey:
+        return survey(
+            files.absolute(self.store), snapshot, self.settings, paths, rescan, self.forget
+        )
 
     def _configure(self, snapshot: Snapshot, reading: bool) -> tuple[Snapshot, Settings]:
         Settings().override(self.settings)
@@ -157,15 +156,15 @@ class Pipeline:
                 raise Busy(f"another job has just written to {store.root}; run this one again")
             # On a failure, stop the tasks that are still writing before their files are swept.
             stack.push(lambda failed, *_: tasks.close() if failed else None)
-            request = fingerprint([snapshot.settings, found and found.corpus, rebase, len(stages)])
-            if draft := writer.draft(request):
+            if published.frame and not snapshot.frame:
+                log.warning("the new settings need a new frame, so scores will shift")
+            request = fingerprint([snapshot.settings, found and found.outcome, rebase, len(stages)])
+            if draft := writer.draft(request):  # It has this very corpus, so ingest is done.
                 log.info("resuming from the stages that an earlier run finished")
-                snapshot, found = draft, look(draft) if look else None
-                if found and not self.allow_removal:
-                    found.check_removal(settings.refresh.max_removal)
-            elif rebase:
-                snapshot = rebased(snapshot)
-            stages = [partial(ingest, found=found), *stages] if found else stages
+                snapshot = draft
+            else:
+                snapshot = rebased(snapshot) if rebase else snapshot
+                stages = [partial(ingest, found=found), *stages] if found else stages
             job = Job(store.root, settings, tasks)
             snapshot = _run(job, stages, snapshot, published, writer, request)
         return Model(store.root, snapshot, settings)
@@ -185,8 +184,7 @@ def _run(
         # A store that answers questions goes on doing so until its successor can.
         if stage is stages[-1] or not (published.meanings or stage is make_frame):
             if snapshot != published:
-                published = writer.publish(snapshot)
-                snapshot = replace(snapshot, number=published.number, created=published.created)
+                snapshot = published = writer.publish(snapshot)
         elif snapshot != before:
             writer.save_draft(request, snapshot)
     return snapshot
@@ -203,3 +201,19 @@ def _prepare_scoring(datasets: Any, out: files.Location, models: Sequence[str]) 
     if read:
         files.check_folder(out)
     return read
+
+
+def _claim(out: files.Location) -> str:
+    """The output folder, marked as ours if it holds nothing else."""
+    folder = files.absolute(out)
+    if not files.listing(folder):
+        files.write_text(f"{folder}/{files.OURS}", "")
+    return folder
+
+
+def _check_apart(out: files.Location, store: files.Location, corpus: list[files.Location]) -> None:
+    """Refuse to write results among the corpus's files, where the next run would read them."""
+    names = {entry.base_name for entry in files.listing(files.absolute(out)).values()}
+    shared = names and files.OURS not in names and not files.inside(out, store)
+    if shared and any(files.inside(out, place) for place in corpus):
+        raise CcdsError(f"{os.fspath(out)} is part of the corpus; give --out a folder of its own")

@@ -2,10 +2,12 @@
 
 import os
 import re
+import signal
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 import psutil
@@ -27,8 +29,8 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
     from pyspark import SparkConf, SparkContext
     from pyspark.sql import SparkSession
 
-    if active := SparkSession.getActiveSession():
-        yield active
+    if SparkContext._active_spark_context:  # Unlike the active session, every thread sees this.
+        yield SparkSession.getActiveSession() or SparkSession.builder.getOrCreate()
         return
     log.info("starting Spark")
     conf = {**conf, "spark.master": master} if master else dict(conf)
@@ -42,10 +44,14 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
     if settings.get("spark.master", "local").startswith("local") and not chosen:
         # Workers on this machine must run the Python that has our dependencies.
         os.environ["PYSPARK_PYTHON"] = sys.executable
+    on_interrupt = signal.getsignal(signal.SIGINT)
     try:
         spark = SparkSession.builder.config(conf=settings).getOrCreate()
     except Exception as error:
         raise CcdsError(f"Spark did not start: {java_cause(str(error))}") from None
+    if threading.current_thread() is threading.main_thread():
+        # PySpark's handler talks to the JVM in the middle of another call. Stopping is enough.
+        signal.signal(signal.SIGINT, on_interrupt)
     try:
         yield spark
     finally:
@@ -96,11 +102,16 @@ def _launch(conf: Mapping[str, str]) -> Any:
     if problem := java_problem():
         raise CcdsError(problem)
     given = SparkConf(loadDefaults=False).setAll(list(conf.items()))
-    if "spark.log.level" in conf:  # The user wants to see Spark's log.
-        return launch_gateway(given)
+    others = psutil.Process().children()
     with tempfile.TemporaryFile("w+", errors="replace") as printed:
         try:
-            return launch_gateway(given, {"stderr": printed})
+            return launch_gateway(given, {} if "spark.log.level" in conf else {"stderr": printed})
+        except KeyboardInterrupt:  # A JVM that is still starting does not notice its parent go.
+            for child in set(psutil.Process().children()) - set(others):
+                for process in *child.children(recursive=True), child:
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+            raise
         except Exception:
             printed.seek(0)
             raise CcdsError(f"Spark did not start: {java_cause(printed.read())}") from None

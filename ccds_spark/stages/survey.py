@@ -1,9 +1,8 @@
 """Compare the corpus's files with those that the store holds, without Spark."""
 
-from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import astuple, dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -12,10 +11,11 @@ from ccds_spark.config import Overrides, Settings
 from ccds_spark.corpus.annotators import annotator_version
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import NoSources, Source, find_sources
-from ccds_spark.errors import RemovalRefused
+from ccds_spark.errors import CcdsError, RemovalRefused
 from ccds_spark.stages.job import section
+from ccds_spark.stages.progress import log
 from ccds_spark.store.reading import TableReader
-from ccds_spark.store.snapshot import Part, Snapshot
+from ccds_spark.store.snapshot import Part, Snapshot, fingerprint
 
 PER_PATH = ("ingest.format", "ingest.encoding")
 """These describe some files, so a store does not apply them to a path that it has not seen."""
@@ -32,7 +32,8 @@ class Survey:
     held: dict[str, Source]  # the files in the store
     arrivals: dict[str, Arrival]  # the files to read: new, changed, or to be read in another way
     gone: list[str]
-    vanished: list[str]  # folders and globs that have no files now, and whose files did not move
+    lost: list[str]  # those of them that have neither moved nor been given up
+    vanished: list[str]  # folders and globs that have lost every file
 
     @property
     def dropped(self) -> set[str]:
@@ -46,21 +47,24 @@ class Survey:
         return {"added": added, "changed": changed, "removed": self.gone}
 
     @property
-    def removal(self) -> float:
-        """The share of the corpus's bytes that is lost. A file that has moved is not."""
-        lost = sum(source.size for source in _lost(self.gone, self.held, self.arrivals))
-        for path in self.changes["changed"]:
-            lost += max(0, self.held[path].size - self.arrivals[path].source.size)
-        return lost / max(1, sum(source.size for source in self.held.values()))
+    def outcome(self) -> str:
+        """A fingerprint of the corpus that the store will hold."""
+        after = {path: self.held[path] for path in self.held.keys() - self.dropped}
+        after |= {path: arrival.source for path, arrival in self.arrivals.items()}
+        return fingerprint([self.corpus, sorted(map(astuple, after.values()))])
 
     def check_removal(self, limit: float) -> None:
         advice = "the store is unchanged; if that is meant, pass --allow-removal"
         if self.vanished:
             raise RemovalRefused(f"{self.vanished[0]} is missing or empty; {advice}")
-        if self.removal > limit:
+        lost = sum(self.held[path].size for path in self.lost)
+        for path in self.changes["changed"]:
+            lost += max(0, self.held[path].size - self.arrivals[path].source.size)
+        share = lost / max(1, sum(source.size for source in self.held.values()))
+        if share > limit:
             raise RemovalRefused(
-                f"{self.removal:.0%} of the corpus has gone, and refresh.max_removal is "
-                f"{limit:.0%}; {advice}"
+                f"{share:.0%} of the corpus has gone, and refresh.max_removal is {limit:.0%}; "
+                + advice
             )
 
     def unsettled(self) -> list[str]:
@@ -79,67 +83,77 @@ class Survey:
 def survey(
     root: str,
     snapshot: Snapshot,
-    locations: Sequence[files.Location],
     overrides: Overrides,
-    rescan: bool = False,
-    out: files.Location | None = None,
+    locations: Sequence[files.Location] = (),
+    rescan: bool = True,
+    forget: Sequence[files.Location] = (),
 ) -> Survey:
     """Look at some locations and, to rescan, at those that the store remembers."""
-    remembered = {key: value for key, value in snapshot.settings.items() if key not in PER_PATH}
     held, recipes = {}, {}
     for segment in snapshot.segments:
         for source in sources_of(root, segment.text):
             held[source.path], recipes[source.path] = source, segment.text.recipe["reading"]
+    forgotten = set(map(files.anchored, forget))
+    if unknown := forgotten - snapshot.corpus.keys():
+        raise CcdsError(
+            f"{min(unknown)} is not among the store's paths: {', '.join(snapshot.corpus)}"
+        )
+    corpus = {place: how for place, how in snapshot.corpus.items() if place not in forgotten}
+    named = {files.anchored(location): location for location in locations}
+    scanned = {*named, *(place for place in corpus if rescan or _within(place, named))}
+    remembered = {key: value for key, value in snapshot.settings.items() if key not in PER_PATH}
 
-    named = {files.absolute(location): location for location in locations}
-    places = {**{path: path for path in snapshot.corpus if rescan}, **named}
-    corpus = dict(snapshot.corpus)
-    present: set[str] = set()
-    arrivals: dict[str, Arrival] = {}
-    empty = []
-    ours = [root, *([files.absolute(out)] if out else [])]
-    for place, location in places.items():
+    present: dict[str, Source] = {}
+    arrivals, empty = {}, []
+    # Where paths overlap, the innermost says how a file is read.
+    for place in sorted(scanned, key=lambda place: (-len(files.absolute(place)), place)):
         # Settings given with some paths are about those paths, apart from the annotator.
-        given = {
-            key: value
-            for key, value in overrides.items()
-            if place in named or not named or key == "ingest.annotator"
-        }
+        own = place in named or not named
+        given = {key: value for key, value in overrides.items() if own or key == "ingest.annotator"}
         settings = Settings().override({**remembered, **corpus.get(place, {}), **given})
-        corpus[place] = section(settings, "ingest")
         recipe = reading_recipe(settings.ingest)
         known = {path: source for path, source in held.items() if recipes[path] == recipe}
         try:
-            found = find_sources(location, settings.ingest, ours, known)
+            found = find_sources(named.get(place, place), settings.ingest, [root], known | present)
         except NoSources:
-            if place not in snapshot.corpus:
+            if place not in corpus:
                 raise
             empty.append(place)
-            del corpus[place]
             continue
-        for source in found:  # Where two paths overlap, the later says how a file is read.
-            present.add(source.path)
-            arrivals.pop(source.path, None)
+        corpus[place] = section(settings, "ingest")
+        for source in (replace(each, place=place) for each in found if each.path not in present):
+            present[source.path] = source
             if known.get(source.path) != source:
                 arrivals[source.path] = Arrival(source, settings.ingest)
 
-    moved = {_likeness(arrival.source) for arrival in arrivals.values()}
-    gone = [
-        path
-        for path in sorted(held.keys() - present)
-        if (_likeness(held[path]) in moved or any(_inside(path, place) for place in places))
-        and not files.info(path).size
+    new = [arrival.source for path, arrival in arrivals.items() if path not in held]
+    absent = [held[path] for path in sorted(held.keys() - present.keys())]
+    looked_for = {s.path for s in absent if rescan or s.place in scanned or s.place not in corpus}
+    missing = [
+        s for s in absent if s.path in looked_for or (new and not files.info(s.path).is_file)
     ]
-    lost = [source.path for source in _lost(gone, held, arrivals)]
-    vanished = [p for p in empty if p not in held and any(_inside(path, p) for path in lost)]
-    # An empty folder that loses nothing may fill again, so it is still watched.
-    corpus |= {p: snapshot.corpus[p] for p in empty if not any(_inside(g, p) for g in gone)}
-    return Survey(corpus, held, dict(sorted(arrivals.items())), gone, vanished)
+    moves = _match(missing, new)
+    gone = sorted(looked_for | moves.keys())
+    lost = [path for path in gone if path not in moves and held[path].place not in forgotten]
+    losers, leavers = ({held[path].place for path in paths} for paths in (lost, gone))
+    # A file that was named by itself may go like any other.
+    vanished = [place for place in empty if place in losers and files.absolute(place) not in held]
+    corpus = {p: how for p, how in corpus.items() if p not in empty or p not in leavers}
+
+    stayed = [held[path] for path in held.keys() - set(gone)]
+    if copies := _match(stayed, [s for s in new if s.path not in moves.values()], strict=True):
+        log.warning(
+            "ingest: %d new files have the name, size and time of files in the store (%s and %s). "
+            "If they are copies, `refresh --forget PATH` takes one path out again.",
+            len(copies), *min(copies.items()),
+        )  # fmt: skip
+    return Survey(corpus, held, dict(sorted(arrivals.items())), gone, lost, vanished)
 
 
 def reading_recipe(settings: IngestSettings) -> dict[str, Any]:
-    version = annotator_version(settings.annotator)
-    return {"annotator_version": version, **section(Settings(ingest=settings), "ingest")}
+    """All that decides a file's tokens. Skipping bad records changes nothing in a good file."""
+    keys = section(Settings(ingest=settings), "ingest", "ingest.skip_bad_records")
+    return {"annotator_version": annotator_version(settings.annotator), **keys}
 
 
 def sources_of(root: str, text: Part) -> list[Source]:
@@ -147,23 +161,22 @@ def sources_of(root: str, text: Part) -> list[Source]:
     return [Source(**row) for row in rows]
 
 
-def _lost(gone: list[str], held: dict[str, Source], arrivals: dict[str, Arrival]) -> list[Source]:
-    """The files that have gone, less one for each new file of the same name and size."""
-    new = Counter(_likeness(a.source) for path, a in arrivals.items() if path not in held)
-    lost = []
-    for source in map(held.__getitem__, gone):
-        new[_likeness(source)] -= 1
-        if new[_likeness(source)] < 0:
-            lost.append(source)
-    return lost
+def _match(old: Sequence[Source], new: Sequence[Source], strict: bool = False) -> dict[str, str]:
+    """Pair old files with new ones of the same size, and the same name or (if strict, and) time."""
+    pairs: dict[str, str] = {}
+    for by_name, by_time in [(True, True)] if strict else [(True, False), (False, True)]:
+        waiting, taken = defaultdict(list), set(pairs.values())
+        for source in (each for each in new if each.path not in taken):
+            waiting[_likeness(source, by_name, by_time)].append(source.path)
+        for source in (each for each in old if each.path not in pairs):
+            if alike := waiting[_likeness(source, by_name, by_time)]:
+                pairs[source.path] = alike.pop()
+    return pairs
 
 
-def _inside(path: str, place: str) -> bool:
-    """Whether a file is at or under a path or glob."""
-    pattern = place.replace("**/", "*")
-    under = fnmatchcase(path, pattern) or fnmatchcase(path, f"{pattern}/*")
-    return under or f"{path}/".startswith(f"{place.rstrip('/')}/")
+def _likeness(source: Source, by_name: bool, by_time: bool) -> tuple[Any, ...]:
+    return source.size, by_name and PurePosixPath(source.path).name, by_time and source.modified
 
 
-def _likeness(source: Source) -> tuple[str, int]:
-    return PurePosixPath(source.path).name, source.size
+def _within(place: str, folders: Iterable[str]) -> bool:
+    return any(files.inside(place, folder) for folder in folders)

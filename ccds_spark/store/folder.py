@@ -89,6 +89,7 @@ class Store:
         names = (entry.base_name for entry in files.listing(self.root).values())
         if files.info(self.root).is_file or any(name[0] != "." for name in names):
             raise CcdsError(f"{self.root} is not a store, and is not empty; name a new folder")
+        files.write_text(f"{self.root}/{files.OURS}", "")
         files.write_text(f"{self.root}/store.json", json.dumps({"ccds_spark_format": FORMAT}))
 
 
@@ -100,11 +101,11 @@ class Writer:
     def __init__(self, store: Store, check: Callable[[], None]) -> None:
         self._store, self._check = store, check
 
-    def publish(self, snapshot: Snapshot) -> Snapshot:
+    def publish(self, snapshot: Snapshot, restores: int | None = None) -> Snapshot:
         """Make a snapshot the current one, in a single step."""
         number = max(self._store.numbers(), default=0) + 1
         created = datetime.now(UTC).isoformat(timespec="seconds")
-        snapshot = dataclasses.replace(snapshot, number=number, created=created)
+        snapshot = dataclasses.replace(snapshot, number=number, created=created, restores=restores)
         self._write(number, snapshot)
         return snapshot
 
@@ -120,12 +121,18 @@ class Writer:
 
     def roll_back(self, number: int | None = None) -> Snapshot:
         """Publish an earlier snapshot again: by default the build before the current one."""
-        *earlier, _ = self._store.numbers()
-        if not earlier:
-            raise CcdsError(f"{self._store.root} keeps no earlier snapshot")
-        if number is not None and number not in earlier:
-            raise CcdsError(f"no earlier snapshot {number}; choose from {str(earlier)[1:-1]}")
-        return self.publish(self._store.read(earlier[-1] if number is None else number))
+        *others, current = map(self._store.read, self._store.numbers())
+        if number is None:
+            choices = [each for each in others if each.origin < current.origin]
+        else:
+            choices = [each for each in others if each.number == number]
+        if not choices:
+            wanted = "earlier snapshot" if number is None else f"other snapshot {number}"
+            kept = ", ".join(str(each.number) for each in others)
+            advice = f"; with --to, choose from {kept}" if kept else ""
+            raise CcdsError(f"{self._store.root} keeps no {wanted}{advice}")
+        chosen = max(choices, key=lambda each: each.origin)
+        return self.publish(chosen, restores=chosen.origin)
 
     def sweep(self) -> None:
         """Manifests go before their files, so a failure here leaves only spare files."""
@@ -134,7 +141,9 @@ class Writer:
         snapshots = [store.read(number) for number in store.numbers()]
         latest = snapshots[-1] if snapshots else Snapshot()
         # Snapshots that share a build count as one.
-        builds = {s.meanings.id: s.number for s in snapshots if s.meanings}
+        builds = {
+            (s.counted.id, s.meanings.id): s.number for s in snapshots if s.counted and s.meanings
+        }
         keep = latest.settings.get("refresh.keep", RefreshSettings.keep)
         numbers = {latest.number, *sorted(builds.values())[-keep:]}
         drafts = {name: store.read(name) for name in store.names(self._DRAFTS)}

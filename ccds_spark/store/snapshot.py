@@ -50,6 +50,7 @@ class Snapshot:
 
     number: int = 0
     created: str = ""
+    restores: int | None = None  # for a rollback, the number under which this was first published
     settings: dict[str, Any] = field(default_factory=dict)
     corpus: dict[str, Any] = field(default_factory=dict)  # each path named, and how to read it
     segments: list[Segment] = field(default_factory=list)
@@ -62,6 +63,10 @@ class Snapshot:
     meanings: Part | None = None
     # Between ingest and build: the last density matrices, and the text added and removed since.
     backlog: Part | None = None
+
+    @property
+    def origin(self) -> int:
+        return self.restores or self.number
 
     @property
     def stages(self) -> dict[str, Part]:
@@ -77,7 +82,7 @@ class Snapshot:
             if stage in (needed, "build") and needed not in self.stages:
                 raise CcdsError(
                     f"{root} has not been {state} with this corpus and these settings; "
-                    f"run `ccds-spark {needed}`"
+                    f"run `ccds-spark {needed}` with them"
                 )
 
     def files(self, table: str) -> list[File]:

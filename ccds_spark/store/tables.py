@@ -73,6 +73,7 @@ LAYOUTS = {
         ("size", pa.int64()),
         ("modified", pa.int64()),
         ("format", pa.string()),
+        ("place", pa.string()),
     ),
     "tokens": Layout(
         pa.schema(

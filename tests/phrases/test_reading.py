@@ -203,8 +203,10 @@ def test_a_number_is_a_noun_where_the_shape_says_so():
 
 
 def test_different_owners_are_not_dropped():
-    with pytest.raises(Unscorable, match="possessives"):
-        read_pair(Words(), "his dog", "her dog")
+    for premise in "his dog", "the dog":
+        with pytest.raises(Unscorable, match="possessives"):
+            read_pair(Words(), premise, "her dog")
+    assert read_pair(Words(), "her dog", "the dog") == read_pair(Words(), "dog", "dog")
 
 
 def test_read_word():

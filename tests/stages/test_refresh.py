@@ -225,6 +225,29 @@ def test_a_refresh_with_nothing_to_do_needs_no_java(place):
     assert Store(store).latest() == before
 
 
+def test_a_failed_refresh_leaves_no_trace_once_its_cause_has_gone(place, monkeypatch):
+    store, corpus = place
+    before = Store(store).latest()
+    (corpus / "mistake.txt").write_text(prose(2000, 9))
+    with monkeypatch.context() as patch:
+        patch.setattr("ccds_spark.stages.count.Counter", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            Pipeline(store).refresh()
+    (corpus / "mistake.txt").unlink()
+    (corpus / "new.txt").write_text("A yak ate fruit.")
+    Pipeline(store).refresh()
+    assert Store(store).latest().frame == before.frame
+
+
+def test_a_pinned_frame_serves_a_lower_min_count(place):
+    store, _ = place
+    before = Model.open(store)
+    after = Pipeline(store, {"refresh.pin_frame": True, "count.min_count": 1}).build()
+    assert after.provenance["frame"] == before.provenance["frame"]
+    assert len(after.table("vectors")) == len(after.targets) > len(before.targets)
+    assert after.density("dog/NOUN") == pytest.approx(before.density("dog/NOUN"), abs=1e-6)
+
+
 class Crash(BaseException):
     pass
 
@@ -309,4 +332,6 @@ def test_an_interrupted_refresh_resumes_and_can_be_rolled_back(place, monkeypatc
         writer.roll_back()
     model = Model.open(store)
     assert model.frequency("yak") == 0
+    with Store(store).writing() as writer, pytest.raises(CcdsError, match="no earlier snapshot"):
+        writer.roll_back()  # and not forward again, to the mistake
     assert np.array_equal(model.density("dog/NOUN"), before.density("dog/NOUN"))

@@ -19,7 +19,7 @@ def contents(store):
 
 
 def test_a_store_is_parquet_and_json_and_has_no_stray_files(built):
-    assert {path.suffix for path in contents(built)} <= {".parquet", ".json", ".lock"}
+    assert {path.suffix for path in contents(built)} <= {".parquet", ".json", ".lock", ""}
     listed = {built / file.path for file in Store(built).latest().all_files()}
     assert set(built.rglob("*.parquet")) == listed
 
