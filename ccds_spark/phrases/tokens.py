@@ -92,9 +92,12 @@ def senses(lexicon: Lexicon, token: Token, running_text: bool = False) -> list[S
             found.append((lemma, tag, True, inflected))
         elif count:
             found.append((written, tag, False, count))
-    if not found and not token.tag and lexicon.frequency(name := f"{token.form}/PROPN"):
-        return [Sense(name, "NOUN", False, 0.0)]  # Whether names have meanings is up to the store.
     total = sum(weight for *_, weight in found)
+    if not token.tag and all(changed for _, _, changed, _ in found):
+        # "Paris" is no plural. Whether names have meanings is up to the store.
+        name = f"{token.form}/PROPN"
+        if lexicon.frequency(name) > _LEMMA_ODDS * discount * total:
+            return [Sense(name, "NOUN", False, 0.0)]
     return [Sense(word, tag, changed, log(weight / total)) for word, tag, changed, weight in found]
 
 

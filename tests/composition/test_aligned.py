@@ -37,6 +37,13 @@ def test_a_phrase_entails_what_it_elaborates_and_not_the_reverse():
         assert score(less, full) <= aligned.UNSUPPORTED
 
 
+def test_a_fake_dog_is_not_thereby_a_dog():
+    fake = NounPhrase("dog/NOUN", ("fake/ADJ",))
+    for hedged in Clause(fake, CHASE, CAT), Clause(DOG, CHASE, CAT, ("allegedly/ADV",)):
+        assert score(hedged, Clause(DOG, CHASE, CAT)) <= aligned.UNSUPPORTED
+        assert score(hedged, hedged) == 1
+
+
 def test_connectives_agree_with_truth_tables():
     atoms = [Word(noun) for noun in NOUNS[:3]]
     pairs = [Coordination(a, c, b) for a, c, b in product(atoms, ["and", "or"], atoms) if a != b]

@@ -17,7 +17,8 @@ COUNTS = {
     "NOUN": "dog 900 cat 800 mouse 300 animal 700 research 500 note 500 study 500 report 500 "
     "sign 300 contract 400 document 300 will 50 person 900 firm 300 group 600 food 400 bone 200 "
     "chase 20 run 100 wine 90 glass 90 man 900 null 30 one 40 bed 90 "
-    "police 900 officer 900 gold 900 ring 300",
+    "police 900 officer 900 gold 900 ring 300 pari 2",
+    "PROPN": "paris 900 dogs 900",
     "VERB": "dog 1 chase 300 run 900 research 300 note 500 study 300 report 500 sign 600 "
     "contract 40 write 900 found 300 find 900 eat 500 bone 1 drink 300 fill 300 "
     "change 400 hit 90 be 90000 police 20 install 900 instal 2 fulfil 300 fulfill 200",
@@ -200,6 +201,10 @@ def test_a_number_is_a_noun_where_the_shape_says_so():
     assert read("one run", "sv") == Clause(noun("one"), "run/VERB", None)
     with pytest.raises(Unscorable, match="quantified"):
         read("one run")
+
+
+def test_a_name_is_not_taken_for_the_plural_of_a_slip():
+    assert [read_word(Words(), text) for text in ("Paris", "Dogs")] == ["paris/PROPN", "dog/NOUN"]
 
 
 def test_different_owners_are_not_dropped():
