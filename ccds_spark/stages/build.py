@@ -14,7 +14,7 @@ from ccds_spark.lexicon.counts import Counts
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.lexicon.weighting import weigh
-from ccds_spark.stages.densities import build_densities
+from ccds_spark.stages.densities import build_densities, check_room
 from ccds_spark.stages.job import (
     Job,
     follows,
@@ -45,6 +45,7 @@ def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
     space = job.settings.space
     vocabulary, counts = job.vocabulary(snapshot), Counts(job.root, snapshot)
     targets = _targets(job, vocabulary)
+    check_room(job, vocabulary)
     fitted = np.sort(vocabulary.by_frequency(vocabulary.targets)[: space.fit_words])
     if len(fitted) * len(counts.basis) > MAX_FIT_CELLS:
         raise CcdsError(
@@ -90,6 +91,7 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
     assert snapshot.frame is not None
     started = time.monotonic()
     vocabulary = job.vocabulary(snapshot)
+    check_room(job, vocabulary)
     corpus = snapshot.stages["ingest"].id
     if follows(snapshot.frame, {"corpus": corpus, **target_rule(job.settings)}):
         vectors, facts = snapshot.files("context_vectors"), {}
