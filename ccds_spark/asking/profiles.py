@@ -99,28 +99,29 @@ def _context_pairs(lexicon: StoredLexicon, word: str, size: int) -> dict[str, An
 
 
 def _spectrum(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
-    matrix = lexicon.density(word, "context").astype(np.float64)
+    matrix = lexicon.density(word, "context")
     if not matrix.any():
         raise Unscorable(f"{word} is never seen with a context")
-    values, vectors = np.linalg.eigh(matrix / matrix.trace())
-    contexts, found = WordContexts(lexicon, word), []
-    for value, vector in list(zip(values, vectors.T, strict=True))[::-1][:EIGENVECTORS]:
+    density, contexts, found = Density(matrix), WordContexts(lexicon, word), []
+    leading = list(zip(density.eigenvalues, density.eigenvectors.T, strict=True))[::-1]
+    for value, vector in leading[: min(EIGENVECTORS, density.rank)]:
         # Unweighted, every word's list would be the same few words that occur everywhere.
         along = contexts.salience * (unit(lexicon.projection) @ vector)
         along *= np.sign(along[np.abs(along).argmax()])
         ends = (contexts.strongest((size + 1) // 2, sign * along) for sign in (1, -1))
         found.append(Eigenvector(float(value), *([each.word for each in end] for end in ends)))
-    return {"density_entropy": von_neumann_entropy(Density(matrix)), "eigenvectors": found}
+    return {"density_entropy": von_neumann_entropy(density), "eigenvectors": found}
 
 
 def _relatives(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
-    """Among the targets that have the word's tag."""
+    """Among the targets that have the word's tag. A proper noun's are the common nouns."""
     taxonomy = lexicon.taxonomy
     if (row := taxonomy.find(word)) is None:
         raise Unscorable(f"{word} has no profile: it is too rare, or is not a content word")
     rows = np.flatnonzero(lexicon.vocabulary.targets[taxonomy.ids])
     spelt = np.array(lexicon.vocabulary.spell(taxonomy.ids[rows]).to_pylist(), str)
-    kept = np.char.endswith(spelt, f"/{split(word)[1]}") & (rows != row)
+    tag = "NOUN" if word.endswith("/PROPN") else split(word)[1]
+    kept = np.char.endswith(spelt, f"/{tag}") & (rows != row)
     rows, words = rows[kept], spelt[kept]
     cosines = taxonomy.meanings(rows) @ taxonomy.meanings(np.array([row]))[0]
     nearest = np.argsort(-cosines, kind="stable")

@@ -54,8 +54,6 @@ class StoredLexicon:
     @cached_property
     def taxonomy(self) -> Taxonomy:
         self._snapshot.require("build", self._root)
-        if not self._snapshot.files("profiles"):
-            raise CcdsError(f"{self._root} has no word profiles; run `ccds-spark refresh`")
         return Taxonomy(self.vocabulary, lambda table: self._reader(table).all())
 
     @cached_property
