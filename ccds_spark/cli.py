@@ -5,6 +5,7 @@ Nothing slow is imported until a command runs.
 
 import argparse
 import importlib
+import io
 import logging
 import os
 import sys
@@ -118,8 +119,8 @@ COMMANDS = {
     "rollback": ("store", "go back to an earlier snapshot", "--store --to", "--store store"),
     "status": ("store", "show what a store holds", "--store --json", "--store store"),
     "files": ("store", "list a table's files", "table --store", "triples --store store"),
-    "models": ("questions", "list the models and measures", "--json", ""),
-    "settings": ("questions", "list the settings and their defaults", "--json", ""),
+    "models": ("choices", "list the models and measures", "--json", ""),
+    "settings": ("choices", "list the settings and their defaults", "--json", ""),
     "export": (
         "outputs", "write a table, vectors, densities or tensors for other programs",
         "what --store --out! --words --kind", "tensors --store store --words sign --out t.npz",
@@ -160,6 +161,8 @@ def parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exit codes: 1 a failure, 2 bad options, 3 a busy store, 4 a refused removal."""
     options = parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="replace")  # Its encoding may lack a word's letters.
     log = logging.getLogger("ccds_spark")
     log.handlers, log.propagate = [logging.StreamHandler()], False
     log.setLevel(logging.INFO)

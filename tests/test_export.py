@@ -59,6 +59,8 @@ def test_a_tensor_is_the_sum_over_the_exported_arguments(built, tmp_path):
     [
         ("tensors", "x.npz", "--words"),
         ("tensors --words sign", "x.csv", "only as .npz"),
+        ("arguments", "x.tsv", "cannot write arguments as .tsv"),
+        ("vectors", "x.txt.gz", "cannot write vectors as .gz"),
         ("triples", "x.npz", "--words"),
         ("tokens", "x.csv", "CSV cannot hold"),
         ("words", "x.npz", "not a table of counts"),

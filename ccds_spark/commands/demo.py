@@ -1,5 +1,6 @@
 """The whole pipeline on two million words of State of the Union addresses."""
 
+import shlex
 from argparse import Namespace
 from importlib import resources, util
 from pathlib import Path
@@ -38,4 +39,5 @@ def demo(options: Namespace) -> None:
                 )
             except Unscorable as reason:
                 print(f"  {premise} => {hypothesis}: {reason}")
-    print(f"\nAsk your own: ccds-spark entails --store {options.store} 'build road' 'make work'")
+    question = ["ccds-spark", "entails", "--store", options.store, "build road", "make work"]
+    print(f"\nAsk your own: {shlex.join(question)}")

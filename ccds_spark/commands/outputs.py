@@ -11,6 +11,8 @@ from ccds_spark.evaluation import wordnet
 from ccds_spark.model import Model
 
 _USUAL_ENDINGS = {"vectors": ".txt", "densities": ".npz", "tensors": ".npz"}
+# These promise a format that is not written.
+_OTHER_FORMATS = (".tsv", ".json", ".jsonl", ".xlsx", ".npy", ".bin", ".pkl", ".gz", ".zst", ".zip")
 
 
 def export(options: Namespace) -> None:
@@ -21,6 +23,8 @@ def export(options: Namespace) -> None:
     if files.info(out).type.name == "Directory":
         raise CcdsError(f"{out} is a folder; --out names the file to write")
     ending = PurePath(out).suffix.lower()
+    if ending in _OTHER_FORMATS or (ending == ".txt" and table != "vectors"):
+        raise CcdsError(f"cannot write {table} as {ending}; see `ccds-spark export --help`")
     if ending not in (".parquet", ".csv", ".npz"):
         ending = _USUAL_ENDINGS.get(table, ".parquet")
     if options.kind != "context" and (table, ending) != ("densities", ".npz"):

@@ -5,6 +5,7 @@ from typing import Any
 
 from ccds_spark import files
 from ccds_spark.config import read_overrides
+from ccds_spark.display import printable
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation.datasets import Dataset, read_datasets
 from ccds_spark.evaluation.report import render_text
@@ -71,7 +72,7 @@ def _preview(options: Namespace) -> None:
     found, snapshot = pipeline(options).preview()
     for kind, paths in found.changes.items():
         for path in paths:
-            print(f"{kind:<8}{path}")
+            print(f"{kind:<8}{printable(path)}")
     current = rebased(snapshot).stages if options.rebase else snapshot.stages
     changed = found.arrivals or found.gone
     due = [stage for stage in ("ingest", "count", "build") if changed or stage not in current]

@@ -5,6 +5,7 @@ from argparse import Namespace
 from typing import Any
 
 from ccds_spark.config import Settings
+from ccds_spark.display import printable
 from ccds_spark.model import Model
 from ccds_spark.store.folder import Store
 from ccds_spark.store.tables import STAGE_OF
@@ -33,7 +34,7 @@ def status(options: Namespace) -> None:
     }
     for name, line in lines.items():
         if line:
-            print(f"{name:<10}{line}")
+            print(f"{name:<10}{printable(line)}")
     for table, size in found["tables"].items():
         print(f"  {table:<11}{size['rows']:>15,} rows{size['bytes'] / 1e6:>11,.1f} MB")
 

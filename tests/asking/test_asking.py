@@ -1,4 +1,6 @@
+import io
 import json
+import sys
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -18,6 +20,8 @@ PLANTED = {
     "Farmers keep dogs and other animals.\n": 3,
     "The dog buried the bone.\n": 40,
     "The aardvark slept.\n": 1,
+    "The yak ate fruit.\nThe yak chased the cat.\n": 6,
+    "Farmers keep animals such as Rex.\n": 4,
 }
 
 
@@ -72,6 +76,16 @@ def test_a_profile_agrees_with_the_text(model):
     assert [each.eigenvalue for each in found.eigenvectors] == pytest.approx(spectrum[:4], abs=1e-6)
 
 
+def test_a_word_with_few_sentences_has_as_few_eigenvectors(model):
+    found = model.word("yak")
+    assert not found.notes and len(found.eigenvectors) == 2
+
+
+def test_a_names_hypernyms_are_common_nouns(model):
+    best = model.word("rex/PROPN").hypernyms[0]
+    assert best.weight == pytest.approx(model.entails("Rex", best.word).score, abs=1e-5)
+
+
 def test_hypernyms_and_hyponyms_are_the_best_of_all_nouns(model):
     found = model.word("dog", top=3)
     nouns = [word for word in model.targets if word.endswith("/NOUN") and word != "dog/NOUN"]
@@ -121,3 +135,9 @@ def test_the_commands_print_text_and_json(model, capsys):
     assert (found["snapshot"], found["context_pairs"][0]["together"]) == (model.snapshot.number, 40)
     found = json.loads(printed(capsys, "models", "--json"))
     assert (set(found["models"]), set(found["measures"])) == (set(MODELS), set(MEASURES))
+
+
+def test_output_survives_an_encoding_that_lacks_a_character(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    assert main(["models"]) == 0
+    assert b"a verb is ? subj obj?" in sys.stdout.buffer.getvalue()
