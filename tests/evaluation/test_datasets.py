@@ -119,6 +119,27 @@ def test_bookkeeping_is_not_a_judgement(read, name, cells):
     assert not read(f"{name},premise,hypothesis\n" + "".join(f"{c},a,b\n" for c in cells)).judged
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["votes\na,b,4,5\nc,d,2,7\n", "notes\na,b,4.0,5\nc,d,2,\n", "r1,r2\na,b,4,4,\nc,d,2,,2\n"],
+)
+def test_a_number_after_a_rating_need_not_be_its_fraction(read, text):
+    assert read("premise,hypothesis,rating," + text).ratings.tolist() == [4, 2]
+
+
+def test_a_score_sheets_own_scores_are_no_ratings(read):
+    header, row = "premise,hypothesis,score,verdict,premise_reading", "a,b,0.9,true,a/NOUN"
+    assert not read(f"{header}\n{row}\n").judged
+    dataset = read(f"{header},label\n{row},no\n")
+    assert (dataset.labels.tolist(), dataset.ratings) == ([False], None)
+
+
+def test_half_an_emoji_is_replaced(read):
+    assert read(json.dumps({"premise": "dog \ud83d", "hypothesis": "🐕"})).premises == [
+        "dog \ufffd"
+    ]
+
+
 def test_columns_names_can_be_words(read):
     assert read("dog,animal,T\npremise,hypothesis,F\n").premises == ["dog", "premise"]
 
@@ -173,6 +194,8 @@ def test_a_slice(read):
         (CLEAN + '"a,b,T\nc,d,F\n', "line 5: unbalanced quotes"),
         ("premise,hypothesis,label\na,b,0\nc,d,2\n", "line 3: label '2' is not 1 or 0"),
         ("premise,hypothesis,rating\na,b,4,5\n", "line 2: expected 3 cells, found 4"),
+        ("premise,hypothesis,rating,notes\na,b,4,5\n", "line 2: '4,5' may be one rating"),
+        ("premise,hypothesis,rating,why\nc,d,2,odd\na,b,4,5,\n", "line 3: '4,5' may be one"),
         ("premise,hypothesis,rating\na,b,inf\n", "line 2: 'inf' is not"),
         ("premise,hypothesis,label,label\na,b,T,F\n", "line 1: more than one column"),
         ("premise,hypothesis,mine,yours\na,b,T,F\n", "line 1: cannot tell"),

@@ -86,7 +86,29 @@ def _with_header(
     records = _records(location, lines, delimiter, index)
     _, heading = next(records)
     body = (record for record in records if record[1] != heading)  # Joined files repeat it.
-    return _fit(Table(location, header, index + 1, [], []), body)
+    table = _fit(Table(location, header, index + 1, [], []), body)
+    if delimiter == ",":
+        _check_decimal_commas(table)
+    return table
+
+
+def _check_decimal_commas(table: Table) -> None:
+    """An unquoted 4,5 falls into two cells, and a column for remarks would hide the second."""
+    rating = table.find(names.RATINGS)
+    if not rating or rating == table.names[-1]:
+        return
+    at = table.names.index(rating)
+    after, cells = table.names[at + 1], [(row[at], row[at + 1]) for row in table.rows]
+    if after in names.ALL_SCORES or names.ONE_RATER.fullmatch(after):
+        return
+    if any(not whole.strip().lstrip("+-").isdecimal() for whole, _ in cells):
+        return  # The file has a way of its own to write fractions.
+    spilt = [row for row, (_, rest) in enumerate(cells) if rest.isdecimal()]
+    numeric = all(values.is_value(rest.strip()) for _, rest in cells)
+    if spilt and (after in names.NOTES or not numeric):
+        number = quote(",".join(cells[spilt[0]]))
+        cause = f"{number} may be one {rating} or two cells; write it with a decimal point"
+        raise table.problem(spilt[0], cause)
 
 
 def _without_header(

@@ -1,6 +1,7 @@
 """JSON Lines: an object on each line."""
 
 import json
+import re
 
 from ccds_spark.evaluation.tables import names
 from ccds_spark.evaluation.tables.table import Table, problem
@@ -28,7 +29,7 @@ def parse(location: str, lines: list[str]) -> Table:
             raise problem(location, number, f"the objects have over {MAX_KEYS} different keys")
         records.append(record)
         numbers.append(number)
-    rows = [[_cell(record.get(key)) for key in keys] for record in records]
+    rows = [[_whole(_cell(record.get(key))) for key in keys] for record in records]
     return Table(location, [names.normalise(key) for key in keys], numbers[0], rows, numbers)
 
 
@@ -38,3 +39,8 @@ def _cell(value: object) -> str:
     if isinstance(value, list) and all(isinstance(item, str | None) for item in value):
         return " ".join(item or "NA" for item in value)
     return "" if value is None else json.dumps(value)
+
+
+def _whole(text: str) -> str:
+    """JSON can spell half of a character, as in a cut-off emoji. No output could hold that."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text)

@@ -20,8 +20,11 @@ class Judgements(NamedTuple):
 def read(table: Table, taken: set[str]) -> Judgements:
     """The judgements in the columns that are not `taken` by phrases."""
     raters = _raters(table)
-    named = [name for name in (table.find(names.LABELS), table.find(names.RATINGS)) if name]
-    if not named and raters is None:
+    # In one of our own sheets, the score and the verdict are a model's, and judge nothing.
+    ours = names.OUR_READING in table.names
+    rating = table.find(tuple(name for name in names.RATINGS if not (ours and name == "score")))
+    named = [name for name in (table.find(names.LABELS), rating) if name]
+    if not named and raters is None and not ours:
         named = _unnamed(table, taken)
     labels, ratings = None, None
     for name in reversed(named):  # The label column has the last word.

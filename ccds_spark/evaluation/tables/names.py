@@ -31,6 +31,8 @@ ALL_SCORES = ("scores", "ratings")  # every rater's score, in one cell or to the
 RATER = ("participant", "rater", "annotator", "judge", "worker", "workerid")
 ONE_RATER = re.compile(r"(rater|annotator|judge|participant|rating|score|r)\d+")
 SHAPE = ("shape", "pos")
+NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
+OUR_READING = "premisereading"  # marks a sheet that `score` wrote
 BOOKKEEPING = re.compile(
     r"|(pair|item)?id|idx|index|item|row|no|nr|number|unnamed\d+|fold|split"
     r"|count|freq|frequency|year|source"
