@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from pyarrow import fs
@@ -49,8 +50,16 @@ class Dataset:
 
     def __getitem__(self, part: slice) -> Dataset:
         """Some of the pairs: `dataset[1000:2000]`."""
-        columns = {key: value for key, value in vars(self).items() if key != "name"}
-        return Dataset(self.name, **{k: v[part] for k, v in columns.items() if v is not None})
+        return self.take(range(len(self))[part])
+
+    def take(self, rows: Sequence[int]) -> Dataset:
+        """The pairs with these row numbers."""
+        columns: dict[str, Any] = {
+            key: column[list(rows)] if isinstance(column, np.ndarray) else [column[i] for i in rows]
+            for key, column in vars(self).items()
+            if key != "name" and column is not None
+        }
+        return Dataset(self.name, **columns)
 
     @property
     def judged(self) -> bool:

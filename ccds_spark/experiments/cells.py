@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-UNDEFINED = "-"
+from ccds_spark.evaluation.sections import UNDEFINED
+
 UNAVAILABLE = "n/a"
 NO_EVIDENCE = "no evidence"
 

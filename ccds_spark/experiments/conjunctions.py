@@ -8,13 +8,12 @@ import numpy as np
 
 from ccds_spark.arrays import Floats
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.evaluation import sections as standard
 from ccds_spark.evaluation.datasets import Dataset
 from ccds_spark.evaluation.metrics import auc
 from ccds_spark.evaluation.recast import RecastOptions
 from ccds_spark.evaluation.recast_results import MEASURES, ORDERS, Recast
 from ccds_spark.evaluation.scored import recast_dataset
-from ccds_spark.evaluation.sections import Grid, Json, Row, Section
+from ccds_spark.evaluation.sections import Grid, Json, Row, Section, recast_section
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon, Weighting
@@ -89,8 +88,7 @@ def sections(results: list[Json]) -> list[Section]:
         datasets[result["dataset"]][result["variant"]] = result
     found = []
     for name, variants in datasets.items():
-        laid_out = standard.sections({"datasets": {}, "recast": variants})
-        details = dict(zip(variants, laid_out, strict=True))
+        details = {variant: recast_section(variant, each) for variant, each in variants.items()}
         main = details.pop(MAIN)
         facts = f"{main.facts}; Cvetko-Vah et al. print two samples from KS2016"
         grids = [_beside(variants[MAIN]), *main.grids]

@@ -4,16 +4,13 @@ Table 1 is for phrases of two words, and Table 3 for transitive sentences. Table
 Table 1's pairs.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
 from ccds_spark.composition.scorers import BASELINE, Scorer
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.evaluation import sections as standard
 from ccds_spark.evaluation.datasets import Dataset
 from ccds_spark.evaluation.scored import Scored, score_dataset
-from ccds_spark.evaluation.sections import Grid, Json, Row, Section
+from ccds_spark.evaluation.sections import Grid, Json, Row, Section, dataset_section, share_scored
 from ccds_spark.evaluation.summary import DECISION_METRICS, summarise
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
@@ -43,7 +40,7 @@ def split(lexicon: Lexicon, dataset: Dataset) -> list[tuple[int, Dataset]]:
     usual = 2 * sum(known) > len(known)
     transitive = np.array([shape == "svo" if shape else usual for shape in shapes])
     parts = (1, np.flatnonzero(~transitive)), (3, np.flatnonzero(transitive))
-    return [(table, _some(dataset, rows.tolist())) for table, rows in parts if len(rows)]
+    return [(table, dataset.take(rows.tolist())) for table, rows in parts if len(rows)]
 
 
 def run(lexicon: Lexicon, table: int, dataset: Dataset, settings: ScoreSettings) -> Json:
@@ -67,7 +64,7 @@ def sections(results: list[Json]) -> list[Section]:
     found = []
     for result in results:
         title = f"Table {result['table']}, on {result['dataset']}"
-        [section] = standard.sections({"datasets": {title: result}, "recast": {}})
+        section = dataset_section(title, result)
         if "paper" in result:
             facts = f"{section.facts}; Sadrzadeh et al. have {result['paper']['pairs']}"
             section = section._replace(facts=facts, grids=[_beside(result), *section.grids])
@@ -76,15 +73,6 @@ def sections(results: list[Json]) -> list[Section]:
             facts = "six of Table 1's pairs; T is at or above the tuned threshold"
             found.append(Section("Table 2", facts, [_pairs(result["table_2"])], []))
     return found
-
-
-def _some(dataset: Dataset, rows: list[int]) -> Dataset:
-    columns: Json = {
-        key: column[rows] if isinstance(column, np.ndarray) else [column[row] for row in rows]
-        for key, column in vars(dataset).items()
-        if key != "name" and column is not None
-    }
-    return replace(dataset, **columns)
 
 
 def _table_2(dataset: Dataset, scored: Scored, summary: Json) -> Json:
@@ -119,7 +107,7 @@ def _beside(result: Json) -> Grid:
     for scorer in result["scorers"]:
         ours = {"spearman": scorer["metrics"]["spearman"]["value"], **scorer.get("tuned", {})}
         paper, held_out = scorer["paper"], scorer.get("cross_validated", {})
-        cells = [scorer["model"], "{scored}/{total}".format(**scorer["coverage"])]
+        cells = [scorer["model"], share_scored(scorer)]
         cells += [beside(figure(ours.get(m)), [paper[m]] if paper else []) for m in _METRICS]
         cells += [figure(held_out[m]["value"] if held_out else None) for m in DECISION_METRICS]
         rows.append(Row(cells, scorer["baseline"]))

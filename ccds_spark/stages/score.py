@@ -89,7 +89,7 @@ def _rounds(datasets: Sequence[Dataset]) -> Iterator[list[_Piece]]:
 def _run(tasks: Tasks, model: Model, pieces: list[_Piece], models: Sequence[str]) -> list[Scored]:
     splits = [_split(piece.pairs, tasks.parallelism) for piece in pieces]
     work = [
-        (_rows(pairs, rows), select(models) if pairs.judged or models else [DEFAULT])
+        (pairs.take(rows), select(models) if pairs.judged or models else [DEFAULT])
         for (pairs, _), split in zip(pieces, splits, strict=True)
         for rows in split
     ]
@@ -117,14 +117,6 @@ def _split(dataset: Dataset, parallelism: int) -> list[list[int]]:
     waves = math.ceil(len(rows) / (parallelism * MAX_TASK_PAIRS))  # so that no core waits idle
     size = max(MIN_TASK_PAIRS, math.ceil(len(rows) / (parallelism * waves)))
     return [rows[start : start + size] for start in range(0, len(rows), size)]
-
-
-def _rows(dataset: Dataset, rows: list[int]) -> Dataset:
-    premises, hypotheses = (
-        [side[i] for i in rows] for side in (dataset.premises, dataset.hypotheses)
-    )
-    shapes = dataset.shapes and [dataset.shapes[i] for i in rows]
-    return Dataset(dataset.name, premises, hypotheses, shapes=shapes)
 
 
 _opened: dict[str, Model] = {}

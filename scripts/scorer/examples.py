@@ -87,10 +87,7 @@ def _parts(dataset: Dataset) -> Iterator[Dataset]:
         return
     for shape in sorted(set(filter(None, dataset.shapes))):
         rows = [row for row, each in enumerate(dataset.shapes) if each == shape]
-        sides = ([side[row] for row in rows] for side in (dataset.premises, dataset.hypotheses))
-        premises, hypotheses = sides
-        ratings, shapes = dataset.ratings[rows], [shape] * len(rows)
-        yield Dataset(f"{name} {shape}s", premises, hypotheses, ratings=ratings, shapes=shapes)
+        yield replace(dataset.take(rows), name=f"{name} {shape}s")
 
 
 def _targets(dataset: Dataset) -> Floats:
@@ -127,6 +124,5 @@ def _steps(lexicon: Lexicon, pair: Pair | str) -> list[Comparison] | None:
 
 
 def _baseline(model: Model, dataset: Dataset) -> Floats:
-    return score_dataset(model.lexicon, dataset, [BASELINE], model.settings.score).scores[BASELINE][
-        0
-    ]
+    scored = score_dataset(model.lexicon, dataset, [BASELINE], model.settings.score)
+    return scored.scores[BASELINE].values
