@@ -24,12 +24,13 @@ _ATTEMPTS = 20  # pairs in which to look for two words with matrices
 def illustrate(
     model: Model, dataset: Dataset, scores: Mapping[Scorer, Scores], summary: Json
 ) -> Json:
-    """Nothing, unless the dataset's pairs can be divided into entailments and others."""
-    labels = dataset.labels
-    if labels is None and dataset.ratings is not None and "positive_above" in summary:
-        labels = dataset.ratings > summary["positive_above"]
+    """Ratings on a scale of the user's own are divided at the middle of their range."""
+    labels, ratings, middle = dataset.labels, dataset.ratings, None
     if labels is None:
-        return {}
+        if ratings is None:
+            return {}
+        middle = summary.get("positive_above", float(ratings.min() + ratings.max()) / 2)
+        labels = ratings > middle
     lead = leading(summary)
     values = scores[Scorer(lead["model"], lead["measure"])].values
     ranked = np.argsort(-values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
@@ -42,10 +43,14 @@ def illustrate(
     missed = positives[values[positives] < values[negatives].max(initial=-np.inf)]
     accepted = negatives[values[negatives] > values[positives].min(initial=np.inf)]
     return {
-        "curves": [roc(each.values, labels) for each in scores.values()],
+        "positive_above": middle,
+        # Where the summary has no classes it has no AUC, which a curve would illustrate.
+        "curves": [
+            roc(s.values, labels) if "positives" in summary else [] for s in scores.values()
+        ],
         "missed": pairs(missed[::-1][:ERRORS]),
         "accepted": pairs(accepted[:ERRORS]),
-        "matrices": _example(model, [dataset[i : i + 1] for i in positives[:_ATTEMPTS]]),
+        "matrices": _example(model, dataset.take(positives[:_ATTEMPTS].tolist())),
     }
 
 
@@ -65,9 +70,9 @@ def roc(scores: Floats, labels: Bools) -> list[list[float]]:
     return [[0.0, 0.0], *np.transpose(rates).tolist()]
 
 
-def _example(model: Model, entailments: list[Dataset]) -> Json | None:
+def _example(model: Model, entailments: Dataset) -> Json | None:
     """The first pair of words that differ in one of these entailments, and have matrices."""
-    for [pair] in (each.read(model.lexicon) for each in entailments):
+    for pair in entailments.read(model.lexicon):
         steps = () if isinstance(pair, str) else alignments(*pair)[0]
         for x, y in reversed(steps):  # Nouns come last, and have the more telling contexts.
             try:

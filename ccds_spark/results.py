@@ -3,8 +3,9 @@
 import json
 import platform
 import re
+import zlib
 from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib import metadata
 
 import numpy as np
@@ -45,25 +46,29 @@ class Results(ExitStack):
         self._paths = {n: f"tables/{stem}.scores.csv" for n, stem in file_stems(names).items()}
         self._scores = self.enter_context(parquet_writer(model, SCHEMA, f"{out}/scores.parquet"))
         self._sheets: dict[str, pa.NativeFile] = {}
+        self._checksums = dict.fromkeys(self._paths.values(), 0)
 
     def add(self, piece: Dataset, start: int, scored: Scored) -> None:
         """The scores for some of a dataset's rows, from `start`. Pieces come in order."""
         table = score_table(piece, scored)
         rows = pa.array(table["row"].to_numpy() + start)
         self._scores.write_table(table.set_column(SCHEMA.get_field_index("row"), "row", rows))
+        path, contents = self._paths[piece.name], to_csv(_sheet(piece, scored), header=not start)
         if not start:
-            path = f"{self._out}/{self._paths[piece.name]}"
-            self._sheets[piece.name] = self.enter_context(files.create(path))
-        self._sheets[piece.name].write(to_csv(_sheet(piece, scored), header=not start))
+            self._sheets[path] = self.enter_context(files.create(f"{self._out}/{path}"))
+        self._sheets[path].write(contents)
+        self._checksums[path] = zlib.crc32(contents, self._checksums[path])
 
     def finish(self, found: Json, recasts: Iterable[pa.Table], illustrations: Json) -> Json:
         """Write the rest, and return the contents of `metrics.json`."""
         metrics = _describe_run(self._model) | found
         report = report_files(metrics, illustrations)
-        metrics["files"] = [*self._paths.values(), *filter(_OURS.fullmatch, report)]
+        ours = filter(_OURS.fullmatch, report)
+        metrics["files"] = self._checksums | {path: zlib.crc32(report[path]) for path in ours}
         text = json.dumps(metrics, indent=1, allow_nan=False)
-        for path in _listed_files(self._out) - set(metrics["files"]):
-            files.delete(f"{self._out}/{path}")
+        for path, checksum in _listed_files(self._out).items():
+            if path not in metrics["files"]:
+                _delete_unless_edited(f"{self._out}/{path}", checksum)
         # The list goes before its files, so that the next run can tidy up after an interruption.
         files.write_text(f"{self._out}/metrics.json", text)
         self.close()
@@ -101,13 +106,19 @@ def _nullable(values: np.ndarray) -> pa.Array:
     return pa.array(values, mask=np.isnan(values))
 
 
-def _listed_files(out: str) -> set[str]:
-    """The tables and figures that the last run wrote. Any others there are the user's."""
+def _listed_files(out: str) -> dict[str, int]:
+    """The tables and figures that the last run wrote, with their CRC-32. Others are the user's."""
     try:
         listed = json.loads(files.read_bytes(f"{out}/metrics.json"))["files"]
-        return set(filter(_OURS.fullmatch, listed))
+        return {path: listed[path] for path in filter(_OURS.fullmatch, listed)}
     except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return set()
+        return {}
+
+
+def _delete_unless_edited(path: str, checksum: int) -> None:
+    with suppress(FileNotFoundError):
+        if zlib.crc32(files.read_bytes(path)) == checksum:
+            files.delete(path)
 
 
 def _describe_run(model: Model) -> Json:

@@ -40,12 +40,13 @@ def illustrated_sections(metrics: Json, illustrations: Json) -> list[Section]:
 def file_stems(names: Iterable[str]) -> dict[str, str]:
     """For each dataset, a distinct name that is safe on any file system.
 
-    >>> list(file_stems(["a/vo.txt", "A vo txt", "../"]).values())
-    ['a-vo-txt', 'a-vo-txt_2', 'dataset']
+    >>> list(file_stems(["a/vo.txt", "A vo txt", "../", "Données"]).values())
+    ['a-vo-txt', 'a-vo-txt_2', 'dataset', 'données']
     """
     stems: dict[str, str] = {}
     for number, name in enumerate(dict.fromkeys(names), 1):
-        stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:60].strip("-") or "dataset"
+        stem = re.sub(r"[\W_]+", "-", name.casefold())
+        stem = stem.encode()[:60].decode(errors="ignore").strip("-") or "dataset"
         stems[name] = f"{stem}_{number}" if stem in stems.values() else stem
     return stems
 
@@ -89,9 +90,11 @@ def _matrices(stem: str, shown: Json) -> list[Figure]:
 
 
 def _errors(summary: Json, shown: Json) -> list[Grid]:
+    middle = shown["positive_above"]
+    note = "" if middle is None else f" (an entailment is rated above {middle:g})"
     return [
         Grid(
-            f"Worst errors of {label(leading(summary))}: {kind}",
+            f"Worst errors of {label(leading(summary))}: {kind}{note}",
             ["Premise", "Hypothesis", "Score"],
             [Row([premise, hypothesis, f"{score:.3f}"]) for premise, hypothesis, score in rows],
         )

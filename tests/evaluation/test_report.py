@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+import zlib
 from html import unescape
 from xml.etree import ElementTree
 
@@ -77,6 +78,18 @@ def test_the_tables_agree_with_the_scores(out):
     assert (worst["missed"], worst["accepted"]) == pytest.approx(expected)
 
 
+def test_ratings_on_any_scale_get_worst_errors(built, tmp_path):
+    pairs = [("old dog", "dog"), ("dog", "old dog"), ("dog", "animal")]
+    rated = Dataset("percent", *zip(*pairs, strict=True), ratings=np.array([0.0, 100, 40]))
+    Pipeline(built, QUICK).score([rated], tmp_path, ["aligned"])
+    errors = rows_of(tmp_path / "tables" / "errors.csv")
+    assert [(row["error"], row["premise"], row["hypothesis"]) for row in errors[:2]] == [
+        ("missed", "dog", "old dog"),
+        ("accepted", "old dog", "dog"),
+    ]
+    assert "rated above 50" in (tmp_path / "report.html").read_text()
+
+
 def test_every_file_is_listed_and_every_figure_is_plain_svg(out):
     listed = json.loads((out / "metrics.json").read_text())["files"]
     assert {path.relative_to(out).as_posix() for path in out.glob("*/*")} == set(listed)
@@ -100,10 +113,15 @@ def test_text_is_not_a_formula_or_a_command():
 def test_a_run_in_rounds_replaces_only_the_last_runs_files(built, out, tmp_path, monkeypatch):
     folder = shutil.copytree(out, tmp_path / "out")
     (folder / "figures" / "mine.svg").touch()
+    with (folder / "tables" / "rated.scores.csv").open("a") as edited:
+        edited.write("dog,animal\n")
     monkeypatch.setattr(score, "ROUND_PAIRS", 20)
     pairs = [(a, b) for a in PEOPLE for b in ANIMALS]
     metrics = Pipeline(built).score([Dataset("plain", *zip(*pairs, strict=True))], folder)
-    assert {path.name for path in folder.glob("*/*")} == {"mine.svg", "plain.scores.csv"}
+    left = {path.name for path in folder.glob("*/*")}
+    assert left == {"mine.svg", "rated.scores.csv", "plain.scores.csv"}
+    written = (folder / "tables" / "plain.scores.csv").read_bytes()
+    assert metrics["files"] == {"tables/plain.scores.csv": zlib.crc32(written)}
     assert metrics["datasets"]["plain"]["scorers"][0]["coverage"]["scored"] == len(pairs)
     sheet = rows_of(folder / "tables" / "plain.scores.csv")
     assert [(row["premise"], row["hypothesis"]) for row in sheet] == pairs
