@@ -100,6 +100,8 @@ def _choose(lexicon: Lexicon, left: list[Reading], right: list[Reading]) -> tupl
         return left[0], right[0]
     lefts, rights = ([(each, shape_of(each.phrase)) for each in side] for side in (left, right))
     pairs = [(a.score + b.score + _agreement(x, y), a, b) for a, x in lefts for b, y in rights]
+    if [each.phrase for each in left] == [each.phrase for each in right]:
+        pairs = [(score, a, b) for score, a, b in pairs if a.phrase == b.phrase]  # It is one text.
     floor = max(score for score, _, _ in pairs) - _DECISIVE
     close = [pair for pair in pairs if pair[0] >= floor]
     if len(close) > 1:

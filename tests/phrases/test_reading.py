@@ -141,6 +141,15 @@ def test_argument_counts_settle_a_shape_only_when_needed():
     assert plain.asked == 0
 
 
+def test_one_text_has_one_reading_on_both_sides():
+    words, text = (
+        Words(("contract/VERB", Relation.SUBJECT, "note/NOUN")),
+        "gold note or note contract",
+    )
+    premise, hypothesis = read_pair(words, text, text.upper())
+    assert premise == hypothesis
+
+
 def test_a_shape_outranks_counts_and_tags_outrank_a_shape():
     assert spell(read("sign contract", "sv")) == "sign/NOUN contract/VERB"
     assert spell(read("sign/VERB contract", "sv")) == "sign/VERB contract/NOUN"
