@@ -85,7 +85,7 @@ class Model:
         """Score one pair, or raise `Unscorable` with the reason why it has no score."""
         both = [(premise, hypothesis), (hypothesis, premise)]
         [(left, right), _], scores = self._score(both, model, measure, shape)
-        [(chosen, (values, [reason, no_reverse]))] = scores.items()
+        [(chosen, (values, [reason, no_reverse], [thin, _]))] = scores.items()
         with suggesting(self.lexicon):
             if reason or left is None or right is None:
                 raise Unscorable(reason)
@@ -98,7 +98,7 @@ class Model:
             found,
             verdict=score >= aligned.THRESHOLD,
             reverse_verdict=None if reverse is None else reverse >= aligned.THRESHOLD,
-            thin=any(word.thin for word in words),
+            thin=thin,
             evidence=words,
         )
 

@@ -27,6 +27,7 @@ ANSWERS = pa.schema(
     [
         ("score", pa.float64()),
         ("verdict", pa.bool_()),
+        ("thin", pa.bool_()),
         ("reason", pa.string()),
         ("premise_reading", pa.string()),
         ("hypothesis_reading", pa.string()),
@@ -81,10 +82,10 @@ class Results(ExitStack):
 
 def answers(scored: Scored, chosen: Scorer) -> pa.RecordBatch:
     """One scorer's answer to each pair. Only the default scorer is calibrated to give verdicts."""
-    values, reasons = scored.scores[chosen]
+    values, reasons, thin = scored.scores[chosen]
     verdicts = pa.array(values >= THRESHOLD, mask=np.isnan(values) | (chosen != DEFAULT))
     readings = ([reading[side] for reading in scored.readings] for side in (0, 1))
-    return pa.record_batch([_nullable(values), verdicts, reasons, *readings], schema=ANSWERS)
+    return pa.record_batch([_nullable(values), verdicts, thin, reasons, *readings], schema=ANSWERS)
 
 
 def _sheet(piece: Dataset, scored: Scored) -> pa.Table:
@@ -98,7 +99,7 @@ def _sheet(piece: Dataset, scored: Scored) -> pa.Table:
     }
     columns = {name: column for name, column in given.items() if column is not None}
     columns |= zip(ANSWERS.names, answers(scored, lead).columns, strict=True)
-    others = {":".join(s): _nullable(v) for s, (v, _) in scored.scores.items() if s != DEFAULT}
+    others = {":".join(s): _nullable(v.values) for s, v in scored.scores.items() if s != DEFAULT}
     return pa.table(columns | others)
 
 

@@ -128,7 +128,7 @@ def correlations(model: Model, paths: list[Path]) -> Iterator[Row]:
         assert dataset.ratings is not None
         found = score_dataset(model.lexicon, dataset, SIMILARITIES, model.settings.score).scores
         cosines = np.array([_profile_cosine(model, pair) for pair in dataset.read(model.lexicon)])
-        columns = [*(values for values, _ in found.values()), cosines]
+        columns = [*(each.values for each in found.values()), cosines]
         filled = (np.nan_to_num(values, nan=np.nanmedian(values)) for values in columns)
         yield dataset.name, *(f"{spearman(values, dataset.ratings):.2f}" for values in filled)
 

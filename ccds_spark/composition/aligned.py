@@ -1,5 +1,6 @@
 """The default scorer: align two phrases by their grammar, and weigh the evidence for each step."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -50,17 +51,25 @@ class Comparison(NamedTuple):
     word_class: str
 
 
+class Judged(NamedTuple):
+    """A pair's best alignment."""
+
+    score: float
+    steps: Alignment
+    thin: bool  # whether the evidence for any step is
+
+
 def probabilities(lexicon: Lexicon, pairs: Sequence[Pair]) -> list[float | str]:
     """Each pair's score, or the reason why it has none."""
-    return [best if isinstance(best, str) else best[0] for best in _best(lexicon, pairs)]
+    return [best if isinstance(best, str) else best.score for best in judge(lexicon, pairs)]
 
 
 def explain(lexicon: Lexicon, pair: Pair) -> tuple[WordEvidence, ...]:
     """The steps of a pair's best alignment. A word that stays the same has none."""
-    [best] = _best(lexicon, [pair])
+    [best] = judge(lexicon, [pair])
     if isinstance(best, str):
         raise Unscorable(best)
-    return tuple(_explain(lexicon, step) for step in best[1])
+    return tuple(_explain(lexicon, step) for step in best.steps)
 
 
 def compare(lexicon: Lexicon, x: str, y: str) -> Comparison:
@@ -97,7 +106,7 @@ def _row(lexicon: Lexicon, word: str) -> int:
     return row
 
 
-def _best(lexicon: Lexicon, pairs: Sequence[Pair]) -> Iterator[tuple[float, Alignment] | str]:
+def judge(lexicon: Lexicon, pairs: Sequence[Pair]) -> Iterator[Judged | str]:
     """Each pair's best alignment with its score, or the reason why none has a score."""
     options = [alignments(*pair) for pair in pairs]
     every = [alignment for each in options for alignment in each]
@@ -110,11 +119,13 @@ def _best(lexicon: Lexicon, pairs: Sequence[Pair]) -> Iterator[tuple[float, Alig
         except Unscorable as error:
             reasons[x, y] = str(error)
 
+    thin = {step for step, found in comparisons.items() if is_thin(lexicon, found)}
     scores = iter(_scores(lexicon, every, comparisons).tolist())
     for each in options:
         scored = [(next(scores), alignment) for alignment in each]
         if usable := [option for option in scored if reasons.keys().isdisjoint(option[1])]:
-            yield max(usable, key=lambda option: option[0])
+            score, steps = max(usable, key=lambda option: option[0])
+            yield Judged(score, steps, not thin.isdisjoint(steps))
         else:
             yield next(reasons[step] for step in each[0] if step in reasons)
 
@@ -169,6 +180,6 @@ def _explain(lexicon: Lexicon, step: Step) -> WordEvidence:
 
 
 def is_thin(lexicon: Lexicon, found: Comparison) -> bool:
-    matches = np.expm1(lexicon.taxonomy.trait("matches")[list(found.rows)]).round()
-    unmatched = found.word_class == "noun" and matches.min() < FEW_MATCHES
-    return bool(unmatched or min(map(lexicon.frequency, (found.x, found.y))) < RARE)
+    matches = round(math.expm1(min(lexicon.taxonomy.trait("matches")[row] for row in found.rows)))
+    unmatched = found.word_class == "noun" and matches < FEW_MATCHES
+    return unmatched or min(map(lexicon.frequency, (found.x, found.y))) < RARE

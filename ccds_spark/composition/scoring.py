@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,7 +29,7 @@ BLOCK_DENSITIES = 64
 Meaning: TypeAlias = Floats | Density | str
 """What a phrase means, or the reason why it means nothing."""
 
-Outcome: TypeAlias = float | str
+Outcome: TypeAlias = float | aligned.Judged | str
 """A pair's score, or the reason why it has none."""
 
 
@@ -37,6 +38,25 @@ class Scores(NamedTuple):
 
     values: Floats
     reasons: list[str | None]
+    thin: list[bool | None]  # whether the evidence is; only the default scorer can tell
+
+    @classmethod
+    def of(cls, outcomes: Sequence[Outcome]) -> "Scores":
+        values = (x.score if isinstance(x, aligned.Judged) else x for x in outcomes)
+        return cls(
+            np.array([np.nan if isinstance(x, str) else x for x in values], dtype=np.float64),
+            [x if isinstance(x, str) else None for x in outcomes],
+            [x.thin if isinstance(x, aligned.Judged) else None for x in outcomes],
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Scores"]) -> "Scores":
+        values, reasons, thin = zip(*parts, strict=True)
+        return cls(np.concatenate(values), list(chain(*reasons)), list(chain(*thin)))
+
+    def take(self, rows: list[int]) -> "Scores":
+        reasons, thin = [self.reasons[i] for i in rows], [self.thin[i] for i in rows]
+        return Scores(self.values[rows], reasons, thin)
 
 
 def score_phrases(
@@ -65,7 +85,7 @@ def score_phrases(
         for model, indices in rows.items()
     }
     return {
-        chosen: _scores(
+        chosen: Scores.of(
             [outcomes[source(chosen.model, i)][chosen.measure][i] for i in range(len(pairs))]
         )
         for chosen in scorers
@@ -81,7 +101,7 @@ def _score_model(
 ) -> dict[str, dict[int, Outcome]]:
     """For each measure, the outcome of each of these rows of `pairs`."""
     if model.compose is None:
-        found = aligned.probabilities(words.lexicon, [pairs[row] for row in rows])
+        found = list(aligned.judge(words.lexicon, [pairs[row] for row in rows]))
         return {measure: dict(zip(rows, found, strict=True)) for measure in measures}
     outcomes: dict[str, dict[int, Outcome]] = {measure: {} for measure in measures}
     capacity = BLOCK_DENSITIES if model.kind == "density" else 2 * BLOCK_PAIRS
@@ -144,8 +164,3 @@ def _is_transitive(phrase: Phrase) -> bool:
     if isinstance(phrase, Coordination):
         return _is_transitive(phrase.left) or _is_transitive(phrase.right)
     return isinstance(phrase, Clause) and bool(phrase.subject and phrase.object)
-
-
-def _scores(outcomes: list[Outcome]) -> Scores:
-    values = np.array([np.nan if isinstance(x, str) else x for x in outcomes], dtype=np.float64)
-    return Scores(values, [x if isinstance(x, str) else None for x in outcomes])

@@ -30,6 +30,7 @@ SCHEMA = pa.schema(
         ("measure", pa.string()),
         ("score", pa.float64()),
         ("reason", pa.string()),
+        ("thin", pa.bool_()),
         ("label", pa.bool_()),
         ("rating", pa.float64()),
         ("premise_reading", pa.string()),
@@ -50,12 +51,10 @@ def score_dataset(
 ) -> Scored:
     pairs = dataset.read(lexicon)
     read = {row: pair for row, pair in enumerate(pairs) if not isinstance(pair, str)}
-    scores = {}
-    for scorer, found in score_phrases(lexicon, list(read.values()), scorers, settings).items():
-        values = np.full(len(pairs), np.nan)
-        values[list(read)] = found.values
-        later = iter(found.reasons)
-        scores[scorer] = Scores(values, [p if isinstance(p, str) else next(later) for p in pairs])
+    unread = {row: pair for row, pair in enumerate(pairs) if isinstance(pair, str)}
+    order, refused = np.argsort([*read, *unread]).tolist(), Scores.of(list(unread.values()))
+    found = score_phrases(lexicon, list(read.values()), scorers, settings)
+    scores = {scorer: Scores.joined([each, refused]).take(order) for scorer, each in found.items()}
     spelt = [(None, None) if isinstance(p, str) else (spell(p[0]), spell(p[1])) for p in pairs]
     return Scored(spelt, scores)
 
@@ -90,12 +89,12 @@ def reassemble(parts: Sequence[Scored], rows: Sequence[int]) -> Scored:
     """Put the results for some parts of a dataset, which had these rows, back in its order."""
     order = np.argsort(rows).tolist()
     readings = [reading for part in parts for reading in part.readings]
-    scores = {}
-    for scorer in parts[0].scores:
-        values = np.concatenate([part.scores[scorer].values for part in parts])
-        reasons = [reason for part in parts for reason in part.scores[scorer].reasons]
-        scores[scorer] = Scores(values[order], [reasons[i] for i in order])
-    return Scored([readings[i] for i in order], scores)
+    scores = join_scores([part.scores for part in parts])
+    return Scored([readings[i] for i in order], {s: each.take(order) for s, each in scores.items()})
+
+
+def join_scores(parts: Sequence[dict[Scorer, Scores]]) -> dict[Scorer, Scores]:
+    return {scorer: Scores.joined([part[scorer] for part in parts]) for scorer in parts[0]}
 
 
 def score_table(dataset: Dataset, scored: Scored) -> pa.Table:
@@ -113,12 +112,13 @@ def score_table(dataset: Dataset, scored: Scored) -> pa.Table:
         "hypothesis_reading": pa.array(hypotheses),
     }
     tables = []
-    for (model, measure), (values, reasons) in scored.scores.items():
+    for (model, measure), (values, reasons, thin) in scored.scores.items():
         own = {
             "model": pa.repeat(model, size),
             "measure": pa.repeat(measure, size),
             "score": pa.array(values, mask=np.isnan(values)),
             "reason": reasons,
+            "thin": thin,
         }
         tables.append(pa.table(shared | own, schema=SCHEMA))
     return pa.concat_tables(tables)

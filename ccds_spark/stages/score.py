@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 
 from ccds_spark.composition.scorers import DEFAULT, Scorer, select
@@ -14,7 +13,13 @@ from ccds_spark.composition.scoring import Scores
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import recast_results
 from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.scored import Scored, reassemble, recast_dataset, score_dataset
+from ccds_spark.evaluation.scored import (
+    Scored,
+    join_scores,
+    reassemble,
+    recast_dataset,
+    score_dataset,
+)
 from ccds_spark.evaluation.sections import Json
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.illustrations import illustrate
@@ -57,7 +62,7 @@ def score(
                 kept[piece.pairs.name].append(scored.scores)
 
         # Without judgements there is nothing to resample, and too much text to send to a task.
-        work = [(dataset, _join(kept[dataset.name])) for dataset in datasets]
+        work = [(dataset, join_scores(kept[dataset.name])) for dataset in datasets]
         heavy = [each for each in work if each[0].judged]
         done = iter(tasks.map("score: metrics and recast", partial(_judge, model), heavy))
         judged = {d.name: next(done) if d.judged else _judge(model, (d, s)) for d, s in work}
@@ -98,16 +103,6 @@ def _run(tasks: Tasks, model: Model, pieces: list[_Piece], models: Sequence[str]
         reassemble([next(parts) for _ in split], [row for rows in split for row in rows])
         for split in splits
     ]
-
-
-def _join(pieces: list[dict[Scorer, Scores]]) -> dict[Scorer, Scores]:
-    return {
-        scorer: Scores(
-            np.concatenate([piece[scorer].values for piece in pieces]),
-            [reason for piece in pieces for reason in piece[scorer].reasons],
-        )
-        for scorer in pieces[0]
-    }
 
 
 def _split(dataset: Dataset, parallelism: int) -> list[list[int]]:

@@ -39,7 +39,7 @@ SENTENCES = [
 
 def one(lexicon, premise, hypothesis, model, measure):
     chosen = Scorer(model, measure)
-    values, reasons = score_phrases(lexicon, [(premise, hypothesis)], [chosen], SETTINGS)[chosen]
+    values, reasons, _ = score_phrases(lexicon, [(premise, hypothesis)], [chosen], SETTINGS)[chosen]
     return reasons[0] or values[0]
 
 
@@ -87,7 +87,7 @@ def test_every_scorer_gives_each_pair_a_score_or_a_reason():
     pairs = [*product(SHAPES, SHAPES[:3]), (SV, Word("unicorn/NOUN"))]
     results = score_phrases(MemoryLexicon(features=80), pairs, EVERY, SETTINGS)
     assert list(results) == EVERY
-    for values, reasons in results.values():
+    for values, reasons, _ in results.values():
         assert values.dtype == np.float64
         assert np.isfinite(values).tolist() == [reason is None for reason in reasons]
         assert not any(reasons[:21])  # All but the last three connectives.
@@ -97,7 +97,7 @@ def test_every_scorer_gives_each_pair_a_score_or_a_reason():
 def test_a_phrase_scores_one_against_itself():
     graded = [each for each in EVERY if each.measure.startswith(("r-", "sap", "sbap", "incl"))]
     pairs = [(phrase, phrase) for phrase in SHAPES[:7]]
-    for values, _ in score_phrases(MemoryLexicon(features=80), pairs, graded, SETTINGS).values():
+    for values, *_ in score_phrases(MemoryLexicon(features=80), pairs, graded, SETTINGS).values():
         assert_allclose(values, 1, rtol=1e-9)
 
 
@@ -107,7 +107,7 @@ def test_a_batch_in_small_blocks_equals_each_pair_alone(monkeypatch):
     scorers = select(["all", "density-gram-copy-object:r-js", "relational-copy-subject:lin"])
     monkeypatch.setattr(scoring, "BLOCK_PAIRS", 3)
     monkeypatch.setattr(scoring, "BLOCK_DENSITIES", 3)
-    for chosen, (values, reasons) in score_phrases(lexicon, pairs, scorers, SETTINGS).items():
+    for chosen, (values, reasons, _) in score_phrases(lexicon, pairs, scorers, SETTINGS).items():
         for pair, value, reason in zip(pairs, values, reasons, strict=True):
             assert one(lexicon, *pair, *chosen) == (reason or pytest.approx(value))
 
@@ -163,7 +163,7 @@ def test_negative_entries_reach_only_the_measures_that_can_take_them():
     lexicon.vectors["chase/VERB"] = -lexicon.vectors["chase/VERB"]
     scorers = [chosen for chosen in EVERY if chosen.model == "verb-only"]
     results = score_phrases(lexicon, [(VO, SV), (VO, SVO)], scorers, SETTINGS)
-    for (_, measure), (_, reasons) in results.items():
+    for (_, measure), (_, reasons, _) in results.items():
         assert reasons[1] is None
         if measure in ("sapinc", "cosine", "euclidean"):
             assert reasons[0] is None

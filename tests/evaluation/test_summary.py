@@ -30,7 +30,7 @@ def summary(good=GOOD, **judgements):
         "d", [f"w{i}" for i in range(SIZE)], [f"w{i ^ 1}" for i in range(SIZE)], **judgements
     )
     scores = {
-        scorer: Scores(values, [MARKUP if np.isnan(value) else None for value in values])
+        scorer: Scores.of([MARKUP if np.isnan(value) else value for value in values])
         for scorer, values in ((DEFAULT, good), (BASELINE, CHANCE))
     }
     result = summarise(dataset, scores, ScoreSettings(resamples=200))

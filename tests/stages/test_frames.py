@@ -30,6 +30,7 @@ def test_a_frame_keeps_its_rows_and_gains_the_models_answers(spark, built):
         default, additive = (model.entails(*row[1:3], name) for name in (None, "additive"))
         assert (row.score, row.add_score) == pytest.approx((default.score, additive.score), 1e-5)
         assert (row.verdict, row.add_verdict, row.reason) == (default.verdict, None, None)
+        assert (row.thin, row.add_thin) == (any(each.thin for each in default.evidence), None)
         assert row.premise_reading == default.premise
     assert [(row.score, row.verdict, row.reason) for row in rows[2:]] == [
         (None, None, "empty phrase"),

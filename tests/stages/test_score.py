@@ -63,6 +63,12 @@ def test_only_the_verb_object_set_is_recast(out):
     assert set(pq.read_table(out / "recast.parquet")["entry"].to_pylist()) == set(range(24))
 
 
+def test_the_job_says_which_evidence_is_thin(built, tmp_path):
+    (tmp_path / "p.csv").write_text("yak,animal\nzyzzyva,dog\nsign contract,write contract\n")
+    Pipeline(built).score(tmp_path / "p.csv", tmp_path)
+    assert pq.read_table(tmp_path / "scores.parquet")["thin"].to_pylist() == [True, None, False]
+
+
 def test_entails_gives_its_reading_or_its_reason(built):
     model = Model.open(built)
     found = model.entails("The farmers signed a contract", "person/NOUN write agreement")
