@@ -38,8 +38,9 @@ def test_format_1_opens_whole(store):
 def test_format_1_takes_more_text(spark, store, tmp_path):
     (tmp_path / "more.txt").write_text("A dog ate fruit.")
     before, stages = Model.open(store), Pipeline(store)
+    dogs = before.frequency("dog/NOUN")
     stages.ingest(tmp_path / "more.txt")
     stages.count()
     after = stages.build()
     assert after.provenance["frame"] == before.provenance["frame"]
-    assert after.frequency("dog/NOUN") == before.frequency("dog/NOUN") + 1
+    assert after.frequency("dog/NOUN") == dogs + 1
