@@ -1,6 +1,6 @@
 """Time a refresh beside a full build, in one warm Spark session.
 
-    python scripts/benchmark_refresh.py FILE... [--work DIR]
+    python scripts/benchmark_refresh.py FILE... [--dataset FILE] [--work DIR]
 
 The store is built from all the files but the last, which is then added, and then removed again.
 """
@@ -13,7 +13,10 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
+
 from ccds_spark import Model
+from ccds_spark.evaluation.datasets import Dataset, read_dataset
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.stages.session import session
 
@@ -31,7 +34,14 @@ def timed_run(title: str, store: Path, corpus: Path) -> tuple[float, float]:
     return counting, whole
 
 
-def benchmark(files: list[Path], work: Path) -> None:
+def print_movement(before: Model, after: Model, dataset: Dataset) -> None:
+    pairs = list(zip(dataset.premises, dataset.hypotheses, strict=True))
+    for name in "aligned", "density-context":
+        moved = abs(after.score_pairs(pairs, name) - before.score_pairs(pairs, name))
+        print(f"{name} moves by {np.nanmean(moved):.4f} on average, {np.nanmax(moved):.3f} at most")
+
+
+def benchmark(files: list[Path], dataset: Path | None, work: Path) -> None:
     corpus, store = work / "corpus", work / "store"
     corpus.mkdir()
     with session(None, {}):
@@ -40,7 +50,10 @@ def benchmark(files: list[Path], work: Path) -> None:
             shutil.copy(file, corpus)
         full = timed_run("a full build", store, corpus)
         added = shutil.copy(files[-1], corpus)
+        before = Model.open(store)
         adding = timed_run("adding a file", store, corpus)
+        if dataset:
+            print_movement(before, Model.open(store), read_dataset(dataset))
         Path(added).unlink()
         removing = timed_run("removing it", store, corpus)
     for title, (counting, whole) in ("adding", adding), ("removing", removing):
@@ -56,10 +69,11 @@ def benchmark(files: list[Path], work: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("--dataset", type=Path, help="show how far its scores move")
     parser.add_argument("--work", help="a folder with room for three stores")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(dir=options.work) as work:
-        benchmark(options.files, Path(work))
+        benchmark(options.files, options.dataset, Path(work))
 
 
 if __name__ == "__main__":

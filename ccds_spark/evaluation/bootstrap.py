@@ -8,6 +8,7 @@ import numpy as np
 from ccds_spark.arrays import Floats, Ints
 
 CONFIDENCE = 0.95
+MIN_GROUPS = 5  # Fewer agree by chance so often that an interval or a p-value would mislead.
 _BLOCK = 1 << 16  # Weights made at a time: few enough to stay in the processor's cache.
 _MIN_ROWS = 64  # Each block costs a statistic one sort.
 
@@ -33,9 +34,11 @@ def reversal_groups(premises: Sequence[str], hypotheses: Sequence[str]) -> Ints:
 
 
 def resample(statistic: Statistic, groups: Ints, resamples: int, seed: int) -> Floats:
-    """A statistic's values when whole groups are drawn with replacement."""
+    """A statistic's values when whole groups are drawn with replacement; none for too few."""
     distinct, members = np.unique(groups, return_inverse=True)
     size = len(distinct)
+    if size < MIN_GROUPS:
+        return statistic(np.ones((1, len(groups))))[..., :0]
     random = np.random.default_rng(seed)
     step = max(_MIN_ROWS, _BLOCK // len(groups))
     values = []

@@ -133,8 +133,6 @@ class _Judge:
         }
 
     def _resample(self, statistics: Callable[[Floats | None], Floats], groups: Ints) -> Floats:
-        if len(np.unique(groups)) < 2:  # Nothing would vary.
-            return np.empty((len(statistics(None)), 0))
         return bootstrap.resample(statistics, groups, self.settings.resamples, self.settings.seed)
 
 

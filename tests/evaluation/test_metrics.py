@@ -97,11 +97,11 @@ def test_rater_agreement_leaves_each_rater_out():
 
 
 def test_resampling_keeps_groups_together_and_repeats_with_its_seed():
-    groups = np.array([7, 7, 3, 3, 9, 9])
+    groups = np.array([7, 7, 3, 3, 9, 9, 1, 1, 4, 4])
     weights = bootstrap.resample(np.transpose, groups, 200, seed=1)
-    assert weights.shape == (6, 200)
+    assert weights.shape == (10, 200)
     assert (weights[0::2] == weights[1::2]).all()
-    assert (weights.sum(0) == 6).all()
+    assert (weights.sum(0) == 10).all()
     assert (weights == bootstrap.resample(np.transpose, groups, 200, seed=1)).all()
     assert (weights != bootstrap.resample(np.transpose, groups, 200, seed=2)).any()
 

@@ -61,6 +61,14 @@ def test_a_scorer_that_equals_the_baseline_gains_nothing():
     assert (test["p"], test["difference"]) == (1, {"value": 0, "low": 0, "high": 0})
 
 
+def test_two_pairs_give_no_interval_and_no_test():
+    dataset = Dataset("two", ["a", "b"], ["c", "d"], np.array([True, False]))
+    right, wrong = Scores.of([1.0, 0.0]), Scores.of([0.0, 1.0])
+    ours = summarise(dataset, {DEFAULT: right, BASELINE: wrong}, ScoreSettings())["scorers"][0]
+    assert ours["metrics"]["auc"] == {"value": 1, "low": None, "high": None}
+    assert ours["against_baseline"]["p"] is None
+
+
 def test_reversals_are_resampled_together():
     # Every draw of whole groups is half positive, so tied scores have a fixed precision.
     result = summary(np.ones(SIZE), labels=LABELS)["scorers"][0]
