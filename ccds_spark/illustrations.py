@@ -12,7 +12,7 @@ from ccds_spark.composition.scoring import Scores
 from ccds_spark.errors import Unscorable
 from ccds_spark.evaluation.datasets import Dataset
 from ccds_spark.evaluation.overview import leading
-from ccds_spark.evaluation.sections import Json
+from ccds_spark.evaluation.plain import Json
 from ccds_spark.model import Model
 
 ERRORS = 10  # of each kind

@@ -16,9 +16,9 @@ from ccds_spark.composition.aligned import THRESHOLD
 from ccds_spark.composition.scorers import DEFAULT, Scorer
 from ccds_spark.evaluation.datasets import Dataset
 from ccds_spark.evaluation.illustrated import file_stems
+from ccds_spark.evaluation.plain import Json
 from ccds_spark.evaluation.report import report_files
 from ccds_spark.evaluation.scored import SCHEMA, Scored, score_table
-from ccds_spark.evaluation.sections import Json
 from ccds_spark.evaluation.spreadsheets import to_csv
 from ccds_spark.export import parquet_writer, write_parquet
 from ccds_spark.model import Model

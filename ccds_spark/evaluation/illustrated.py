@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from ccds_spark.display import Grid, Row
 from ccds_spark.evaluation import figures
 from ccds_spark.evaluation.overview import label, leading, overview
-from ccds_spark.evaluation.sections import Figure, Json, Section, dataset_section, recast_section
+from ccds_spark.evaluation.plain import Json
+from ccds_spark.evaluation.sections import Figure, Section, dataset_section, recast_section
 from ccds_spark.words import split
 
 ERRORS = {

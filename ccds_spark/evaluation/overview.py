@@ -3,11 +3,11 @@
 from ccds_spark.composition.scorers import DEFAULT
 from ccds_spark.display import Grid, Row
 from ccds_spark.evaluation import figures
+from ccds_spark.evaluation.plain import Json
 from ccds_spark.evaluation.sections import (
     HEADINGS,
     UNDEFINED,
     Figure,
-    Json,
     Section,
     against_baseline,
     estimate,

@@ -1,7 +1,6 @@
 """The scored entries of a recast, as a summary and as a table."""
 
 from dataclasses import dataclass
-from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +9,7 @@ from ccds_spark.arrays import Bools, Floats, Ints
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation import bootstrap
 from ccds_spark.evaluation.metrics import auc
-
-Json: TypeAlias = dict[str, Any]
+from ccds_spark.evaluation.plain import Json, number
 
 MEASURES = ("inclusion", "apinc", "bapinc", "sapinc", "sbapinc")
 ORDERS = ("aligned", "swapped")
@@ -143,13 +141,9 @@ class Recast:
         cuts = entries.searchsorted(np.arange(0, len(scores) + SAMPLE_SIZE, SAMPLE_SIZE))
         samples = map(slice, cuts[:-1], cuts[1:])
         return {
-            "value": _number(auc(values, labels)),
-            "low": _number(low),
-            "high": _number(high),
-            "samples": [_number(auc(values[sample], labels[sample])) for sample in samples],
+            "value": number(auc(values, labels)),
+            "low": number(low),
+            "high": number(high),
+            "samples": [number(auc(values[sample], labels[sample])) for sample in samples],
             "scored": len(entries),
         }
-
-
-def _number(value: float) -> float | None:
-    return None if np.isnan(value) else float(value)

@@ -7,7 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ccds_spark.display import align, printable
 from ccds_spark.evaluation.illustrated import illustrated_sections
 from ccds_spark.evaluation.overview import judged, main_table, overview
-from ccds_spark.evaluation.sections import Json, Section, sections
+from ccds_spark.evaluation.plain import Json
+from ccds_spark.evaluation.sections import Section, sections
 from ccds_spark.evaluation.spreadsheets import result_tables, to_csv, to_latex
 
 _TEXT_REASONS = 3

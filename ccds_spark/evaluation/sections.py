@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ccds_spark.display import Grid, Row
-
-Json: TypeAlias = dict[str, Any]
+from ccds_spark.evaluation.plain import Json
 
 HEADINGS = {
     "spearman": "Spearman",

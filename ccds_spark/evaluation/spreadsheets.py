@@ -8,7 +8,7 @@ from pyarrow import csv
 
 from ccds_spark.display import Grid, printable
 from ccds_spark.evaluation.illustrated import ERRORS
-from ccds_spark.evaluation.sections import Json
+from ccds_spark.evaluation.plain import Json
 
 _FORMULA = r"^([\t\r\n]|[\s\p{Z}]*[-=+@＝＋－＠])"
 

@@ -13,8 +13,8 @@ from ccds_spark.composition.scoring import Scores
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation import bootstrap, metrics, thresholds
 from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.plain import Json, number
 
-Json: TypeAlias = dict[str, Any]
 Metric: TypeAlias = Callable[..., Any]
 
 RATING_SCALE = (1, 7)
@@ -38,7 +38,7 @@ def summarise(dataset: Dataset, scores: Mapping[Scorer, Scores], settings: Score
     if labels is not None:
         summary["positives"] = int(labels.sum())
     if dataset.raters is not None:
-        summary["rater_agreement"] = _number(metrics.rater_agreement(dataset.raters))
+        summary["rater_agreement"] = number(metrics.rater_agreement(dataset.raters))
 
     rows = {scorer: _describe(scorer, each) for scorer, each in scores.items()}
     if dataset.judged:
@@ -96,9 +96,9 @@ class _Judge:
         held_out = None
         if labels is not None and 0 < labels.sum() < len(labels):
             threshold = thresholds.best_threshold(scores, labels)
-            tuned = map(_number, _decision_metrics(scores >= threshold, labels, None))
+            tuned = map(number, _decision_metrics(scores >= threshold, labels, None))
             result["tuned"] = dict(zip(DECISION_METRICS, tuned, strict=True))
-            result["tuned"]["threshold"] = _number(threshold)
+            result["tuned"]["threshold"] = number(threshold)
             if np.ptp(groups):
                 held_out = thresholds.held_out_decisions(scores, labels, groups, self.settings.seed)
 
@@ -129,7 +129,7 @@ class _Judge:
             "metric": name,
             "pairs": int(both.sum()),
             "difference": _estimate(difference(None)[0], resampled),
-            "p": _number(bootstrap.p_value(resampled)),
+            "p": number(bootstrap.p_value(resampled)),
         }
 
     def _resample(self, statistics: Callable[[Floats | None], Floats], groups: Ints) -> Floats:
@@ -143,8 +143,4 @@ def _decision_metrics(decisions: Bools, labels: Bools, weights: Floats | None) -
 
 def _estimate(value: float, resampled: Floats) -> Json:
     low, high = bootstrap.interval(resampled)
-    return {"value": _number(value), "low": _number(low), "high": _number(high)}
-
-
-def _number(value: float) -> float | None:
-    return float(value) if np.isfinite(value) else None
+    return {"value": number(value), "low": number(low), "high": number(high)}

@@ -12,7 +12,8 @@ import numpy as np
 
 from ccds_spark.algebra import skew
 from ccds_spark.arrays import Floats
-from ccds_spark.evaluation.sections import Grid, Json, Row, Section
+from ccds_spark.evaluation.plain import Json
+from ccds_spark.evaluation.sections import Grid, Row, Section
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import NO_EVIDENCE, figure
 from ccds_spark.experiments.recount import Recount

@@ -10,10 +10,11 @@ from ccds_spark.arrays import Floats
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation.datasets import Dataset
 from ccds_spark.evaluation.metrics import auc
+from ccds_spark.evaluation.plain import Json
 from ccds_spark.evaluation.recast import RecastOptions
 from ccds_spark.evaluation.recast_results import MEASURES, ORDERS, Recast
 from ccds_spark.evaluation.scored import recast_dataset
-from ccds_spark.evaluation.sections import Grid, Json, Row, Section, recast_section
+from ccds_spark.evaluation.sections import Grid, Row, Section, recast_section
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon, Weighting

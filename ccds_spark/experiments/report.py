@@ -1,7 +1,8 @@
 """The experiments' results, as one HTML page and as text for the terminal."""
 
 from ccds_spark.evaluation import report
-from ccds_spark.evaluation.sections import Json, Section
+from ccds_spark.evaluation.plain import Json
+from ccds_spark.evaluation.sections import Section
 from ccds_spark.experiments import case_study, conjunctions, tables, word_pairs
 from ccds_spark.experiments.cells import UNAVAILABLE
 

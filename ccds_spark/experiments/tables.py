@@ -9,8 +9,9 @@ import numpy as np
 from ccds_spark.composition.scorers import BASELINE, Scorer
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.plain import Json
 from ccds_spark.evaluation.scored import Scored, score_dataset
-from ccds_spark.evaluation.sections import Grid, Json, Row, Section, dataset_section, share_scored
+from ccds_spark.evaluation.sections import Grid, Row, Section, dataset_section, share_scored
 from ccds_spark.evaluation.summary import DECISION_METRICS, summarise
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure

@@ -11,7 +11,8 @@ import numpy as np
 
 from ccds_spark.algebra.density import Density
 from ccds_spark.arrays import Floats
-from ccds_spark.evaluation.sections import Grid, Json, Row, Section
+from ccds_spark.evaluation.plain import Json
+from ccds_spark.evaluation.sections import Grid, Row, Section
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import NO_EVIDENCE, beside, figure
 from ccds_spark.experiments.recount import Recount

@@ -11,7 +11,7 @@ from ccds_spark import __version__, files
 from ccds_spark.counting.text import Text
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.sections import Json
+from ccds_spark.evaluation.plain import Json
 from ccds_spark.experiments import case_study, conjunctions, printed, tables, word_pairs
 from ccds_spark.experiments.recount import Counts, Recount, Recounter
 from ccds_spark.experiments.report import render_page

@@ -13,6 +13,7 @@ from ccds_spark.composition.scoring import Scores
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import recast_results
 from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.evaluation.plain import Json
 from ccds_spark.evaluation.scored import (
     Scored,
     join_scores,
@@ -20,7 +21,6 @@ from ccds_spark.evaluation.scored import (
     recast_dataset,
     score_dataset,
 )
-from ccds_spark.evaluation.sections import Json
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.illustrations import illustrate
 from ccds_spark.model import Model
