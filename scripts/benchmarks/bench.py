@@ -1,0 +1,60 @@
+"""What every part of the benchmark works with."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+from ccds_spark import Model
+
+T = TypeVar("T")
+
+
+class Disagreement(Exception):
+    """Two outputs that should be the same are not, so their times mean nothing."""
+
+
+@dataclass
+class Bench:
+    corpus: list[str]
+    datasets: list[str]
+    work: Path  # an empty folder, which is deleted afterwards
+    store: Path  # the corpus's store, with the default settings; it is built if need be
+
+    @cached_property
+    def model(self) -> Model:
+        command("run", "--store", self.store, "--corpus", *self.corpus)
+        return Model.open(self.store)
+
+
+def timed(work: Callable[[], T]) -> tuple[float, T]:
+    started = time.perf_counter()
+    result = work()
+    return time.perf_counter() - started, result
+
+
+def command(*arguments: str | Path) -> float:
+    """The seconds that `ccds-spark` takes, from a cold start."""
+    return program(sys.executable, "-m", "ccds_spark", *arguments)
+
+
+def program(*arguments: str | Path) -> float:
+    seconds, done = timed(lambda: subprocess.run(arguments, capture_output=True, text=True))
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, arguments))} failed:\n{done.stderr}")
+    return seconds
+
+
+def require(agree: bool, what: str) -> None:
+    if not agree:
+        raise Disagreement(what)
+
+
+def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A table whose first column is text, and whose others are figures."""
+    first, *rest = (f"| {' | '.join(row)} |" for row in [header, *rows])
+    return "\n".join([first, "|---|" + "--:|" * (len(header) - 1), *rest])
