@@ -38,9 +38,10 @@ def test_one_text_reads_the_same_in_every_format(tmp_path, content):
 
 
 @pytest.mark.parametrize("writer", [samples.conll, samples.vertical])
-def test_documents_keep_their_ids_across_blocks(tmp_path, writer):
+@pytest.mark.parametrize("ending", ["\n", " \n"])
+def test_documents_keep_their_ids_across_blocks(tmp_path, writer, ending):
     with samples.small_blocks():
-        found = load(write(tmp_path / "corpus", writer(DOCS)), shares=3)
+        found = load(write(tmp_path / "corpus", writer(DOCS).replace("\n", ending)), shares=3)
     assert sorted(found) == sorted(samples.expected(DOCS))
 
 

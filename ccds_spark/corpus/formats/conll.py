@@ -17,7 +17,7 @@ SUFFIXES = (".conllu", ".conll", ".conllx", ".conll10")
 OPENING = r"(#.*\n\s*)*1(-\d+)?\t([^\t\n]*\t){6}"
 
 _COLUMNS = {"position": 0, "word": 1, "lemma": 2, "head": 6, "relation": 7}
-_ids = re.compile(r"# ?newdoc id ?= *(\S.*)").findall
+_ids = re.compile(r"# ?newdoc id ?= *(\S(?:.*\S)?)").findall
 
 
 def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[Block]:
