@@ -35,6 +35,10 @@ class Source:
     format: str  # a key of `FORMATS`, or "zip"
     place: str = field(default="", compare=False)  # the path, named by the user, that led to it
 
+    def row(self) -> tuple[str, int, int, str, str]:
+        """As in the `sources` table. `dataclasses.astuple` is too slow for many small files."""
+        return self.path, self.size, self.modified, self.format, self.place
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -61,24 +65,25 @@ def find_sources(
     whose size and time are the same is not opened. Images, spreadsheets and the like are left out
     with a warning, or refused if there is nothing else.
     """
+    given = files.absolute(location)
     folders = (files.absolute(folder).rstrip("/") + "/" for folder in exclude)
-    excluded = tuple(name for name in folders if not files.absolute(location).startswith(name))
+    excluded = tuple(name for name in folders if not given.startswith(name))
     found: dict[str, Source] = {}
     visited: set[str] = set()
     foreign: list[str] = []
-    for match in _matches(location).items():
-        for name, path, entry in _walk(*match, files.absolute(match[0]), excluded, visited):
-            old = (known or {}).get(path)
+    for match, top in _matches(location).items():
+        for name, path, entry in _walk(match, top, files.absolute(match), excluded, visited):
+            old = None if known is None else known.get(path)
             if old and (old.size, old.modified) == (entry.size, entry.mtime_ns):
                 found[path] = old
-            elif entry.size and is_foreign(name, settings) and path != files.absolute(location):
+            elif entry.size and is_foreign(name, settings) and path != given:
                 foreign.append(name)
             elif entry.size:
                 # A link's own name tells the format: its target may be named by a hash.
                 found[path] = Source(path, entry.size, entry.mtime_ns, _format(name, settings))
     _leave_out(foreign, anything_else=bool(found))
     if not found:
-        inside = f"{files.absolute(location)}/" in excluded
+        inside = f"{given}/" in excluded
         apart = " apart from the store, which needs another folder" if inside else ""
         raise NoSources(f"{os.fspath(location)}: nothing to read; the corpus is empty{apart}")
     return [found[path] for path in sorted(found)]

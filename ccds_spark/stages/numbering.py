@@ -12,7 +12,7 @@ from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.writing import write_table
 
-_PENDING_ROWS = 4_000_000
+_BATCH_ROWS = 4_000_000
 
 
 def number(job: Job, snapshot: Snapshot, drafts: Sequence[File]) -> tuple[File, int]:
@@ -40,7 +40,7 @@ def look_up(root: str, words: File, spellings: pa.ChunkedArray) -> Ints:
     """The id of each spelling. The whole vocabulary is never in memory."""
     encoded = spellings.combine_chunks().dictionary_encode()
     ids = np.zeros(len(encoded.dictionary), np.int32)
-    for rows in TableReader(root, "words", [words]).batches(_PENDING_ROWS, ["word", "id"]):
+    for rows in TableReader(root, "words", [words]).batches(_BATCH_ROWS, ["word", "id"]):
         at = pc.index_in(rows["word"], encoded.dictionary)
         ids[numbers(at.drop_null())] = numbers(rows["id"].filter(at.is_valid()))
     return ids[numbers(encoded.indices)]
@@ -49,7 +49,7 @@ def look_up(root: str, words: File, spellings: pa.ChunkedArray) -> Ints:
 def _totals(drafts: TableReader) -> pa.Table:
     """Each word's total, summed as the lists stream by, so that memory follows the vocabulary."""
     totals = drafts.schema.empty_table()
-    for rows in drafts.batches(_PENDING_ROWS):
+    for rows in drafts.batches(_BATCH_ROWS):
         sums = pa.concat_tables([totals, rows]).group_by("word").aggregate([("count", "sum")])
         totals = pa.table([sums["word"], sums["count_sum"]], schema=drafts.schema)
     return totals

@@ -1,7 +1,6 @@
 """Make a segment's text, take files out of it, and join small ones."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import astuple
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -20,13 +19,13 @@ from ccds_spark.store.writing import TableWriter, write_table
 
 Tables: TypeAlias = dict[str, list[File]]
 
-SMALL_FILE_BYTES = 8_000_000
+_JOINED_BYTES = 16_000_000  # Token files are joined up to this size.
 
 
 def text_part(
     root: str, reading: dict[str, Any], sources: Sequence[Source], tables: Tables
 ) -> Part:
-    listed = sorted(map(astuple, sources))
+    listed = sorted(map(Source.row, sources))
     table = write_table(root, "sources", list(zip(*listed, strict=True)))
     return Part(
         {"reading": reading, "sources": fingerprint(listed)}, {**tables, "sources": [table]}
@@ -94,7 +93,7 @@ def join_texts(job: Job, texts: Sequence[Part], words: int) -> Part:
     tables = gather((text.tables for text in texts), "tokens", "frequencies", "skipped")
     runs: list[list[File]] = []
     for file in sorted(tables["tokens"], key=lambda file: file.size):
-        if not runs or sum(each.size for each in runs[-1]) + file.size > 2 * SMALL_FILE_BYTES:
+        if not runs or sum(each.size for each in runs[-1]) + file.size > _JOINED_BYTES:
             runs.append([])
         runs[-1].append(file)
     several = [run for run in runs if len(run) > 1]

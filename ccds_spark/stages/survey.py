@@ -1,14 +1,14 @@
 """Compare the corpus's files with those that the store holds, without Spark."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import astuple, dataclass, replace
-from pathlib import PurePosixPath
+from collections import ChainMap, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ccds_spark import files
 from ccds_spark.config import Overrides, Settings
 from ccds_spark.corpus.annotators import annotator_version
+from ccds_spark.corpus.blocks import file_name
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import NoSources, Source, find_sources
 from ccds_spark.errors import CcdsError, RemovalRefused
@@ -24,6 +24,14 @@ PER_PATH = ("ingest.format", "ingest.encoding")
 class Arrival(NamedTuple):
     source: Source
     how: IngestSettings
+
+
+class _Reading(NamedTuple):
+    """One way of reading files."""
+
+    how: IngestSettings
+    keys: dict[str, Any]  # the same, as a snapshot remembers it
+    known: dict[str, Source]  # the store's files that were read in this way
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class Survey:
         """A fingerprint of the corpus that the store will hold."""
         after = {path: self.held[path] for path in self.held.keys() - self.dropped}
         after |= {path: arrival.source for path, arrival in self.arrivals.items()}
-        return fingerprint([self.corpus, sorted(map(astuple, after.values()))])
+        return fingerprint([self.corpus, sorted(map(Source.row, after.values()))])
 
     def check_removal(self, limit: float) -> None:
         advice = "the store is unchanged; if that is meant, pass --allow-removal"
@@ -89,10 +97,8 @@ def survey(
     forget: Sequence[files.Location] = (),
 ) -> Survey:
     """Look at some locations and, to rescan, at those that the store remembers."""
-    held, recipes = {}, {}
-    for segment in snapshot.segments:
-        for source in sources_of(root, segment.text):
-            held[source.path], recipes[source.path] = source, segment.text.recipe["reading"]
+    texts = [(segment.text, sources_of(root, segment.text)) for segment in snapshot.segments]
+    held = {source.path: source for _, sources in texts for source in sources}
     forgotten = set(map(files.anchored, forget))
     if unknown := forgotten - snapshot.corpus.keys():
         raise CcdsError(
@@ -100,31 +106,34 @@ def survey(
         )
     corpus = {place: how for place, how in snapshot.corpus.items() if place not in forgotten}
     named = {files.anchored(location): location for location in locations}
-    scanned = {*named, *(place for place in corpus if rescan or _within(place, named))}
+    others = corpus.keys() - named.keys()
+    scanned = named.keys() | (others if rescan else _within(others, named))
     remembered = {key: value for key, value in snapshot.settings.items() if key not in PER_PATH}
 
     present: dict[str, Source] = {}
     arrivals, empty = {}, []
+    readings: dict[str, _Reading] = {}  # Most paths have the same settings.
     # Where paths overlap, the innermost says how a file is read.
     for place in sorted(scanned, key=lambda place: (-len(files.absolute(place)), place)):
         # Settings given with some paths are about those paths, apart from the annotator.
         own = place in named or not named
         given = {key: value for key, value in overrides.items() if own or key == "ingest.annotator"}
-        settings = Settings().override({**remembered, **corpus.get(place, {}), **given})
-        recipe = reading_recipe(settings.ingest)
-        known = {path: source for path, source in held.items() if recipes[path] == recipe}
+        keys = {**remembered, **corpus.get(place, {}), **given}
+        if (key := repr(keys)) not in readings:
+            readings[key] = _reading(Settings().override(keys), texts)
+        how, to_remember, known = readings[key]
         try:
-            found = find_sources(named.get(place, place), settings.ingest, [root], known | present)
+            found = find_sources(named.get(place, place), how, [root], ChainMap(present, known))
         except NoSources:
             if place not in corpus:
                 raise
             empty.append(place)
             continue
-        corpus[place] = section(settings, "ingest")
+        corpus[place] = to_remember
         for source in (replace(each, place=place) for each in found if each.path not in present):
             present[source.path] = source
             if known.get(source.path) != source:
-                arrivals[source.path] = Arrival(source, settings.ingest)
+                arrivals[source.path] = Arrival(source, how)
 
     new = [arrival.source for path, arrival in arrivals.items() if path not in held]
     absent = [held[path] for path in sorted(held.keys() - present.keys())]
@@ -150,6 +159,13 @@ def survey(
     return Survey(corpus, held, dict(sorted(arrivals.items())), gone, lost, vanished)
 
 
+def _reading(settings: Settings, texts: Sequence[tuple[Part, list[Source]]]) -> _Reading:
+    recipe = reading_recipe(settings.ingest)
+    alike = (sources for text, sources in texts if text.recipe["reading"] == recipe)
+    known = {source.path: source for sources in alike for source in sources}
+    return _Reading(settings.ingest, section(settings, "ingest"), known)
+
+
 def reading_recipe(settings: IngestSettings) -> dict[str, Any]:
     """All that decides a file's tokens. Skipping bad records changes nothing in a good file."""
     keys = section(Settings(ingest=settings), "ingest", "ingest.skip_bad_records")
@@ -162,7 +178,7 @@ def sources_of(root: str, text: Part) -> list[Source]:
 
 
 def _match(old: Sequence[Source], new: Sequence[Source], strict: bool = False) -> dict[str, str]:
-    """Pair old files with new ones of the same size, and the same name or (if strict, and) time."""
+    """Pair old files with new ones of their size, and their name or time; if strict, both."""
     pairs: dict[str, str] = {}
     for by_name, by_time in [(True, True)] if strict else [(True, False), (False, True)]:
         waiting, taken = defaultdict(list), set(pairs.values())
@@ -175,8 +191,10 @@ def _match(old: Sequence[Source], new: Sequence[Source], strict: bool = False) -
 
 
 def _likeness(source: Source, by_name: bool, by_time: bool) -> tuple[Any, ...]:
-    return source.size, by_name and PurePosixPath(source.path).name, by_time and source.modified
+    return source.size, by_name and file_name(source.path), by_time and source.modified
 
 
-def _within(place: str, folders: Iterable[str]) -> bool:
-    return any(files.inside(place, folder) for folder in folders)
+def _within(places: Collection[str], folders: Collection[str]) -> set[str]:
+    """As `files.inside`, but following each path's links only once: a shell may name thousands."""
+    prefixes = tuple(files.absolute(folder).rstrip("/") + "/" for folder in folders)
+    return {place for place in places if f"{files.absolute(place)}/".startswith(prefixes)}

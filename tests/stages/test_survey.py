@@ -4,10 +4,11 @@ import json
 import shutil
 import threading
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from ccds_spark import CcdsError, Model
+from ccds_spark import CcdsError, Model, files
 from ccds_spark.stages.pipeline import Pipeline, log
 from tests.conftest import SMALL
 from tests.texts import VERB_OBJECT, prose
@@ -75,6 +76,23 @@ def test_ingest_keeps_the_text_of_a_path_that_it_was_not_given():
     yaks("a")
     shutil.rmtree("a")
     assert yaks("b") == 7
+
+
+def test_a_named_file_is_rescanned_with_its_folder():
+    put("c/a.txt", 50), put("c/b.txt", 2), put("cc/b.txt", 1)
+    yaks("c/a.txt", "c/b.txt", "cc/b.txt")
+    Path("c/b.txt").unlink(), Path("cc/b.txt").unlink()
+    assert yaks("c") == 51
+
+
+def test_many_named_files_are_not_compared_with_each_other():
+    paths = [f"c/{number}.txt" for number in range(200)]
+    for path in paths:
+        put(path, 1)
+    yaks(*paths)
+    with mock.patch.object(files, "absolute", wraps=files.absolute) as resolved:
+        assert yaks(*paths[:100]) == 200
+    assert resolved.call_count < 10 * len(paths)
 
 
 def test_the_innermost_path_says_how_a_file_is_read():
