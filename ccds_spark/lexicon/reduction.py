@@ -4,14 +4,28 @@
 then gives any word's row of W from H and that word's weights alone.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark.arrays import Floats, Ints
 from ccds_spark.jit import kernel
 from ccds_spark.lexicon.settings import SpaceSettings
+from ccds_spark.threads import Map, threaded
 
 PROJECTION_SWEEPS = 50
 """Part of the store's format: a frame must always give a word the same vector."""
+
+_BAND_ROWS = 250  # A thread takes this many rows at a time.
+_TILE_COLUMNS = 800  # This many rows of a factor stay in the processor's cache.
+
+
+class _Tile(NamedTuple):
+    """A piece of X, as compressed sparse rows. Four in five weights are zero."""
+
+    starts: Ints
+    columns: Ints
+    values: Floats
 
 
 def fit(weights: Floats, settings: SpaceSettings) -> Floats:
@@ -48,10 +62,40 @@ def nmf(x: Floats, rank: int, iterations: int, seed: int) -> tuple[Floats, Float
     )
     ht = np.ascontiguousarray(h.T)
     w = np.zeros((len(x), rank), x.dtype)
-    for _ in range(iterations):
-        _descend(w, x @ ht - w @ (gram := ht.T @ ht), gram, 2)
-        _descend(ht, x.T @ w - ht @ (gram := w.T @ w), gram, 4)
+    with threaded() as each:
+        by_word, by_context = (each(_tiles, _bands(side)) for side in (x, x.T))
+        for _ in range(iterations):
+            _improve(each, w, by_word, ht, sweeps=2)
+            _improve(each, ht, by_context, w, sweeps=4)
     return w, ht.T
+
+
+def _improve(each: Map, w: Floats, x: list[list[_Tile]], ht: Floats, sweeps: int) -> None:
+    """Lower ‖X - WH‖ by changing W in place. Its rows do not depend on one another."""
+    gram = ht.T @ ht
+
+    def improve(band: tuple[Floats, list[_Tile]]) -> None:
+        rows, tiles = band
+        slope = -(rows @ gram)
+        for number, tile in enumerate(tiles):
+            _add_product(slope, *tile, ht[number * _TILE_COLUMNS :])
+        _descend(rows, slope, gram, sweeps)
+
+    each(improve, zip(_bands(w), x, strict=True))
+
+
+def _bands(matrix: Floats) -> list[Floats]:
+    return np.split(matrix, range(_BAND_ROWS, len(matrix), _BAND_ROWS))
+
+
+def _tiles(band: Floats) -> list[_Tile]:
+    tiles = []
+    for piece in np.hsplit(band, range(_TILE_COLUMNS, band.shape[1], _TILE_COLUMNS)):
+        values = piece.ravel()
+        cells = np.flatnonzero(values != 0)
+        starts = cells.searchsorted(np.arange(len(piece) + 1) * piece.shape[1])
+        tiles.append(_Tile(starts, (cells % piece.shape[1]).astype(np.uint16), values[cells]))
+    return tiles
 
 
 def _svd(x: Floats, rank: int) -> Floats:
@@ -61,6 +105,23 @@ def _svd(x: Floats, rank: int) -> Floats:
     # An eigenvector's sign is arbitrary: make its largest entry positive.
     signs = np.sign(h[np.arange(rank), np.abs(h).argmax(axis=1)])
     return (h * signs[:, None]).astype(x.dtype)
+
+
+@kernel
+def _add_product(total: Floats, starts: Ints, columns: Ints, values: Floats, dense: Floats) -> None:
+    """total += tile @ dense, twice as fast as SciPy's sparse product or BLAS's dense one."""
+    for i in range(len(total)):
+        row, start, stop = total[i], starts[i], starts[i + 1]
+        for n in range(start, stop - 3, 4):  # Four at a time, so that the row is stored less often.
+            a, b = dense[columns[n]], dense[columns[n + 1]]
+            c, d = dense[columns[n + 2]], dense[columns[n + 3]]
+            p, q, r, s = values[n], values[n + 1], values[n + 2], values[n + 3]
+            for k in range(len(row)):
+                row[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
+        for n in range(stop - (stop - start) % 4, stop):
+            a, p = dense[columns[n]], values[n]
+            for k in range(len(row)):
+                row[k] += p * a[k]
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ccds_spark.arrays import Ints
+from ccds_spark.arrays import Floats, Ints
 from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import reduction
 from ccds_spark.lexicon.counts import Counts
@@ -55,15 +55,7 @@ def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
         )
 
     log.info("build: fitting %s to %s words", space.reduction.upper(), f"{len(fitted):,}")
-    marginals = np.zeros(len(counts.basis), np.int64)
-    for block in _blocks(targets, counts):
-        marginals += counts.pairs(block).sum(axis=0).astype(np.int64)
-    # Rows go by frequency and not by id, so that the fit does not depend on the store's history.
-    row_of = np.empty(len(vocabulary), np.int32)
-    row_of[vocabulary.by_frequency(vocabulary.mask(fitted))] = np.arange(len(fitted))
-    weights = np.empty((len(fitted), len(marginals)), np.float32)
-    for block in _blocks(fitted, counts):
-        weights[row_of[block]] = weigh(counts.pairs(block), marginals, space.weighting)
+    marginals, weights = weights_to_fit(vocabulary, counts, space)
     if not weights.any():
         raise CcdsError("the corpus is too small: no target is associated with any context")
     factors = reduction.fit(weights, space)
@@ -82,6 +74,23 @@ def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
     log.info("build: a frame of %d dimensions; %.0f s", len(factors), facts["seconds"])
     tables = {"projection": projection, "context_vectors": vectors}
     return replace(snapshot, frame=Part(recipe, tables, facts))
+
+
+def weights_to_fit(
+    vocabulary: Vocabulary, counts: Counts, space: SpaceSettings
+) -> tuple[Ints, Floats]:
+    """Each context's total over the targets, and a row of weights for each of the commonest."""
+    marginals = np.zeros(len(counts.basis), np.int64)
+    for block in _blocks(np.flatnonzero(vocabulary.targets), counts):
+        marginals += counts.pairs(block).sum(axis=0).astype(np.int64)
+    # Rows go by frequency and not by id, so that the fit does not depend on the store's history.
+    fitted = vocabulary.by_frequency(vocabulary.targets)[: space.fit_words]
+    row_of = np.empty(len(vocabulary), np.int32)
+    row_of[fitted] = np.arange(len(fitted))
+    weights = np.empty((len(fitted), len(marginals)), np.float32)
+    for block in _blocks(np.sort(fitted), counts):
+        weights[row_of[block]] = weigh(counts.pairs(block), marginals, space.weighting)
+    return marginals, weights
 
 
 def build(job: Job, snapshot: Snapshot) -> Snapshot:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import nnls
 from sklearn.decomposition import NMF
+from threadpoolctl import threadpool_limits
 
 from ccds_spark.counting.text import Text
 from ccds_spark.lexicon import densities, reduction
@@ -58,6 +59,17 @@ def test_a_vector_is_the_least_squares_fit_whatever_words_come_with_it(weights):
         assert vectors[row] == pytest.approx(nnls(factors.T, weights[row])[0], abs=1e-4)
         alone = reduction.project(weights[row : row + 1], factors, settings)[0]
         assert alone == pytest.approx(vectors[row], abs=1e-5)
+
+
+def test_neither_tiles_nor_threads_change_the_factors(weights, monkeypatch):
+    whole = reduction.nmf(weights, 12, 5, seed=0)[1]
+    monkeypatch.setattr(reduction, "_BAND_ROWS", 17)
+    monkeypatch.setattr(reduction, "_TILE_COLUMNS", 23)
+    with threadpool_limits(1):
+        alone = reduction.nmf(weights, 12, 5, seed=0)[1]
+    with threadpool_limits(3):
+        assert np.array_equal(reduction.nmf(weights, 12, 5, seed=0)[1], alone)
+    assert alone == pytest.approx(whole, abs=1e-3)
 
 
 def test_the_seed_decides_the_factors(weights):
