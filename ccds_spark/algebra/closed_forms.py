@@ -32,9 +32,14 @@ class Verb(NamedTuple):
 Transitive: TypeAlias = Callable[[Verb, Floats, Floats], Floats]
 
 
+def largest(state: Floats) -> float:
+    """The largest absolute value, found without a copy."""
+    return float(max(state.max(), -state.min()))
+
+
 def bounded(state: Floats) -> Floats:
     """A state as it is, or rescaled if multiplying by it could overflow or underflow."""
-    size = np.abs(state).max()
+    size = largest(state)
     if size == 0 or 1 / LIMIT <= size <= LIMIT:
         return state
     return state / size * np.clip(size, 1 / LIMIT, LIMIT)

@@ -6,11 +6,12 @@
 (2, array([0.333, 0.667]))
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from ccds_spark.algebra.closed_forms import outer_sum
+from ccds_spark.algebra.closed_forms import largest, outer_sum
 from ccds_spark.arrays import Floats
 from ccds_spark.errors import Unscorable
 
@@ -25,8 +26,7 @@ def mixture(vectors: Floats, probabilities: Floats | None = None) -> Floats:
 
 def unit_trace(matrix: Floats) -> Floats:
     """A positive matrix in float64, divided by its trace. Zero stays zero."""
-    matrix = np.asarray(matrix, dtype=np.float64)
-    return matrix / (np.trace(matrix) or 1.0)
+    return np.multiply(matrix, 1 / (np.trace(matrix, dtype=np.float64) or 1), dtype=np.float64)
 
 
 def is_definite(matrix: Floats, precision: float) -> bool:
@@ -42,44 +42,49 @@ class Density:
     """A positive matrix, scaled to trace 1 and decomposed once for every measure that reads it.
 
     `precision` is the relative error of the entries; by default, that of their type. An eigenvalue
-    that this error could explain is outside the support, unless the matrix is known to be
-    `definite`. `eigenvalues` holds the positive ones, in rising order, and `matrix` has no others.
+    that this error could explain is outside the support, unless `definite` says that the matrix is
+    so. `eigenvalues` holds the positive ones, in rising order, and `matrix` has no others.
     """
 
     def __init__(
         self,
         matrix: Floats,
         precision: float | None = None,
-        definite: bool = False,
+        definite: Callable[[], bool] = lambda: False,
         has_scale: bool = False,
     ) -> None:
         matrix = np.asarray(matrix)
         if precision is None:
             precision = SINGLE if matrix.dtype == np.float32 else DOUBLE
-        if not matrix.any():
+        size = largest(matrix)
+        if size == 0:
             raise Unscorable("a zero matrix is not a density matrix")
-        if not np.isfinite(matrix).all():
+        if not np.isfinite(size):
             raise Unscorable("a density matrix must be finite")
-        matrix = matrix.astype(np.float64)
-        size = np.abs(matrix).max()
-        matrix /= size
+        matrix = np.divide(matrix, size, dtype=np.float64)
         values, vectors = np.linalg.eigh(matrix)
         if values[0] < -np.sqrt(precision) * np.linalg.norm(values):
             raise Unscorable("the matrix has a negative eigenvalue, so it is not a density matrix")
         # A negative eigenvalue is rounding error, and so is a positive one of about its size.
         least = max(_noise(values, DOUBLE), -2 * values[0])
-        positive = values > least
-        trace = values[positive].sum()
-        self.eigenvalues: Floats = values[positive] / trace
-        self.eigenvectors: Floats = vectors[:, positive]
+        zeros = int(np.sum(values <= least))
+        trace = values[zeros:].sum()
+        self.eigenvalues: Floats = values[zeros:] / trace
+        self.eigenvectors: Floats = vectors[:, zeros:]
         self.dimension = len(values)
         self.trace = float(trace * size)  # of the matrix as it was given
         self._has_scale = has_scale
         self.tolerance: float = max(least, _noise(values, precision)) / trace
-        self.rank = self.dimension if definite else int(np.sum(self.eigenvalues > self.tolerance))
+        self._definite = definite
         self._least = least / trace
         self._logarithms: dict[float, Floats] = {}
-        self.matrix = matrix / trace if positive.all() else self._with_eigenvalues(self.eigenvalues)
+        matrix /= trace
+        self.matrix = self._with_eigenvalues(self.eigenvalues) if zeros else matrix
+
+    @cached_property
+    def rank(self) -> int:
+        clear = int(np.sum(self.eigenvalues > self.tolerance))
+        return self.dimension if clear == self.dimension or self._definite() else clear
 
     @property
     def operator(self) -> Floats:
@@ -99,8 +104,9 @@ class Density:
         if smoothing not in self._logarithms:
             floor = np.log(smoothing / self.dimension or self._least)
             logs = np.log(self.spectrum(smoothing)[-len(self.eigenvalues) :])
-            above = self._with_eigenvalues(np.maximum(logs - floor, 0))
-            self._logarithms[smoothing] = above + floor * np.eye(self.dimension)
+            log = self._with_eigenvalues(np.maximum(logs - floor, 0))
+            log[np.diag_indices_from(log)] += floor
+            self._logarithms[smoothing] = log
         return self._logarithms[smoothing]
 
     def supports(self, other: "Density") -> bool:

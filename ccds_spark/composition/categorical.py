@@ -94,7 +94,7 @@ def density(
     require_nonzero(matrix, phrase)
     # vᵀ n v cubes the spread of the eigenvalues, so that real ones sink below the tolerance. But
     # conjugation, ⊙ and + keep matrices definite, so the words can vouch for the support.
-    return Density(matrix, SINGLE, all(words.is_definite(word, kind) for word in phrase.words))
+    return Density(matrix, SINGLE, lambda: all(words.is_definite(w, kind) for w in phrase.words))
 
 
 def updated(words: WordMeanings, phrase: Phrase, update: Update) -> Density:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
@@ -19,6 +20,7 @@ from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.errors import Unscorable
 from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.phrases.tree import Clause, Coordination, Phrase
+from ccds_spark.threads import Map, threaded
 
 BLOCK_PAIRS = 4096
 """How many pairs a vector measure takes at once."""
@@ -106,16 +108,17 @@ def _score_model(
     outcomes: dict[str, dict[int, Outcome]] = {measure: {} for measure in measures}
     capacity = BLOCK_DENSITIES if model.kind == "density" else 2 * BLOCK_PAIRS
     meanings: dict[Phrase, Meaning] = {}
-    for positions in blocks([pairs[row] for row in rows], capacity, BLOCK_PAIRS):
-        block = [rows[position] for position in positions]
-        phrases = {phrase for row in block for phrase in pairs[row]}
-        meanings = {phrase: meanings[phrase] for phrase in phrases & meanings.keys()}
-        for phrase in sorted(phrases - meanings.keys(), key=by_verb):
-            meanings[phrase] = _meaning(words, model, phrase)
-        sides = {row: (meanings[pairs[row][0]], meanings[pairs[row][1]]) for row in block}
-        for measure in measures:
-            outcomes[measure] |= _compare(sides, model, measure, words.settings)
-        del sides  # It would keep this block's meanings alive through the next.
+    with threaded(worthwhile=model.kind == "density" and len(rows) > 2) as each:
+        for positions in blocks([pairs[row] for row in rows], capacity, BLOCK_PAIRS):
+            block = [rows[position] for position in positions]
+            phrases = {phrase for row in block for phrase in pairs[row]}
+            meanings = {phrase: meanings[phrase] for phrase in phrases & meanings.keys()}
+            new = sorted(phrases - meanings.keys(), key=by_verb)
+            meanings |= zip(new, each(partial(_meaning, words, model), new), strict=True)
+            sides = {row: (meanings[pairs[row][0]], meanings[pairs[row][1]]) for row in block}
+            for measure in measures:
+                outcomes[measure] |= _compare(each, sides, model, measure, words.settings)
+            del sides  # It would keep this block's meanings alive through the next.
     return outcomes
 
 
@@ -131,6 +134,7 @@ def _meaning(words: WordMeanings, model: PhraseModel, phrase: Phrase) -> Meaning
 
 
 def _compare(
+    each: Map,
     sides: dict[int, tuple[Meaning, Meaning]],
     model: PhraseModel,
     measure: str,
@@ -144,7 +148,7 @@ def _compare(
     if rows := [row for row in sides if row not in outcomes]:
         form = MEASURES[measure].forms[model.kind]
         if model.kind == "density":
-            values = [form(*sides[row], settings) for row in rows]
+            values = each(lambda row: form(*sides[row], settings), rows)
         else:
             premises, hypotheses = zip(*(sides[row] for row in rows), strict=True)
             values = form(np.array(premises), np.array(hypotheses), settings)

@@ -7,6 +7,7 @@ import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from threadpoolctl import threadpool_limits
 from scipy import linalg, stats
 
 from ccds_spark.composition import scoring
@@ -119,8 +120,14 @@ def test_each_phrase_is_composed_and_decomposed_once(monkeypatch):
     names = ["density-context:r-n", "density-context:r-n-exact", "density-context-copy-object"]
     score_phrases(lexicon, list(product(phrases, phrases)), select(names), SETTINGS)
     assert len(calls) == len(phrases)
-    # Two words a phrase, and one more look at each word to see whether it is definite.
-    assert lexicon.reads.total() == 2 * len(phrases) + len(VERBS + NOUNS)
+    # Two words a phrase. Only the exact measure looks again, to see whether a word is definite.
+    lexicon.reads.clear()
+    with threadpool_limits(1):
+        score_phrases(lexicon, list(product(phrases, phrases)), select(names[:1]), SETTINGS)
+        assert lexicon.reads.total() == 2 * len(phrases)
+        lexicon.reads.clear()
+        score_phrases(lexicon, list(product(phrases, phrases)), select(names), SETTINGS)
+        assert lexicon.reads.total() <= 2 * len(phrases) + len(VERBS + NOUNS)
 
 
 def test_memory_does_not_grow_with_the_number_of_phrases(monkeypatch):
