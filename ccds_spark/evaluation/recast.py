@@ -24,13 +24,16 @@ from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.evaluation.recast_results import MEASURES, Recast
 from ccds_spark.lexicon.interface import Lexicon, Weighting
-from ccds_spark.measures.inclusion import all_five
+from ccds_spark.measures.inclusion import by_name
+from ccds_spark.measures.overlap import overlap_of_rows
 from ccds_spark.phrases.tree import Clause, spell
+from ccds_spark.threads import Map, threaded
 
 Features: TypeAlias = Weighting | Literal["nmf"]
-Operation: TypeAlias = Callable[[Triangular, Triangular], Floats]
+Operation: TypeAlias = Callable[[Ints, Ints], list[Floats]]
+"""From the rows of x and of y to the vectors scored for x ∧ y and, if it differs, for y ∧ x."""
 
-_BLOCK = 128  # Entries scored at a time: few enough to stay in the processor's cache.
+_BLOCK = 96  # Pairs of sources scored at a time: few enough to stay in the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -69,23 +72,24 @@ def recast(
     for pair in dict.fromkeys(positives):
         spelt = spell(pair[0]), spell(pair[1])
         try:
-            composed = {name: [each.compose(p) for p in pair] for name, each in lexicons.items()}
+            found = {name: [own.compose(p) for p in pair] for name, own in lexicons.items()}
             premise, hypothesis = (baselines.frequency(words, phrase)[0] for phrase in pair)
         except Unscorable as error:
             left_out.append((*spelt, str(error)))
             continue
         sources.append(spelt)
         frequencies.append(hypothesis - premise)
-        for name, both in composed.items():
+        for name, both in found.items():
             matrices[name] += both
 
     draws = _draw(len(sources), settings, options.all_pairs or settings.recast_all_pairs)
-    scores = {
-        (weighting, name): _score(skew.stack(each), draws, operation)
-        for weighting, each in matrices.items()
-        for name, operation in _operations(options).items()
-        if len(draws)
-    }
+    with threaded() as each:
+        scores = {
+            (weighting, name): _score(each, operation, draws)
+            for weighting, composed in matrices.items()
+            if len(draws)
+            for name, operation in _operations(skew.stack(composed), options).items()
+        }
     gain = np.array(frequencies)[draws].mean(axis=1)
     frequency = np.stack([gain, -gain], axis=1).ravel()
     chosen = asdict(options) | {"weightings": list(options.weightings)}
@@ -109,19 +113,25 @@ def _skew_lexicon(words: WordMeanings, features: Features, options: RecastOption
     return SkewLexicon(weights, verbs[options.verbs])
 
 
-def _operations(options: RecastOptions) -> dict[str, Operation]:
-    """The skew connective and its commutative control, each giving the vector that is scored."""
+def _operations(matrices: Triangular, options: RecastOptions) -> dict[str, Operation]:
+    """The skew connective and its commutative control."""
     views: dict[str, Callable[[Triangular], Floats]] = {
         "b": lambda matrix: matrix.b,
         "a,b": Triangular.both,
         "matrix": lambda matrix: np.column_stack([matrix.a, matrix.corner, matrix.e, matrix.b]),
     }
     view = views[options.scored]
+    vectors = view(matrices)
     connective = skew.meet if options.connective == "and" else skew.join
     control = np.minimum if options.connective == "and" else np.maximum
+
+    def both_ways(first: Ints, second: Ints) -> list[Floats]:
+        x, y = matrices[first], matrices[second]
+        return [view(connective(x, y)), view(connective(y, x))]
+
     return {
-        "skew": lambda x, y: view(connective(x, y)),
-        "control": lambda x, y: control(view(x), view(y)),
+        "skew": both_ways,
+        "control": lambda first, second: [control(vectors[first], vectors[second])],
     }
 
 
@@ -134,28 +144,29 @@ def _draw(sources: int, settings: ScoreSettings, every: bool) -> Ints:
     return np.stack([first, second + (second >= first)], axis=1)
 
 
-def _score(matrices: Triangular, draws: Ints, operation: Operation) -> Floats:
-    """Scores by order, measure and entry. Matrix 2i is source i's premise, and 2i + 1 its other."""
-    score_block = partial(_score_block, matrices, operation)
-    blocks = [score_block(draws[start : start + _BLOCK]) for start in range(0, len(draws), _BLOCK)]
-    return np.concatenate(blocks, axis=-1)
+def _score(each: Map, operation: Operation, draws: Ints) -> Floats:
+    """Scores by order, measure and entry. Draws (i, j) and (j, i) share their coordinations."""
+    shape = (draws.max() + 1,) * 2
+    unordered = np.ravel_multi_index(tuple(np.sort(draws).T), shape)
+    keys, pair_of = np.unique(unordered, return_inverse=True)
+    pairs = np.stack(np.unravel_index(keys, shape), axis=1)
+    blocks = np.array_split(pairs, max(1, len(pairs) // _BLOCK))
+    scores = np.concatenate(each(partial(_score_block, operation), blocks), axis=-1)
+    way = np.repeat(draws[:, 0] > draws[:, 1], 2).astype(int)
+    return np.array([scores[:, order, way, _both_sides(pair_of)] for order in (way, 1 - way)])
 
 
-def _score_block(matrices: Triangular, operation: Operation, draws: Ints) -> Floats:
-    # Entry 2i is draw i's positive and entry 2i + 1 its reversal, so neighbours swap sides.
-    first, second = (matrices[(2 * side[:, None] + [0, 1]).ravel()] for side in draws.T)
-    aligned, swapped = operation(first, second), operation(second, first)
-    hypotheses = aligned[np.arange(len(aligned)) ^ 1]
-    scores = _measure(aligned, hypotheses)
-    # Where swapping changes no vector, as in the control, it changes no score.
-    by_order = scores, scores if np.array_equal(aligned, swapped) else _measure(swapped, hypotheses)
-    return np.array(by_order)
+def _score_block(operation: Operation, pairs: Ints) -> Floats:
+    """Scores by measure, the way round of the premise and of the hypothesis, and entry."""
+    ways = operation(*map(_both_sides, pairs.T))
+    rows = np.arange(len(ways) * 2 * len(pairs)).reshape(len(ways), -1)
+    # Entry 2i is a positive and entry 2i + 1 its reversal, so neighbours swap sides.
+    found = by_name(overlap_of_rows(np.concatenate(ways), rows[:, None], rows ^ 1))
+    return np.broadcast_to(
+        [found[name] for name in MEASURES], (len(MEASURES), 2, 2, 2 * len(pairs))
+    )
 
 
-def _measure(premises: Floats, hypotheses: Floats) -> Floats:
-    """A row for each measure, with NaN where either side is zero."""
-    scores = np.full((len(MEASURES), len(premises)), np.nan)
-    kept = premises.any(axis=1) & hypotheses.any(axis=1)
-    found = all_five(premises[kept], hypotheses[kept])
-    scores[:, kept] = [found[measure] for measure in MEASURES]
-    return scores
+def _both_sides(numbers: Ints) -> Ints:
+    """Number 2i belongs to the premise of i, and 2i + 1 to its hypothesis."""
+    return (2 * numbers[:, None] + [0, 1]).ravel()

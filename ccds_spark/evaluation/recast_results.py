@@ -10,13 +10,12 @@ from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation import bootstrap
 from ccds_spark.evaluation.metrics import auc
 from ccds_spark.evaluation.plain import Json, number
+from ccds_spark.jit import kernel
 
 MEASURES = ("inclusion", "apinc", "bapinc", "sapinc", "sbapinc")
 ORDERS = ("aligned", "swapped")
 SAMPLE_SIZE = 1000
 ZERO = "the coordination comes out as zero"
-
-_WEIGHTS = 1 << 21  # Bootstrap weights held at a time.
 
 SCHEMA = pa.schema(
     [
@@ -123,13 +122,12 @@ class Recast:
         """How well the scores put the even entries above the odd ones."""
         entries = np.flatnonzero(~np.isnan(scores))
         values, labels = scores[entries], self._labels[entries]
-        first, second = self.draws[entries // 2].T
+        order = np.argsort(values)
+        ranked = values[order], labels[order], self.draws[entries[order] // 2]
 
         def statistic(counts: Floats) -> Floats:
             # Entries that share a source are not independent, so it is the sources that are drawn.
-            parts = np.array_split(counts, 1 + len(counts) * len(entries) // _WEIGHTS)
-            weights = ((part.T[first] * part.T[second]).T for part in parts)
-            return np.concatenate([auc(values, labels, each) for each in weights])
+            return kernel(_resampled_auc)(*ranked, np.ascontiguousarray(counts.T))
 
         low = high = np.nan
         if len(entries):
@@ -147,3 +145,23 @@ class Recast:
             "samples": [number(auc(values[sample], labels[sample])) for sample in samples],
             "scored": len(entries),
         }
+
+
+def _resampled_auc(scores: Floats, labels: Bools, sources: Ints, counts: Floats) -> Floats:
+    """`auc` of rising scores, where an entry weighs the product of its two sources' counts.
+
+    `counts` has a column for each resample. Writing out the weights would take ten times as long.
+    """
+    sums = np.zeros((5, counts.shape[1]))
+    tied, positives, negatives, wins = sums[:2], sums[2], sums[3], sums[4]
+    for n in range(len(scores)):
+        own, first, second = tied[int(labels[n])], counts[sources[n, 0]], counts[sources[n, 1]]
+        for k in range(len(own)):
+            own[k] += first[k] * second[k]
+        if n + 1 == len(scores) or scores[n + 1] != scores[n]:
+            for k in range(len(own)):
+                wins[k] += tied[1, k] * (negatives[k] + tied[0, k] / 2)
+                negatives[k] += tied[0, k]
+                positives[k] += tied[1, k]
+                tied[0, k] = tied[1, k] = 0
+    return wins / (positives * negatives)

@@ -13,7 +13,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Bools, Floats, Ints
+from ccds_spark.arrays import Floats
+from ccds_spark.measures.overlap import Overlap, overlap
 from ccds_spark.measures.similarity import lin, require_features
 
 Similarity: TypeAlias = Callable[[Floats, Floats], Floats]
@@ -22,25 +23,19 @@ Similarity: TypeAlias = Callable[[Floats, Floats], Floats]
 def inclusion(u: Floats, v: Floats) -> Floats:
     """1 if F(u) ⊆ F(v), and otherwise 0."""
     require_features(u, v)
-    return np.all((u == 0) | (v != 0), axis=-1).astype(np.float64)
+    return overlap(u, v).inclusion
 
 
 def apinc(u: Floats, v: Floats) -> Floats:
     """The average precision of u's features in F(v), each weighted by its rank in v."""
     require_features(u, v)
-    order = _ranking(u)
-    ranks = np.empty(v.shape)
-    np.put_along_axis(ranks, _ranking(v), np.arange(1, v.shape[-1] + 1), axis=-1)
-    relevance = 1 - ranks / (np.count_nonzero(v, axis=-1, keepdims=True) + 1)
-    precision = _precision_at_hits(np.take_along_axis((u != 0) & (v != 0), order, axis=-1))
-    total = np.vecdot(precision, np.take_along_axis(relevance, order, axis=-1))
-    return total / np.count_nonzero(u, axis=-1)
+    return overlap(u, v).apinc
 
 
 def sapinc(u: Floats, v: Floats) -> Floats:
     """APinc for dense vectors: every dimension is ranked, and is a hit where u ≤ v."""
     require_features(u, v)
-    return _precision_at_hits(np.take_along_axis(u <= v, _ranking(u), axis=-1)).mean(axis=-1)
+    return overlap(u, v).sapinc
 
 
 def bapinc(u: Floats, v: Floats, similarity: Similarity = lin) -> Floats:
@@ -71,24 +66,19 @@ def inv_cl(u: Floats, v: Floats) -> Floats:
 
 
 def all_five(u: Floats, v: Floats) -> dict[str, Floats]:
-    """The five measures, for half the cost of asking for each."""
-    similarity, sparse, dense = lin(u, v), apinc(u, v), sapinc(u, v)
+    """The five measures, for the cost of one."""
+    require_features(u, v)
+    return by_name(overlap(u, v))
+
+
+def by_name(found: Overlap) -> dict[str, Floats]:
     return {
-        "inclusion": inclusion(u, v),
-        "apinc": sparse,
-        "bapinc": _balance(similarity, sparse),
-        "sapinc": dense,
-        "sbapinc": _balance(similarity, dense),
+        "inclusion": found.inclusion,
+        "apinc": found.apinc,
+        "bapinc": _balance(found.lin, found.apinc),
+        "sapinc": found.sapinc,
+        "sbapinc": _balance(found.lin, found.sapinc),
     }
-
-
-def _ranking(vector: Floats) -> Ints:
-    return np.argsort(np.negative(vector, dtype=np.float64), axis=-1, kind="stable")
-
-
-def _precision_at_hits(hits: Bools) -> Floats:
-    """At each rank that is a hit, the share of hits so far; 0 at the others."""
-    return hits * hits.cumsum(axis=-1, dtype=np.int32) / np.arange(1, hits.shape[-1] + 1)
 
 
 def _balance(similarity: Floats, precision: Floats) -> Floats:

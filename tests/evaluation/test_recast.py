@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.errors import CcdsError
+from ccds_spark.evaluation import bootstrap
 from ccds_spark.evaluation.recast import RecastOptions, recast
 from ccds_spark.measures.inclusion import all_five
 from ccds_spark.phrases.tree import Clause, NounPhrase
@@ -143,3 +144,17 @@ def test_sources_that_cannot_be_scored_are_left_out(usable):
 def test_weighted_verbs_have_no_disjunction():
     with pytest.raises(CcdsError, match="no 'or'"):
         RecastOptions(connective="or", verbs="weighted")
+
+
+def test_the_interval_is_that_of_weighting_each_entry_by_its_sources():
+    result = recast(LEXICON, POSITIVES, SETTINGS, RecastOptions(weightings=("ppmi",)))
+    scores = result.scores["ppmi", "skew"][0, 1]  # APinc has ties, and some entries have no score.
+    kept = np.flatnonzero(~np.isnan(scores))
+
+    def statistic(counts):
+        weights = counts[:, result.draws[kept // 2]].prod(axis=-1)
+        return [roc_auc_score(kept % 2 == 0, scores[kept], sample_weight=w) for w in weights]
+
+    resampled = bootstrap.resample(statistic, np.arange(len(POSITIVES)), 20, SETTINGS.seed)
+    figure = result.summary()["results"][1]["aligned"]
+    assert (figure["low"], figure["high"]) == pytest.approx(bootstrap.interval(resampled))

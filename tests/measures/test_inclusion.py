@@ -78,3 +78,14 @@ def test_huge_entries_do_not_overflow():
 def test_a_zero_vector_has_no_score(measure):
     with pytest.raises(Unscorable, match="zero"):
         measure(np.zeros(3), np.ones(3))
+
+
+@pytest.mark.parametrize("values", [[0, 1, 2.5], [0, 1, np.nextafter(1, 2)], [-1, -0.0, 0, 1]])
+@pytest.mark.parametrize("pairs", [2, 300])  # Only a large batch is compiled.
+def test_ranks_are_exact_for_any_floats(values, pairs):
+    u, v = np.random.default_rng(0).choice(values, (2, pairs, 32))
+    lists = list(zip(u.tolist(), v.tolist(), strict=True))
+    assert_allclose(sapinc(u, v), [slow_sapinc(*pair) for pair in lists])
+    if min(values) >= 0:
+        assert_allclose(apinc(u, v), [slow_apinc(*pair) for pair in lists])
+        assert_allclose(lin(u, v), [slow_lin(*pair) for pair in lists])
