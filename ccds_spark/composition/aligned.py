@@ -92,8 +92,10 @@ def word_pairs(lexicon: Lexicon, comparisons: Sequence[Comparison]) -> WordPairs
 
 def _as_noun(lexicon: Lexicon, word: str) -> str:
     """A lemma's common noun, unless that is rare and its proper noun is commoner."""
-    noun, name = (f"{split(word)[0]}/{tag}" for tag in ("NOUN", "PROPN"))
-    if RARE > lexicon.frequency(noun) < lexicon.frequency(name) / 10:
+    lemma = split(word)[0]
+    noun, name = f"{lemma}/NOUN", f"{lemma}/PROPN"
+    seen = lexicon.frequency(noun)
+    if seen < RARE and 10 * seen < lexicon.frequency(name):
         return noun if lexicon.taxonomy.find(name) is None else name
     return noun
 

@@ -21,7 +21,7 @@ from ccds_spark.evaluation.tables import judgements, names
 from ccds_spark.evaluation.tables.reading import read_table
 from ccds_spark.evaluation.tables.table import Table, quote
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.phrases.reading import read_pair
+from ccds_spark.phrases.reading import Reader
 from ccds_spark.phrases.shapes import SHAPES, check_shape, shape_in_name
 from ccds_spark.phrases.tree import Phrase
 
@@ -68,10 +68,10 @@ class Dataset:
     def read(self, lexicon: Lexicon) -> list[tuple[Phrase, Phrase] | str]:
         """Each pair as phrases, or the reason why it has no reading."""
         pairs: list[tuple[Phrase, Phrase] | str] = []
-        shapes = self.shapes or [None] * len(self)
+        reader, shapes = Reader(lexicon), self.shapes or [None] * len(self)
         for premise, hypothesis, shape in zip(self.premises, self.hypotheses, shapes, strict=True):
             try:
-                pairs.append(read_pair(lexicon, premise, hypothesis, shape))
+                pairs.append(reader.pair(premise, hypothesis, shape))
             except Unscorable as reason:
                 pairs.append(str(reason))
         return pairs

@@ -1,6 +1,6 @@
 """A corpus's words, and the part that each plays: content word, target or context."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -12,6 +12,8 @@ from ccds_spark.arrays import Bools, Ints
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
 from ccds_spark.store.reading import numbers
+
+_STRIDE = 64  # rows between signposts
 
 
 class Vocabulary:
@@ -30,7 +32,7 @@ class Vocabulary:
         return len(self._ids)
 
     def spell(self, ids: Ints | pa.ChunkedArray) -> pa.StringArray:
-        return self._sorted.take(self._rows[np.asarray(ids)])
+        return self._at(self._rows[np.asarray(ids)])
 
     def by_frequency(self, chosen: Bools) -> Ints:
         """The chosen ids, commonest first, with ties broken by spelling."""
@@ -84,10 +86,20 @@ class Vocabulary:
 
     def _id(self, word: str) -> int | None:
         """A word keeps its id when the last text that had it is removed."""
-        row = bisect_left(self._sorted, word, key=pa.StringScalar.as_py)
-        return (
-            int(self._ids[row]) if row < len(self) and self._sorted[row].as_py() == word else None
-        )
+        start = max(bisect_right(self._signposts, word) - 1, 0) * _STRIDE
+        stop = min(start + _STRIDE, len(self))
+        row = bisect_left(self._sorted, word, start, stop, key=pa.StringScalar.as_py)
+        return int(self._ids[row]) if row < stop and self._sorted[row].as_py() == word else None
+
+    @cached_property
+    def _signposts(self) -> list[str]:
+        """Evenly spaced words. A list is much quicker to search than an Arrow array."""
+        return self._at(np.arange(0, len(self), _STRIDE)).to_pylist()
+
+    def _at(self, rows: Ints) -> pa.StringArray:
+        # Given a NumPy array, `take` would import pandas, which is slow.
+        buffer = pa.py_buffer(rows.astype(np.int32, copy=False))
+        return self._sorted.take(pa.Array.from_buffers(pa.int32(), len(rows), [None, buffer]))
 
     def _among(self, words: Iterable[str]) -> Bools:
         return self.mask(np.array([i for i in map(self._id, words) if i is not None], int))

@@ -1,6 +1,7 @@
 """The English function words that a phrase may hold, and those that make it unscorable."""
 
 import re
+from functools import lru_cache
 
 from ccds_spark.phrases.tree import Connective
 
@@ -79,6 +80,7 @@ BARE_PARTICIPLES = _words("""
 """Past participles that are spelled like the verb's lemma."""
 
 
+@lru_cache(maxsize=1 << 16)
 def refusal(form: str) -> str | None:
     """What a word makes of its phrase, if the models have no meaning for that."""
     if form.endswith("n't"):

@@ -1,5 +1,6 @@
 """Every reading of a phrase that has no connective, found by a small automaton."""
 
+from functools import lru_cache, partial
 from math import log
 from typing import NamedTuple
 
@@ -57,24 +58,37 @@ class _Option(NamedTuple):
     score: float
 
 
-def readings(lexicon: Lexicon, tokens: list[Token], running_text: bool) -> list[Reading]:
-    """The grammatical readings of some tokens. A token that has no sense raises `Unscorable`."""
-    if len(tokens) == 1:
-        if found := senses(lexicon, tokens[0], running_text):
-            return [Reading(sense.score, Word(sense.word)) for sense in found]
-        raise unknown(tokens[0])
+class Grammar:
+    """Remembers what each token can be, as phrases share most of their words."""
 
-    paths: list[tuple[str, tuple[tuple[str, _Option], ...]]] = [("start", ())]
-    for token in tokens:
-        options = _options(lexicon, token, running_text)
-        paths = [
-            (after, (*steps, (after, option)))
-            for state, steps in paths
-            for option in options
-            if (after := _MOVES[state].get(option.category))
-        ]
-    built = (_build(steps) for state, steps in paths if state in _FINAL)
-    return [reading for reading in built if reading]
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
+        remembered = lru_cache(maxsize=1 << 16)
+        self._alone = remembered(partial(_alone, lexicon))
+        self._options = remembered(partial(_options, lexicon))
+
+    def readings(self, tokens: list[Token], running_text: bool) -> list[Reading]:
+        """The grammatical readings of some tokens. One that has no sense raises `Unscorable`."""
+        if len(tokens) == 1:
+            return self._alone(tokens[0], running_text)
+
+        paths: list[tuple[str, tuple[tuple[str, _Option], ...]]] = [("start", ())]
+        for token in tokens:
+            options = self._options(token, running_text)
+            paths = [
+                (after, (*steps, (after, option)))
+                for state, steps in paths
+                for option in options
+                if (after := _MOVES[state].get(option.category))
+            ]
+        built = (_build(steps) for state, steps in paths if state in _FINAL)
+        return [reading for reading in built if reading]
+
+
+def _alone(lexicon: Lexicon, token: Token, running_text: bool) -> list[Reading]:
+    if found := senses(lexicon, token, running_text):
+        return [Reading(sense.score, Word(sense.word)) for sense in found]
+    raise unknown(token)
 
 
 def _options(lexicon: Lexicon, token: Token, running_text: bool) -> list[_Option]:

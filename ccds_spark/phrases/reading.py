@@ -1,18 +1,17 @@
 """From the text of a pair to two phrases, settling ambiguity with the store's counts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from math import log, log1p
 
 from ccds_spark.errors import Unscorable
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.phrases import closed, coordination, grammar
-from ccds_spark.phrases.grammar import Reading
+from ccds_spark.phrases import closed, coordination
+from ccds_spark.phrases.grammar import Grammar, Reading
 from ccds_spark.phrases.shapes import SHAPES, check_shape, shape_of
 from ccds_spark.phrases.tokens import Token, senses, tokenise, unknown
 from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Phrase
 from ccds_spark.words import Relation
-
-__all__ = ["SHAPES", "read_pair", "read_word"]
 
 _READINGS = 8  # kept for each side
 
@@ -25,20 +24,35 @@ _DECISIVE = log(100)  # a lead that argument counts are not asked to overturn
 _ATTESTED = 1.0  # for a link that the corpus has at all
 
 
+class Reader:
+    """Reads pairs, and remembers the latest phrases, which tend to come again."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        remembered = lru_cache(maxsize=1 << 6)  # More would keep the garbage collector busy.
+        self._readings = remembered(partial(_readings, Grammar(lexicon)))
+        self._evidence = remembered(partial(_evidence, lexicon))
+
+    def pair(
+        self, premise: str, hypothesis: str, shape: str | None = None
+    ) -> tuple[Phrase, Phrase]:
+        """The likeliest reading of a pair. Raises `Unscorable`, with the reason, if it has none."""
+        shape = check_shape(shape)
+        sides = tokenise(premise), tokenise(hypothesis)
+        _check_owners(*sides)
+        order = -1 if hypothesis < premise else 1  # the same both ways, so that ties break alike
+        left, right = (self._readings(shape, *tokens) for tokens in sides[::order])
+        chosen = _choose(left, right, self._evidence)
+        for reading in chosen:
+            if reading.objection:
+                raise Unscorable(reading.objection)
+        first, second = chosen[::order]
+        return first.phrase, second.phrase
+
+
 def read_pair(
     lexicon: Lexicon, premise: str, hypothesis: str, shape: str | None = None
 ) -> tuple[Phrase, Phrase]:
-    """The likeliest reading of a pair. Raises `Unscorable`, with the reason, if it has none."""
-    shape = check_shape(shape)
-    left, right = tokenise(premise), tokenise(hypothesis)
-    _check_owners(left, right)
-    order = -1 if hypothesis < premise else 1  # the same both ways, so that ties break alike
-    chosen = _choose(lexicon, *(_readings(lexicon, side, shape) for side in (left, right)[::order]))
-    for reading in chosen:
-        if reading.objection:
-            raise Unscorable(reading.objection)
-    first, second = chosen[::order]
-    return first.phrase, second.phrase
+    return Reader(lexicon).pair(premise, hypothesis, shape)
 
 
 def read_word(lexicon: Lexicon, text: str) -> str:
@@ -72,13 +86,14 @@ def _check_words(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> No
                 raise Unscorable(f"superlative: {form}")
 
 
-def _readings(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> list[Reading]:
+def _readings(grammar: Grammar, shape: str | None, *side: Token) -> list[Reading]:
     """One side's likeliest readings: at least one."""
+    lexicon, tokens = grammar.lexicon, list(side)
     if len(tokens) > 1:
         _check_words(lexicon, tokens, shape)
     running_text = any(form in closed.ONLY_FUNCTION for form, _ in tokens)
     conjuncts, connectives = coordination.split(tokens)
-    choices = [grammar.readings(lexicon, conjunct, running_text) for conjunct in conjuncts]
+    choices = [grammar.readings(conjunct, running_text) for conjunct in conjuncts]
     found = coordination.combine(choices, connectives)
     fitting = [reading for reading in found if not shape or shape_of(reading.phrase) == shape]
     if fitting or (found and any(token.tag for token in tokens)):  # Tags outrank a shape.
@@ -95,7 +110,9 @@ def _why_unread(lexicon: Lexicon, tokens: list[Token], shape: str | None) -> Uns
     return Unscorable(f"cannot be read as {shape or 'any supported shape'}: {text}")
 
 
-def _choose(lexicon: Lexicon, left: list[Reading], right: list[Reading]) -> tuple[Reading, Reading]:
+def _choose(
+    left: list[Reading], right: list[Reading], evidence: Callable[[Phrase], float]
+) -> tuple[Reading, Reading]:
     if len(left) == len(right) == 1:
         return left[0], right[0]
     lefts, rights = ([(each, shape_of(each.phrase)) for each in side] for side in (left, right))
@@ -105,10 +122,7 @@ def _choose(lexicon: Lexicon, left: list[Reading], right: list[Reading]) -> tupl
     floor = max(score for score, _, _ in pairs) - _DECISIVE
     close = [pair for pair in pairs if pair[0] >= floor]
     if len(close) > 1:
-        close = [
-            (score + _evidence(lexicon, a.phrase) + _evidence(lexicon, b.phrase), a, b)
-            for score, a, b in close
-        ]
+        close = [(score + evidence(a.phrase) + evidence(b.phrase), a, b) for score, a, b in close]
     return max(close, key=lambda pair: pair[0])[1:]
 
 
