@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 Arrays = Iterable[tuple[str, np.ndarray]]
 
+_FEW_WORDS = 200  # So few are quicker to look up than to pick out of a whole table.
 _CODES = {"relation": Relation, "pattern": Pattern}
 
 
@@ -95,8 +96,8 @@ def export_densities(
     model.snapshot.require("build", model.root)
     least = model.settings.density.min_count
     words = words or [word for word in model.targets if model.frequency(word) >= least]
-    matrices = ((word, model.density(word, kind, normalise=False)) for word in dict.fromkeys(words))
-    _write_npz(model, ((word, each.astype(np.float32)) for word, each in matrices), out)
+    density = model.lexicon.density  # in single precision, unlike the model's own
+    _write_npz(model, ((w, density(model.read_word(w), kind)) for w in dict.fromkeys(words)), out)
 
 
 def export_tensors(model: Model, words: Sequence[str], out: files.Location) -> None:
@@ -130,14 +131,17 @@ def count_matrix(model: Model, table: str = "pairs", words: Sequence[str] = ()) 
         raise CcdsError("all triples are too many for one matrix; choose some rows with --words")
     vocabulary = model.lexicon.vocabulary
     words = list(dict.fromkeys(map(model.read_word, words))) or list(model.targets)
-    row_of = np.full(len(vocabulary), -1)
+    row_of = np.full(len(vocabulary), -1, np.int32)
     for row, word in enumerate(words):
         if (found := vocabulary.find(word)) is None:
             raise Unscorable(f"{word} is not in the corpus")
         row_of[found] = row
 
     reader = TableReader(model.root, table, model.snapshot.files(table))
-    kept = [group.filter(row_of[numbers(group[0])] >= 0) for group in reader.groups()]
+    if len(words) <= _FEW_WORDS:
+        kept = [reader.between(word, word) for word in np.flatnonzero(row_of >= 0).tolist()]
+    else:
+        kept = [group.filter(row_of[numbers(group[0])] >= 0) for group in reader.groups()]
     ids, *keys, counts = map(numbers, pa.concat_tables([reader.schema.empty_table(), *kept]))
     if table == "pairs":
         columns, names = model.lexicon.counts.ranks(keys[0]), list(model.basis)
@@ -150,10 +154,8 @@ def count_matrix(model: Model, table: str = "pairs", words: Sequence[str] = ()) 
 def _combinations(model: Model, table: str, keys: list[Ints]) -> tuple[Ints, list[str]]:
     """Each row's place among the distinct pairs of keys, and the names of those."""
     distinct, places = np.unique(keys[0].astype(np.int64) << 32 | keys[1], return_inverse=True)
-    names = []
-    for key, values in zip(
-        LAYOUTS[table].schema.names[1:3], divmod(distinct, 1 << 32), strict=True
-    ):
+    names, headings = [], LAYOUTS[table].schema.names[1:3]
+    for key, values in zip(headings, divmod(distinct, 1 << 32), strict=True):
         if key in _CODES:
             names.append([_CODES[key](value).name for value in values.tolist()])
         else:

@@ -9,6 +9,7 @@ from scipy.sparse import load_npz
 
 from ccds_spark import Model
 from ccds_spark.cli import main
+from ccds_spark.export import count_matrix
 from tests import slow
 
 
@@ -35,6 +36,23 @@ def test_sparse_and_long_counts_agree_with_a_slow_count(built, tmp_path):
     found = entries(export(built, tmp_path / "triples.npz", "triples", "--words", "dogs"))
     expected = {(w, *sorted(rest)): n for (w, *rest), n in triples.items() if w == "dog/NOUN"}
     assert {(w, *sorted(rest.split())): n for (w, rest), n in found.items()} == expected
+
+
+def test_looking_words_up_gives_what_reading_the_whole_table_does(built, monkeypatch):
+    model = Model.open(built)
+    looked_up = count_matrix(model, "triples", model.targets[5::-1])
+    monkeypatch.setattr("ccds_spark.export._FEW_WORDS", 0)
+    read = count_matrix(model, "triples", model.targets[5::-1])
+    assert looked_up.counts.nnz and not (looked_up.counts != read.counts).nnz
+    assert looked_up[1:] == read[1:]
+
+
+@pytest.mark.parametrize("kind", ["context", "correlation", "gram", "hyponym"])
+def test_densities_are_written_in_single_precision(built, tmp_path, kind):
+    path = export(built, tmp_path / "d.npz", "densities", "--words", "dogs", "--kind", kind)
+    found = np.load(path)["dogs"]
+    assert found.dtype == np.float32
+    assert np.array_equal(found, Model.open(built).density("dog", kind, normalise=False))
 
 
 def test_a_tensor_is_the_sum_over_the_exported_arguments(built, tmp_path):

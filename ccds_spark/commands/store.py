@@ -8,6 +8,7 @@ from ccds_spark.config import Settings
 from ccds_spark.display import printable
 from ccds_spark.model import Model
 from ccds_spark.store.folder import Store
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.tables import STAGE_OF
 
 
@@ -45,7 +46,8 @@ _DRIFT = "{growth:+.1%} tokens, {new_targets:,} new targets, {basis_change:.1%} 
 def _status(model: Model) -> dict[str, Any]:
     snapshot, store = model.snapshot, Store(model.root)
     timed = {**snapshot.stages, **({"frame": snapshot.frame} if snapshot.frame else {})}
-    sizes = model.table("sources")["size"].to_pylist()
+    # `model.table` would load the vocabulary too.
+    sizes = TableReader(model.root, "sources", snapshot.files("sources")).all()["size"].to_pylist()
     tokens = snapshot.stages["ingest"].facts["tokens"]
     tables = {t: snapshot.files(t) for t, stage in STAGE_OF.items() if stage in snapshot.stages}
     return {

@@ -10,7 +10,7 @@ from ccds_spark.arrays import Floats, Ints
 CONFIDENCE = 0.95
 MIN_GROUPS = 5  # Fewer agree by chance so often that an interval or a p-value would mislead.
 _BLOCK = 1 << 16  # Weights made at a time: few enough to stay in the processor's cache.
-_MIN_ROWS = 64  # Each block costs a statistic one sort.
+_MIN_ROWS = 24  # Each block costs a sort. A power of two would make its rows collide in the cache.
 
 Statistic: TypeAlias = Callable[[Floats], Floats]
 """From weights with a row for each resample, to values whose last axis is the resamples."""

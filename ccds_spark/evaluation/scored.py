@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -69,8 +68,9 @@ def recast_dataset(
     if dataset.labels is None:
         return None
     clauses, others, misshapen = [], [], 0
-    rows = zip(dataset.premises, dataset.hypotheses, dataset.read(lexicon), strict=True)
-    for premise, hypothesis, pair in compress(rows, dataset.labels):
+    positives = dataset.take(np.flatnonzero(dataset.labels).tolist())
+    rows = zip(positives.premises, positives.hypotheses, positives.read(lexicon), strict=True)
+    for premise, hypothesis, pair in rows:
         match pair:
             case (Clause(None, _, NounPhrase()) as p, Clause(None, _, NounPhrase()) as h):
                 clauses.append((p, h))

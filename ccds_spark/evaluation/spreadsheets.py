@@ -29,16 +29,18 @@ def to_csv(table: pa.Table, header: bool = True) -> bytes:
     >>> to_csv(pa.table({"text": ["=1+1"], "number": [-1]}), header=False)
     b'"\\'=1+1",-1\\n'
     """
-    columns = [
-        pc.replace_substring_regex(column, _FORMULA, r"'\1", max_replacements=1)
-        if pa.types.is_string(column.type)
-        else column
-        for column in table.columns
-    ]
+    columns = [_defused(each) if pa.types.is_string(each.type) else each for each in table.columns]
     sink = pa.BufferOutputStream()
     options = csv.WriteOptions(include_header=header)
     csv.write_csv(pa.table(columns, table.column_names), sink, options)
     return sink.getvalue().to_pybytes()
+
+
+def _defused(column: pa.ChunkedArray) -> pa.Array:
+    """The search is slow, so it is made once for each distinct text."""
+    coded = column.combine_chunks().dictionary_encode()
+    texts = pc.replace_substring_regex(coded.dictionary, _FORMULA, r"'\1", max_replacements=1)
+    return texts.take(coded.indices)
 
 
 def to_latex(grid: Grid) -> str:

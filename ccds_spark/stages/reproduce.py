@@ -17,6 +17,7 @@ from ccds_spark.experiments.recount import Counts, Recount, Recounter
 from ccds_spark.experiments.report import render_page
 from ccds_spark.model import Model
 from ccds_spark.stages.progress import log
+from ccds_spark.stages.score import warm
 from ccds_spark.stages.tasks import Tasks
 from ccds_spark.store import tokens
 from ccds_spark.store.snapshot import File
@@ -90,4 +91,4 @@ def _count(root: str, recounter: Recounter, file: File) -> Counts:
 
 
 def _run(experiment: Callable[..., Json | None], model: Model, work: tuple[Any, Dataset]) -> Any:
-    return experiment(model.lexicon, *work, model.settings.score)
+    return experiment(warm(model).lexicon, *work, model.settings.score)
