@@ -14,6 +14,7 @@ from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
+from ccds_spark.evaluation.plain import dotted
 from ccds_spark.lexicon.settings import DensitySettings, SpaceSettings
 from ccds_spark.store.settings import RefreshSettings
 
@@ -56,7 +57,7 @@ class Settings:
         """Every setting by its dotted key, as JSON holds it."""
         return {
             key: list(value) if isinstance(value, tuple) else value
-            for key, value in _dotted(dataclasses.asdict(self)).items()
+            for key, value in dotted(dataclasses.asdict(self)).items()
         }
 
 
@@ -67,7 +68,7 @@ def read_overrides(
     found: dict[str, Any] = {}
     if config is not None:
         try:
-            found = _dotted(tomllib.loads(_read_text(config)))
+            found = dotted(tomllib.loads(_read_text(config)))
         except tomllib.TOMLDecodeError as error:
             raise CcdsError(f"{config}: {error}") from None
     for assignment in assignments:
@@ -93,15 +94,6 @@ def _read_text(location: files.Location) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise CcdsError(f"{location}:{line}: not UTF-8 text; save the file as UTF-8") from None
-
-
-def _dotted(tree: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in tree.items():
-        flat |= (
-            _dotted(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-        )
-    return flat
 
 
 def _convert(value: Any, kind: Any) -> Any:

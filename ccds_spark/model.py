@@ -47,12 +47,10 @@ class Model:
         found = Store(store)
         snapshot = found.latest()
         snapshot.require("ingest", found.root)
-        stored = Settings().override(snapshot.settings)
-        chosen = stored.override(settings or {})
+        chosen = Settings().override(snapshot.settings).override(settings or {})
         for key, value in chosen.flatten().items():
-            if not key.startswith(
-                ("score.", "ingest.", "refresh.")
-            ) and value != snapshot.settings.get(key, value):
+            fixed = not key.startswith(("score.", "ingest.", "refresh."))
+            if fixed and value != snapshot.settings.get(key, value):
                 raise CcdsError(
                     f"{found.root} was made with {key}={snapshot.settings[key]}; to change that, "
                     "give the setting to `ccds-spark run`"
@@ -126,6 +124,16 @@ class Model:
         return scores.values
 
     # Meanings
+
+    def read_word(self, text: str) -> str:
+        """The `lemma/TAG` that some text stands for."""
+        lemma, tag = split(text)
+        if tag:
+            return f"{lemma.lower()}/{tag}"
+        try:
+            return read_word(self.lexicon, text)
+        except Unscorable:
+            return text  # The caller knows whether an unseen word is an error, or a count of 0.
 
     def word(self, word: str, top: int = 8) -> WordProfile:
         """A word's contexts, entropy, eigenvectors and relatives, with `top` words in a list."""
@@ -236,16 +244,6 @@ class Model:
         shapes = [check_shape(shape)] * len(pairs)
         dataset = Dataset("", [p for p, _ in pairs], [h for _, h in pairs], shapes=shapes)
         return score_dataset(self.lexicon, dataset, [scorer(model, measure)], self.settings.score)
-
-    def read_word(self, text: str) -> str:
-        """The `lemma/TAG` that some text stands for."""
-        lemma, tag = split(text)
-        if tag:
-            return f"{lemma.lower()}/{tag}"
-        try:
-            return read_word(self.lexicon, text)
-        except Unscorable:
-            return text  # The caller knows whether an unseen word is an error, or a count of 0.
 
     def _counted(self, text: str) -> int:
         """A word's id, or -1 if it never occurs and so has no counts."""

@@ -34,9 +34,8 @@ def demo(options: Namespace) -> None:
     for pair in QUESTIONS:
         for premise, hypothesis in pair, pair[::-1]:
             try:
-                print(
-                    f"  {model.entails(premise, hypothesis).score:.3f}  {premise} => {hypothesis}"
-                )
+                score = model.entails(premise, hypothesis).score
+                print(f"  {score:.3f}  {premise} => {hypothesis}")
             except Unscorable as reason:
                 print(f"  {premise} => {hypothesis}: {reason}")
     question = ["ccds-spark", "entails", "--store", options.store, "build road", "make work"]

@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ccds_spark.display import align, printable
 from ccds_spark.evaluation.illustrated import illustrated_sections
 from ccds_spark.evaluation.overview import judged, main_table, overview
-from ccds_spark.evaluation.plain import Json
+from ccds_spark.evaluation.plain import Json, dotted
 from ccds_spark.evaluation.sections import Section, sections
 from ccds_spark.evaluation.spreadsheets import result_tables, to_csv, to_latex
 
@@ -34,7 +34,7 @@ def render_page(title: str, run: Json, shown: Sequence[Section]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    about = {key: _flatten(run[key]) for key in ("corpus", "versions", "settings") if key in run}
+    about = {key: _spelt(run[key]) for key in ("corpus", "versions", "settings") if key in run}
     template = environment.get_template("report.html")
     return template.render(title=title, run=run, sections=shown, about=about)
 
@@ -54,13 +54,10 @@ def render_sections(shown: Sequence[Section]) -> str:
     return "\n\n".join(blocks)
 
 
-def _flatten(facts: Json, prefix: str = "") -> dict[str, str]:
-    flat: dict[str, str] = {}
-    for key, value in facts.items():
-        if isinstance(value, dict):
-            flat |= _flatten(value, f"{prefix}{key}.")
-        elif isinstance(value, list | tuple):
-            flat[prefix + key] = ", ".join(map(str, value))
-        else:
-            flat[prefix + key] = f"{value:,}" if type(value) is int else str(value)
-    return flat
+def _spelt(facts: Json) -> dict[str, str]:
+    def text(value: object) -> str:
+        if isinstance(value, list | tuple):
+            return ", ".join(map(str, value))
+        return f"{value:,}" if type(value) is int else str(value)
+
+    return {key: text(value) for key, value in dotted(facts).items()}

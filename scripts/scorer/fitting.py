@@ -114,9 +114,8 @@ def _optimise(examples: Examples, used: Bools, columns: Floats, in_gate: Bools) 
         ]
         return value + ridge @ parameters**2 / 2, np.concatenate(gradient) + ridge * parameters
 
-    return minimize(loss, np.zeros(len(ridge)), jac=True, method="L-BFGS-B", tol=1e-7).x[
-        : counts[0]
-    ]
+    best = minimize(loss, np.zeros(len(ridge)), jac=True, method="L-BFGS-B", tol=1e-7)
+    return best.x[: counts[0]]
 
 
 def even_odds(examples: Examples, used: Bools) -> Floats:
