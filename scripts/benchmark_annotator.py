@@ -17,11 +17,11 @@ from ccds_spark.corpus.annotators import load_annotator
 from ccds_spark.corpus.english.annotator import annotate_tokens
 from ccds_spark.corpus.english.arguments import ArcFinder
 from ccds_spark.corpus.english.features import load_weights
+from ccds_spark.corpus.reading import BATCH_CHARACTERS
 from ccds_spark.corpus.sentences import Arcs
 from ccds_spark.corpus.spacy_annotator import SpacyAnnotator
 from ccds_spark.errors import CcdsError
 
-BATCH_CHARACTERS = 6_000_000
 SPACY_CHARACTERS = 600_000  # spaCy is timed on the start of the corpus only
 
 Figures = dict[str, float]

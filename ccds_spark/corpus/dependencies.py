@@ -8,10 +8,10 @@ from enum import IntEnum, auto
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ccds_spark.arrays import Bools, Ints
 from ccds_spark.corpus.sentences import Arcs
+from ccds_spark.corpus.strings import matches
 from ccds_spark.words import Relation
 
 
@@ -206,5 +206,4 @@ class _Trees:
         return self._matches(f"^({'|'.join(lemmas)})/[A-Z]+$")
 
     def _matches(self, pattern: str) -> Bools:
-        found = pc.match_substring_regex(self.vocabulary, pattern)
-        return found.to_numpy(zero_copy_only=False)[self.tokens]
+        return matches(self.vocabulary, pattern)[self.tokens]

@@ -44,7 +44,8 @@ def unwrap(text: str, line_breaks: LineBreaks) -> str:
     """
     if line_breaks == "keep":
         return text
-    if line_breaks == "auto" and len(text) > _WIDTHS.stop * (text.count("\n") + 1):
+    breaks = text.count("\n")
+    if line_breaks == "auto" and (not breaks or len(text) > _WIDTHS.stop * (breaks + 1)):
         return text
     lines = [line.strip() for line in text.split("\n")]
     width = 0 if line_breaks == "join" else _wrapped_width(lines)

@@ -10,7 +10,7 @@ from ccds_spark.corpus.detection import ZIP, detect, is_foreign
 from ccds_spark.corpus.formats import FORMATS, Prose
 from ccds_spark.corpus.sentences import Batch
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import Piece
+from ccds_spark.corpus.sources import Piece, Source
 from ccds_spark.corpus.tagged import standardise
 from ccds_spark.errors import CcdsError
 
@@ -23,9 +23,22 @@ def read(pieces: Sequence[Piece], settings: IngestSettings, skipped: list[str]) 
 
     A malformed record is an error, or with `skip_bad_records` a "file:line: cause" in `skipped`.
     """
-    bad = BadRecords(settings, skipped)
     ordered = sorted(pieces, key=lambda piece: piece.source.format)
     named = (item for piece in ordered for item in _blocks(piece, settings))
+    return _sentences(named, settings, BadRecords(settings, skipped))
+
+
+def tokens_per_character(source: Source, settings: IngestSettings) -> float:
+    """At the start of a file, with its markup."""
+    named = list(islice(_blocks(Piece(source), settings), 2))
+    batches = _sentences(named, settings, BadRecords(settings, []))
+    tokens = sum(len(batch.sentences.tokens) for batch in batches)
+    return tokens / max(1, sum(len(block.text) for _, block in named))
+
+
+def _sentences(
+    named: Iterable[tuple[str, Block]], settings: IngestSettings, bad: BadRecords
+) -> Iterator[Batch]:
     for name, group in groupby(named, itemgetter(0)):
         kind, blocks = FORMATS[name], map(itemgetter(1), group)
         if isinstance(kind, Prose):

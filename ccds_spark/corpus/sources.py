@@ -165,10 +165,14 @@ def plan(sources: Sequence[Source], parallelism: int) -> list[list[Piece]]:
     return [sorted(task, key=lambda piece: piece.source.path) for task in longest_first if task]
 
 
-def _work(source: Source) -> float:
+def text_bytes(source: Source) -> float:
     """About how many bytes of text a file holds."""
     packed = source.format in (ZIP, "parquet") or source.path.lower().endswith(streams.COMPRESSED)
-    return source.size * (_EXPANSION if packed else 1) + _FILE_BYTES
+    return source.size * (_EXPANSION if packed else 1)
+
+
+def _work(source: Source) -> float:
+    return text_bytes(source) + _FILE_BYTES
 
 
 def _share(source: Source, task_bytes: float, parallelism: int) -> list[Piece]:

@@ -1,7 +1,7 @@
 """What CoNLL and vertical files share: a token a line, with tabs between its columns."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,10 @@ from ccds_spark.corpus import tagsets
 from ccds_spark.corpus.blocks import BadRecords, Block, wrong_encoding
 from ccds_spark.corpus.dependencies import PARTICIPLE_CHAIN
 from ccds_spark.corpus.streams import NOT_TEXT
+from ccds_spark.corpus.strings import mask, matches
 from ccds_spark.corpus.tagged import MAX_ANNOTATED_TOKENS, Syntax, Tagged
+
+Columns: TypeAlias = Mapping[str, pa.StringArray]  # by the names in `settings.COLUMNS`
 
 MAX_SENTENCE_CHARACTERS = 1 << 23
 _ABSENT, _NOT_A_NUMBER = -1, -2
@@ -24,10 +27,6 @@ def with_documents(blocks: Iterable[Block], ids: Callable[[str], list[str]]) -> 
     for block in blocks:
         yield block._replace(document=document or block.document)
         document = [document, *ids(block.text)][-1]
-
-
-def mask(condition: pa.BooleanArray) -> Bools:
-    return condition.to_numpy(zero_copy_only=False)
 
 
 class Lines:
@@ -44,7 +43,7 @@ class Lines:
     def matching(self, prefix: str, pattern: str) -> Bools:
         """The lines that match a pattern. The prefix rules out most of them quickly."""
         found = mask(pc.starts_with(self.text, prefix))
-        found[found] = mask(pc.match_substring_regex(self.text.filter(found), pattern))
+        found[found] = matches(self.text.filter(found), pattern)
         return found
 
     def place(self, line: int) -> tuple[str, int]:
@@ -88,13 +87,16 @@ class Table:
 
     def tagged(
         self,
-        columns: Mapping[str, pa.StringArray],
+        columns: Columns,
         breaks: Bools,
         documents: Mapping[int, str],
         advice: str,
         bad: BadRecords,
     ) -> Tagged:
-        """The sound sentences. A new one starts at each line in `breaks`."""
+        """The sound sentences. A new one starts at each line in `breaks`.
+
+        `advice` ends the message about an unknown tag.
+        """
         breaks = breaks.copy()
         breaks[list(documents)] = True
         starts = np.flatnonzero(np.diff(np.cumsum(breaks)[self.rows], prepend=-1))
@@ -112,22 +114,16 @@ class Table:
         first_lines = np.array(list(documents))[used].tolist()
         types, tokens = _types({name: columns[name].filter(kept) for name in columns})
         parsed = heads[starts[sound]] >= 0
-        positions = np.repeat(offsets[:-1], lengths[sound]) + heads[kept] - 1
-        syntax = Syntax(parsed, np.where(heads[kept] > 0, positions, -1), _labels(columns, kept))
+        syntax = None
+        if parsed.any():
+            positions = np.repeat(offsets[:-1], lengths[sound]) + heads[kept] - 1
+            positions[heads[kept] <= 0] = -1
+            syntax = Syntax(parsed, positions, _labels(columns, kept))
         sources = [self.lines.place(line)[0] for line in first_lines]
         ids = [documents[line] for line in first_lines]
-        return Tagged(
-            types,
-            tagsets.ANY,
-            tokens,
-            offsets,
-            owner,
-            sources,
-            ids,
-            syntax if any(parsed) else None,
-        )
+        return Tagged(types, tagsets.ANY, tokens, offsets, owner, sources, ids, syntax)
 
-    def _check_tokens(self, columns: Mapping[str, Any], advice: str, bad: BadRecords) -> None:
+    def _check_tokens(self, columns: Columns, advice: str, bad: BadRecords) -> None:
         if any(NOT_TEXT in block.text for block in self.lines.blocks):
             undecoded = mask(pc.match_substring(self.lines.text, NOT_TEXT))
             self._checks.insert(0, (undecoded[self.rows], lambda _: wrong_encoding(bad.settings)))
@@ -141,9 +137,7 @@ class Table:
         )
         self.refuse(mask(pc.equal(columns["word"], "")), lambda _: "the word is empty")
 
-    def _check_trees(
-        self, columns: Mapping[str, Any], heads: Ints, start: Ints, length: Ints
-    ) -> None:
+    def _check_trees(self, columns: Columns, heads: Ints, start: Ints, length: Ints) -> None:
         """`start` and `length` are those of each token's sentence."""
         due = np.arange(len(heads)) - start + 1
         given = _numbers(columns["position"])
@@ -185,7 +179,8 @@ def _numbers(column: pa.StringArray) -> Ints:
     return np.array([number(text) for text in encoded.dictionary.to_pylist()], int)[encoded.indices]
 
 
-def _types(columns: Mapping[str, pa.StringArray]) -> tuple[pa.RecordBatch, Ints]:
+def _types(columns: Columns) -> tuple[pa.RecordBatch, Ints]:
+    """The distinct tokens, and each token's row among them."""
     fields = [columns[name] for name in ("word", "lemma", "tag")]
     tokens = pc.binary_join_element_wise(*fields, "\t").dictionary_encode().indices.to_numpy()
     example = np.zeros(tokens.max(initial=-1) + 1, np.int64)
@@ -193,7 +188,7 @@ def _types(columns: Mapping[str, pa.StringArray]) -> tuple[pa.RecordBatch, Ints]
     return pa.record_batch(fields, ["form", "lemma", "tag"]).take(example), tokens
 
 
-def _labels(columns: Mapping[str, pa.StringArray], kept: Bools) -> pa.DictionaryArray:
+def _labels(columns: Columns, kept: Bools) -> pa.DictionaryArray:
     labels = columns["relation"]
     participles = pc.is_in(columns["tag"], pa.array(tagsets.PAST_PARTICIPLES))
     labels = pc.if_else(pc.and_(participles, pc.equal(labels, "VC")), PARTICIPLE_CHAIN, labels)

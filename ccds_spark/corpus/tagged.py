@@ -13,6 +13,7 @@ from ccds_spark.arrays import Bools, Ints
 from ccds_spark.corpus import tagsets
 from ccds_spark.corpus.dependencies import arcs_from_dependencies
 from ccds_spark.corpus.sentences import Arcs, Batch, Sentences
+from ccds_spark.corpus.strings import matches
 
 MAX_ANNOTATED_TOKENS = 10_000
 """A corpus's own sentences are kept whole, up to this length."""
@@ -93,11 +94,8 @@ def _mark_auxiliaries(
 
     Most tag sets do not say, so one rule decides for all, and a text reads the same in each.
     """
-
-    def matching(pattern: str) -> Bools:
-        return pc.match_substring_regex(vocabulary, pattern).to_numpy(zero_copy_only=False)
-
-    passed, decisive = matching("/(ADV|PRON)$"), matching("/(VERB|AUX)$|^not/")
+    passed = matches(vocabulary, "/(ADV|PRON)$")
+    decisive = matches(vocabulary, "/(VERB|AUX)$|^not/")
     tokens = tokens.copy()
     for verb, auxiliary in _AUXILIARIES.items():
         found = np.flatnonzero(tokens == vocabulary.index(verb).as_py())

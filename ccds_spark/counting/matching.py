@@ -114,6 +114,7 @@ def _main_line(
 def _match(
     words: Ints, roles: Ints, symbols: Ints, moves: Ints, endings: Ints, rules: Ints
 ) -> Ints:
+    """A row for each match. A row of `rules` is a pattern, two slots, and whether Y is left."""
     found = []
     lefts, rights = np.empty(MAX_LIST, np.int64), np.empty(MAX_LIST, np.int64)
     free = 1  # the first token after the last cue

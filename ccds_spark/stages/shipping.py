@@ -1,4 +1,4 @@
-"""Send this package to executors that may not have it. `python -m` writes the same zip."""
+"""Send this package to executors that may not have it. Run as a module, it writes the same zip."""
 
 import atexit
 import shutil

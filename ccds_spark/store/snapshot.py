@@ -66,6 +66,7 @@ class Snapshot:
 
     @property
     def origin(self) -> int:
+        """The number under which this was first published."""
         return self.restores or self.number
 
     @property

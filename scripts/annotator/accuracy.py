@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 from annotator.treebank import Treebank
 from ccds_spark.arrays import Bools
 from ccds_spark.corpus.sentences import Arcs
+from ccds_spark.corpus.strings import mask
 from ccds_spark.words import Relation
 
 _COARSE = {"NOUN": "N", "PROPN": "N", "VERB": "V", "ADJ": "ADJ", "ADV": "ADV"}
@@ -18,7 +19,7 @@ def word_accuracy(gold: Treebank, words: pa.StringArray) -> dict[str, float]:
     coarse = [
         _COARSE.get(a) == _COARSE.get(b) for a, b in zip(tags.to_pylist(), true_tags, strict=True)
     ]
-    right_lemma = pc.equal(lemmas, gold["lemma"]).to_numpy(zero_copy_only=False)
+    right_lemma = mask(pc.equal(lemmas, gold["lemma"]))
     return {
         "coarse tags": float(np.mean(coarse)),
         "all 17 tags": pc.mean(pc.equal(tags, gold["tag"])).as_py(),
@@ -42,7 +43,7 @@ def _split(words: pa.StringArray) -> tuple[pa.StringArray, pa.StringArray]:
 
 
 def _is_light(lemmas: pa.StringArray) -> Bools:
-    return pc.is_in(lemmas, pa.array(["be", "have", "do"])).to_numpy(zero_copy_only=False)
+    return mask(pc.is_in(lemmas, pa.array(["be", "have", "do"])))
 
 
 def _pairs(arcs: Arcs, relation: Relation, is_light: Bools) -> set[tuple[int, int]]:

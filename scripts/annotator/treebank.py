@@ -12,6 +12,7 @@ from ccds_spark.corpus.dependencies import arcs_from_dependencies
 from ccds_spark.corpus.english.spelling import normalise
 from ccds_spark.corpus.english.tokens import Tokens
 from ccds_spark.corpus.sentences import Arcs
+from ccds_spark.corpus.strings import mask
 
 _COLUMNS = {"form": 1, "lemma": 2, "tag": 3, "fine": 4, "features": 5, "label": 7}
 
@@ -40,16 +41,13 @@ class Treebank:
     def __add__(self, other: "Treebank") -> "Treebank":
         return Treebank(pa.concat_tables([self.table, other.table]))
 
-    def select(self, sentences: Bools) -> "Treebank":
-        return Treebank(self.table.filter(np.repeat(sentences, np.diff(self.offsets()))))
-
     def replace(self, column: str, values: pa.Array) -> "Treebank":
         return Treebank(
             self.table.set_column(self.table.column_names.index(column), column, values)
         )
 
     def is_in(self, column: str, values: str) -> Bools:
-        return pc.is_in(self[column], pa.array(values.split())).to_numpy(zero_copy_only=False)
+        return mask(pc.is_in(self[column], pa.array(values.split())))
 
     def offsets(self) -> Ints:
         return np.append(np.flatnonzero(self["number"].to_numpy() == 1), len(self))

@@ -13,8 +13,9 @@ from ccds_spark.corpus.english.features import load_weights
 from ccds_spark.corpus.english.lemmas import INFLECTED_TAGS, lemmatise
 from ccds_spark.corpus.english.spelling import normalise
 from ccds_spark.corpus.english.tagger import tag
-from ccds_spark.corpus.english.tokens import Tokens, matches, tokenise
+from ccds_spark.corpus.english.tokens import Tokens, tokenise
 from ccds_spark.corpus.sentences import Sentences
+from ccds_spark.corpus.strings import matches
 from ccds_spark.words import TAGS
 
 

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from ccds_spark.arrays import Ints
 from ccds_spark.corpus.english.features import hash_strings, spread
-from ccds_spark.corpus.english.tokens import matches
+from ccds_spark.corpus.strings import mask, matches
 from ccds_spark.jit import kernel
 from ccds_spark.words import TAGS
 
@@ -71,9 +71,7 @@ _TIMES = r"^(tomorrow|tonight|(to|yester|mon|tues|wednes|thurs|fri|satur|sun)day
 _PLAIN, _S, _ED, _ING, _TIME = range(5)
 _ENDINGS = {_S: "s", _ED: "ed", _ING: "ing"}
 
-ADJ, ADV, AUX, DET, NOUN, NUM, PROPN, PUNCT, VERB = (
-    TAGS.index(tag) for tag in ("ADJ", "ADV", "AUX", "DET", "NOUN", "NUM", "PROPN", "PUNCT", "VERB")
-)
+ADJ, AUX, NOUN, NUM, PROPN, VERB = map(TAGS.index, ("ADJ", "AUX", "NOUN", "NUM", "PROPN", "VERB"))
 _KINDS = np.array([_KIND_OF_TAG.get(tag, Kind.MODIFIER) for tag in TAGS], np.int8)
 _IS_OPEN = np.isin(TAGS, _OPEN_CLASSES)
 _HYPHEN = int(hash_strings(pa.array(["-"]))[0])
@@ -103,7 +101,7 @@ def _describe_forms(forms: pa.StringArray) -> Ints:
     table = np.zeros((len(forms), 3), np.int32)
     table[:, 0] = hash_strings(lower)
     for ending, letters in _ENDINGS.items():
-        table[pc.ends_with(lower, letters).to_numpy(zero_copy_only=False), 1] = ending
+        table[mask(pc.ends_with(lower, letters)), 1] = ending
     table[matches(lower, _TIMES), 1] = _TIME
     kinds = {form: kind for kind, listed in _KIND_OF_FORM.items() for form in listed.split()}
     found = pc.index_in(lower, pa.array(list(kinds), lower.type)).fill_null(-1).to_numpy()
@@ -129,7 +127,7 @@ def _fill(
         form, ending, fixed = by_form[f, 0], by_form[f, 1], by_form[f, 2]
         lemma, tag = by_word[words[token], 0], by_word[words[token], 1]
         if ending != _TIME:
-            ending = _PLAIN if form == lemma else ending or _ED
+            ending = _PLAIN if form == lemma else ending or _ED  # "Ate" counts as an -ed form.
         following = rows[TAG, i + 1]
         joined = rows[WORD, i + 1] == _HYPHEN and rows[KIND, i + 2] != Kind.BLANK.value
         before_noun = following in (NOUN, PROPN)
@@ -138,7 +136,7 @@ def _fill(
         if fixed >= 0 and tag != AUX and tag != VERB:
             kind = fixed
         elif tag == VERB:
-            kind += ending % _TIME
+            kind += ending % _TIME  # The kinds of verb are in the order of the endings.
         elif kind == Kind.NOUN.value:
             compound = before_noun and following_ending != _TIME
             if (compound and (ending == _PLAIN or tag == PROPN)) or joined:

@@ -7,13 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark.arrays import Ints
-from ccds_spark.corpus.english.features import (
-    feature,
-    hash_strings,
-    parse_templates,
-    spread,
-)
-from ccds_spark.corpus.english.tokens import matches
+from ccds_spark.corpus.english.features import feature, hash_strings, parse_templates, spread
+from ccds_spark.corpus.strings import mask, matches
 from ccds_spark.jit import kernel
 from ccds_spark.words import TAGS
 
@@ -43,7 +38,7 @@ _TEMPLATES = parse_templates(
 )  # fmt: skip
 ATOM_COUNT, FEATURE_COUNT = len(_ATOMS), len(_TEMPLATES)
 
-# The columns of `describe_forms`.
+# The columns of `describe_forms`. `SURE` is the label of a word that always has the same, or -1.
 WORD, CLASS, SHAPE, PREFIX, SUFFIX1, SUFFIX2, SUFFIX3, SUFFIX4, SURE = range(9)
 # The bits of a shape. The first three are about letter case.
 _CAPITALISED, _UPPER, _LOWER, _LETTERS, _DIGITS, _HYPHEN, _CASELESS = (1 << i for i in range(7))
@@ -107,7 +102,7 @@ def describe_forms(forms: pa.StringArray, model: Mapping[str, Ints]) -> Ints:
         _DIGITS: pc.match_substring_regex(forms, r"\d"),
         _HYPHEN: pc.match_substring(forms, "-"),
     }.items():
-        rows[:, SHAPE] |= bit * test.to_numpy(zero_copy_only=False)
+        rows[:, SHAPE] |= bit * mask(test)
     return table
 
 

@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from ccds_spark.arrays import Bools, Ints
 from ccds_spark.corpus.english.spelling import normalise
 from ccds_spark.corpus.sentences import MAX_SENTENCE_TOKENS
+from ccds_spark.corpus.strings import matches
 
 # Abbreviations keep their full stop. Those that are also words ("no", "sat") are not listed.
 _ABBREVIATION = (
@@ -135,7 +136,3 @@ def _sentence_ends(spaced: pa.StringArray, chunks: Ints) -> Ints:
         | (test(this, _BEFORE_NUMBER) & test(following, r"^\d"))
     )
     return stops[~goes_on]
-
-
-def matches(strings: pa.StringArray, pattern: str) -> Bools:
-    return pc.match_substring_regex(strings, pattern).to_numpy(zero_copy_only=False)

@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from ccds_spark.corpus import tagsets
 from ccds_spark.corpus.blocks import BadRecords, Block, cut, last_match
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.tables import MAX_SENTENCE_CHARACTERS, Lines, Table, mask, with_documents
+from ccds_spark.corpus.strings import matches
+from ccds_spark.corpus.tables import MAX_SENTENCE_CHARACTERS, Lines, Table, with_documents
 from ccds_spark.corpus.tagged import Tagged
 
 SUFFIXES = (".conllu", ".conll", ".conllx", ".conll10")
@@ -28,7 +29,7 @@ def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[B
 def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -> Tagged:
     lines = Lines(blocks)
     # Multiword ranges (1-2) and empty nodes (1.1) are not tokens.
-    ignored = mask(pc.match_substring_regex(lines.text, r"^(#|\d+[-.]\d+\t)"))
+    ignored = matches(lines.text, r"^(#|\d+[-.]\d+\t)")
     table = Table(lines, ~lines.blank & ~ignored)
     table.refuse(
         (table.widths < 8) | (table.widths > 10),
