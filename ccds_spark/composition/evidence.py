@@ -1,12 +1,16 @@
 """The evidence that a word x entails a word y, for many pairs of words at once."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from ccds_spark.arrays import Floats, Ints
-from ccds_spark.lexicon.taxonomy import SHARPNESS, Links, Taxonomy
+from ccds_spark.lexicon.taxonomy import Links, Taxonomy
+
+SHARPNESS = 12
+"""A neighbour counts for exp(SHARPNESS · cosine): some three times more for each 0.1."""
 
 _BLOCK = 256  # pairs at a time
 
@@ -39,14 +43,22 @@ class WordPairs:
         shared = np.bincount(owners, weights * from_y.between(self.y[owners], others), len(self.x))
         return np.sqrt(shared / np.maximum(np.bincount(owners, weights, len(self.x)), 1e-9))
 
+    @cached_property
+    def crowding(self) -> Floats:
+        """The log of the mean weight that a noun has as x's neighbour."""
+        landmarks, meanings = self.taxonomy.landmarks
+        words, at = np.unique(self.x, return_inverse=True)
+        weights = np.exp(SHARPNESS * (self.taxonomy.meanings(words) @ meanings.T))
+        weights[words[:, None] == landmarks] = 0
+        return np.log((1 + weights.sum(axis=1)) / (1 + len(landmarks)))[at]
+
     def neighbours(self) -> Floats:
         """How much of x's neighbourhood lies among y's hyponyms, leaving out x itself."""
         members = self.taxonomy.links("members")
         starts = range(0, len(self.x), _BLOCK)
         near = np.concatenate([self._near(members, slice(i, i + _BLOCK)) for i in starts])
         # The logarithm sets in once the hyponyms weigh a tenth as much as the landmarks do.
-        landmarks = max(len(self.taxonomy.landmarks[0]), 1)
-        tenth = np.exp(self.taxonomy.crowding(self.x)) * landmarks / 10
+        tenth = np.exp(self.crowding) * max(len(self.taxonomy.landmarks[0]), 1) / 10
         return np.log1p(near / tenth)
 
     def _near(self, members: Links, block: slice) -> Floats:
@@ -85,8 +97,8 @@ FEATURES: dict[str, Feature] = {
     "conjuncts": Feature(
         "y's conjuncts are x's too", lambda p: p.reverse().overlap("coordinates", "coordinates")
     ),
-    "x_crowding": Feature("x is close to many nouns", lambda p: p.taxonomy.crowding(p.x)),
-    "y_crowding": Feature("y is close to many nouns", lambda p: p.taxonomy.crowding(p.y)),
+    "x_crowding": Feature("x is close to many nouns", lambda p: p.crowding),
+    "y_crowding": Feature("y is close to many nouns", lambda p: p.reverse().crowding),
     # Patterns, as matched and as smoothed
     "matches": Feature(
         "patterns link them, either way", lambda p: p.matches() + p.reverse().matches()

@@ -13,10 +13,6 @@ from ccds_spark.store.reading import numbers
 from ccds_spark.store.tables import SPACES
 
 LANDMARKS = 2000
-"""How many nouns stand for all, in judging how crowded a word's neighbourhood is."""
-
-SHARPNESS = 12
-"""A neighbour counts for exp(SHARPNESS · cosine): some three times more for each 0.1."""
 
 
 class Links:
@@ -55,7 +51,6 @@ class Taxonomy:
         self._rows[self.ids] = np.arange(len(self.ids))
         self.trait, self.links = cache(self._trait), cache(self._links)
         self._codes = cache(self._read_codes)
-        self._crowding = np.full(len(self.ids), np.nan, np.float32)  # filled as words are met
 
     def find(self, word: str) -> int | None:
         """A word's row, if it has a profile."""
@@ -76,15 +71,6 @@ class Taxonomy:
         nouns = np.flatnonzero(self.trait("matches"))
         nouns = nouns[np.argsort(self.trait("rank")[nouns])][: 2 * LANDMARKS : 2]
         return nouns, self.meanings(nouns)
-
-    def crowding(self, words: Ints) -> Floats:
-        """The log of the mean weight that a noun has as each word's neighbour."""
-        landmarks, meanings = self.landmarks
-        new = np.unique(words[np.isnan(self._crowding[words])])
-        weights = np.exp(SHARPNESS * (self.meanings(new) @ meanings.T))
-        weights[new[:, None] == landmarks] = 0
-        self._crowding[new] = np.log((1 + weights.sum(axis=1)) / (1 + len(landmarks)))
-        return self._crowding[words]
 
     def _trait(self, name: str) -> Floats:
         return numbers(self._profiles[name])
