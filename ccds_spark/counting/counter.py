@@ -32,6 +32,14 @@ Tallies: TypeAlias = dict[str, Tally]
 Parcel: TypeAlias = Occurrences | Tallies
 
 
+def bucket_capacity(settings: CountSettings) -> int:
+    """How many occurrences one task counts at once."""
+    positions = 2 * settings.window
+    # Beyond its keys, an occurrence costs about as much as four more.
+    keys_each = 4 + (positions * (positions - 1) // 2 if settings.triples else positions)
+    return max(1, MAX_KEYS // keys_each)
+
+
 class Counter:
     """Masks and frequencies are indexed by word id."""
 
@@ -44,10 +52,7 @@ class Counter:
         settings: CountSettings,
         matcher: Matcher,
     ) -> None:
-        positions = 2 * settings.window
-        # Beyond its keys, an occurrence costs about as much as four more.
-        keys_each = 4 + (positions * (positions - 1) // 2 if settings.triples else positions)
-        self._capacity = max(1, MAX_KEYS // keys_each)
+        self._capacity = bucket_capacity(settings)
         self._bits = max(len(counted), len(Pattern)).bit_length()
         self._settings = settings
         self._matcher = matcher

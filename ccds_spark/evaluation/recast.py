@@ -169,4 +169,4 @@ def _score_block(operation: Operation, pairs: Ints) -> Floats:
 
 def _both_sides(numbers: Ints) -> Ints:
     """Number 2i belongs to the premise of i, and 2i + 1 to its hypothesis."""
-    return (2 * numbers[:, None] + [0, 1]).ravel()
+    return np.add.outer(2 * numbers, [0, 1]).ravel()

@@ -14,7 +14,7 @@ from ccds_spark.lexicon.counts import Counts
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.lexicon.weighting import weigh
-from ccds_spark.stages.densities import build_densities, check_room
+from ccds_spark.stages.densities import build_densities
 from ccds_spark.stages.job import (
     Job,
     follows,
@@ -30,9 +30,6 @@ from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import File, Part, Snapshot
 from ccds_spark.store.writing import TableWriter, float_lists, write_table
 
-MAX_FIT_CELLS = 1_000_000_000
-"""The weights that the reduction is fitted to are held on the driver: 4 GB at this limit."""
-
 _BLOCK_CELLS = 4_000_000
 
 
@@ -45,17 +42,8 @@ def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
     space = job.settings.space
     vocabulary, counts = job.vocabulary(snapshot), Counts(job.root, snapshot)
     targets = _targets(job, vocabulary)
-    check_room(job, vocabulary)
-    fitted = np.sort(vocabulary.by_frequency(vocabulary.targets)[: space.fit_words])
-    if len(fitted) * len(counts.basis) > MAX_FIT_CELLS:
-        raise CcdsError(
-            f"reducing {len(fitted):,} words over {len(counts.basis):,} contexts needs "
-            f"{len(fitted) * len(counts.basis) * 4e-9:.1f} GB, and the limit is "
-            f"{MAX_FIT_CELLS * 4e-9:.0f}; lower count.basis_size or space.fit_words"
-        )
-
-    log.info("build: fitting %s to %s words", space.reduction.upper(), f"{len(fitted):,}")
     marginals, weights = weights_to_fit(vocabulary, counts, space)
+    log.info("build: fitting %s to %s words", space.reduction.upper(), f"{len(weights):,}")
     if not weights.any():
         raise CcdsError("the corpus is too small: no target is associated with any context")
     factors = reduction.fit(weights, space)
@@ -100,7 +88,6 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
     assert snapshot.frame is not None
     started = time.monotonic()
     vocabulary = job.vocabulary(snapshot)
-    check_room(job, vocabulary)
     corpus = snapshot.stages["ingest"].id
     if follows(snapshot.frame, {"corpus": corpus, **target_rule(job.settings)}):
         vectors, facts = snapshot.files("context_vectors"), {}

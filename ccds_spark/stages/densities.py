@@ -4,17 +4,14 @@ In one frame the sums are additive, so a word's last sum needs only the text add
 that has lost text is summed again from its tokens: subtracting would leave negative eigenvalues.
 """
 
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from ccds_spark import files
 from ccds_spark.arrays import Bools, Floats, Ints
 from ccds_spark.counting.text import Text
-from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.contexts import ContextSummer, Parcel
 from ccds_spark.lexicon.vocabulary import Vocabulary
@@ -27,26 +24,10 @@ from ccds_spark.store.writing import TableWriter, float_lists
 _WORDS_AT_ONCE = 32
 
 
-def check_room(job: Job, vocabulary: Vocabulary) -> None:
-    """Refuse, before the work starts, matrices that the disk could not hold."""
-    words = int(_chosen(job, vocabulary).sum())
-    dimensions = min(job.settings.space.dimensions, int(vocabulary.targets.sum()))
-    needed = words * 2 * dimensions * (dimensions + 1)
-    if files.is_local(job.root) and needed > (free := shutil.disk_usage(job.root).free):
-        raise CcdsError(
-            f"{words:,} density matrices need {needed / 1e9:.1f} GB, and {job.root} has "
-            f"{free / 1e9:.1f} GB free; raise density.min_count, or lower space.dimensions"
-        )
-
-
-def _chosen(job: Job, vocabulary: Vocabulary) -> Bools:
-    return vocabulary.targets & (vocabulary.frequencies >= job.settings.density.min_count)
-
-
 def build_densities(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list[File]:
     frequencies = vocabulary.frequencies
     least = job.settings.density.min_count
-    chosen = _chosen(job, vocabulary)
+    chosen = vocabulary.targets & (frequencies >= least)
     if not chosen.any():
         return []
     backlog = snapshot.backlog.tables if snapshot.backlog else {}

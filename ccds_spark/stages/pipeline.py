@@ -18,6 +18,7 @@ from ccds_spark.stages.count import count
 from ccds_spark.stages.ingest import ingest
 from ccds_spark.stages.job import Job, rebased, reconcile
 from ccds_spark.stages.progress import log
+from ccds_spark.stages.room import check_room, check_room_for
 from ccds_spark.stages.score import score
 from ccds_spark.stages.survey import Survey, survey
 from ccds_spark.stages.tasks import Tasks
@@ -161,13 +162,27 @@ class Pipeline:
             request = fingerprint([snapshot.settings, found and found.outcome, rebase, len(stages)])
             if draft := writer.draft(request):  # It has this very corpus, so ingest is done.
                 log.info("resuming from the stages that an earlier run finished")
-                snapshot = draft
-            else:
-                snapshot = rebased(snapshot) if rebase else snapshot
-                stages = [partial(ingest, found=found), *stages] if found else stages
+                snapshot, found = draft, None
+            elif rebase:
+                snapshot = rebased(snapshot)
             job = Job(store.root, settings, tasks)
+            stages = _planned(job, snapshot, found, stages)
             snapshot = _run(job, stages, snapshot, published, writer, request)
         return Model(store.root, snapshot, settings)
+
+
+def _planned(
+    job: Job, snapshot: Snapshot, found: Survey | None, stages: list[Stage]
+) -> list[Stage]:
+    """The stages to run, with `ingest` before them. Work that cannot fit is refused now."""
+    first: list[Stage] = [partial(ingest, found=found)] if found else []
+    check = partial(check_room, stages={stage.__name__ for stage in stages} & {"count", "build"})
+    if not (found and (found.arrivals or found.gone)):
+        check(job, snapshot)
+    elif stages:  # The text is known only roughly until it has been read, so look twice.
+        check_room_for(job, snapshot, found)
+        first.append(check)
+    return first + stages
 
 
 def _run(

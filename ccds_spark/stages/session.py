@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import psutil
@@ -17,6 +18,7 @@ from ccds_spark.java import java_problem
 from ccds_spark.stages.progress import log
 
 if TYPE_CHECKING:
+    from pyspark import SparkContext
     from pyspark.sql import SparkSession
 
 _GB = 1 << 30
@@ -61,7 +63,21 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
 def cores() -> int:
     """As many cores as this process may use and its memory can feed."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(usable or 1, psutil.virtual_memory().total // _MEMORY_PER_CORE - 1))
+    return max(1, min(usable or 1, memory() // _MEMORY_PER_CORE - 1))
+
+
+def memory() -> int:
+    """The machine's, or a container's limit if that is less."""
+    total = psutil.virtual_memory().total
+    with suppress(OSError, ValueError):  # The file says "max" if there is no limit.
+        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    return total
+
+
+def shuffle_folders(context: "SparkContext") -> list[str]:
+    """Where Spark writes shuffle files in local mode."""
+    named = os.environ.get("SPARK_LOCAL_DIRS") or context.getConf().get("spark.local.dir")
+    return (named or context._jvm.System.getProperty("java.io.tmpdir")).split(",")  # type: ignore[union-attr]
 
 
 def local_conf(master: str) -> dict[str, str]:

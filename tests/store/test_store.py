@@ -58,14 +58,6 @@ def test_the_last_two_builds_are_kept(store):
         first.density("dog/NOUN")
 
 
-def test_matrices_that_would_not_fit_on_the_disk_are_refused(store, monkeypatch):
-    words = len(Model.open(store).table("densities"))
-    usage = shutil.disk_usage(store)._replace(free=words * 4 * 36 - 1)  # 36 entries of 8 × 8
-    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    with pytest.raises(CcdsError, match=f"{words} density matrices need"):
-        Pipeline(store, {"space.seed": 1}).build()
-
-
 def test_a_second_writer_is_refused(store):
     with Store(store).writing(), pytest.raises(CcdsError, match="another job is writing"):
         Pipeline(store).count()

@@ -1,0 +1,26 @@
+"""About how many tokens some files hold, before they are read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from ccds_spark.corpus.reading import tokens_per_character
+from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.corpus.sources import Source, text_bytes
+
+
+def most_tokens(sources: Iterable[Source]) -> int:
+    """As if they were all plain text, of short words."""
+    return int(sum(map(text_bytes, sources)) / 4)
+
+
+def sampled_tokens(files: Iterable[tuple[Source, IngestSettings]]) -> int:
+    """By the start of the largest file of each format."""
+    groups = defaultdict(list)
+    for source, how in files:
+        if source.format != "parquet":  # Its size may be mostly that of other columns.
+            groups[source.format, replace(how, annotator=IngestSettings.annotator)].append(source)
+    return sum(
+        int(tokens_per_character(max(sources, key=text_bytes), how) * sum(map(text_bytes, sources)))
+        for (_, how), sources in groups.items()
+    )

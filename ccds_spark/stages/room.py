@@ -1,0 +1,127 @@
+"""Refuse, before it starts, work that the disk or the memory could not hold."""
+
+import shutil
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from ccds_spark import files
+from ccds_spark.corpus.sizing import most_tokens, sampled_tokens
+from ccds_spark.errors import CcdsError
+from ccds_spark.lexicon import needs
+from ccds_spark.lexicon.counts import Counts
+from ccds_spark.lexicon.needs import Extent, Need
+from ccds_spark.stages.job import Job, counting_rule, rows
+from ccds_spark.stages.session import is_local, memory, shuffle_folders
+from ccds_spark.stages.survey import Survey
+from ccds_spark.store.snapshot import Snapshot
+
+MAX_FIT_CELLS = 1_000_000_000
+"""The weights that the reduction is fitted to are held on the driver: 4 GB at this limit."""
+
+DOUBT = 1.5
+"""Text that has not been read may need this many times less than typical English does."""
+
+
+def check_room(job: Job, snapshot: Snapshot, stages: Collection[str]) -> Snapshot:
+    """Check what `count` and `build`, if among the stages, have still to do to a store's text."""
+    pending = set(stages) - snapshot.stages.keys()
+    if pending and (problem := _problem(job, snapshot, _extent(job, snapshot), pending)):
+        raise CcdsError(problem)
+    return snapshot
+
+
+def check_room_for(job: Job, snapshot: Snapshot, found: Survey) -> None:
+    """Check a whole run on files that have not been read yet."""
+
+    def problem(tokens: int) -> str | None:
+        extent = Extent.typical(tokens, job.settings.count)
+        return _problem(job, snapshot, extent, {"count", "build"}, DOUBT)
+
+    # Most runs fit whatever their files hold, and need no sample.
+    arrivals = list(found.arrivals.values())
+    if problem(most_tokens(source for source, _ in arrivals)):
+        tokens = sampled_tokens(arrivals)
+        if refusal := problem(tokens):
+            raise CcdsError(
+                f"{refusal}. That is for typical English of about {tokens / 1e6:,.1f}M tokens; "
+                "after `ccds-spark ingest` the estimate is for your own text"
+            )
+
+
+def _extent(job: Job, snapshot: Snapshot) -> Extent:
+    vocabulary, rule = job.vocabulary(snapshot), counting_rule(snapshot, job.settings)
+    texts = [s.text.tables for s in snapshot.segments if not s.counts or s.counts.recipe != rule]
+    new = job.frequencies((f for text in texts for f in text["frequencies"]), len(vocabulary))
+    basis = Counts(job.root, snapshot).basis if snapshot.basis else vocabulary.choose_basis()
+    return Extent(
+        targets=vocabulary.frequencies[vocabulary.targets],
+        counted=new[vocabulary.counted],
+        basis=new[basis],
+        tokens=int(new[~vocabulary.punctuation].sum()),
+        sentences=rows(file for text in texts for file in text["tokens"]),
+    )
+
+
+def _problem(
+    job: Job, snapshot: Snapshot, extent: Extent, stages: set[str], doubt: float = 1.0
+) -> str | None:
+    settings = job.settings
+    found: list[Need] = []
+    if "count" in stages:
+        found += needs.to_count(extent, settings.count)
+    if "build" in stages:
+        found += needs.to_build(extent, settings.space, settings.density, not snapshot.backlog)
+    if "build" in stages and not snapshot.frame:
+        words, contexts = min(len(extent.targets), settings.space.fit_words), len(extent.basis)
+        fit = needs.to_fit(words, contexts, settings.space)
+        if words * contexts > doubt * MAX_FIT_CELLS:
+            return (
+                f"{fit.what} needs about {_amount(fit.size)}, and words times contexts may be at "
+                f"most {MAX_FIT_CELLS:,}; {fit.advice}"
+            )
+        found.append(fit)
+    for together, room, place in _places(job, found):
+        if (total := sum(need.size for need in together)) > doubt * room:
+            most = max(together, key=lambda need: need.size)
+            others = f" of {_amount(total)} in all" if len(together) > 1 else ""
+            return (
+                f"{most.what} would need about {_amount(most.size)}{others}, "
+                f"and {place} is {_amount(room)}; {most.advice}"
+            )
+    return None
+
+
+def _places(job: Job, found: list[Need]) -> Iterator[tuple[list[Need], int, str]]:
+    """The needs that share a memory or a disk of this machine, with its room and its name."""
+
+    def at(*places: str) -> list[Need]:
+        return [need for need in found if need.where in places]
+
+    yield at("driver"), memory(), "this machine's memory"
+    store = _existing(job.root) if files.is_local(job.root) else None
+    if store:
+        yield at("store"), shutil.disk_usage(store).free, f"the free space for {job.root}"
+    # A cluster's executors have memory and disks that we cannot see.
+    if found and is_local((context := job.tasks.spark.sparkContext).master or ""):
+        cores = job.tasks.parallelism
+        for need in at("task"):
+            each = need._replace(size=cores * need.size, what=f"{need.what}, on {cores} cores,")
+            yield [each], memory(), "this machine's memory"
+        folders = shuffle_folders(context)
+        disks = {folder.stat().st_dev: folder for folder in map(_existing, folders)}
+        both = (
+            at("shuffle", "store")
+            if store and disks.keys() == {store.stat().st_dev}
+            else at("shuffle")
+        )
+        free = sum(shutil.disk_usage(folder).free for folder in disks.values())
+        yield both, free, f"the free space for {', '.join(folders)}"
+
+
+def _existing(path: str) -> Path:
+    place = Path(path).absolute()
+    return next(folder for folder in (place, *place.parents) if folder.exists())
+
+
+def _amount(size: float) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:,.1f} MB"
