@@ -25,7 +25,7 @@ from ccds_spark.threads import Map, threaded
 BLOCK_PAIRS = 4096
 """How many pairs a vector measure takes at once."""
 
-BLOCK_DENSITIES = 64
+BLOCK_DENSITIES = 32
 """How many density matrices are held at once. At 300 dimensions each takes 2 to 4 MB."""
 
 Meaning: TypeAlias = Floats | Density | str

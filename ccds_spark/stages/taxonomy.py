@@ -11,8 +11,7 @@ from ccds_spark.lexicon.profiles import Observations, learn_profiles
 from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.stages.job import Job
 from ccds_spark.store.reading import TableReader, numbers
-from ccds_spark.store.snapshot import File, Snapshot
-from ccds_spark.store.writing import write_table
+from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.words import Relation
 
 MAX_WORDS = 130_000
@@ -23,10 +22,10 @@ MAX_BASIS = 2_000
 _BATCH_ROWS = 4_000_000
 
 
-def build_taxonomy(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> dict[str, list[File]]:
+def learn_taxonomy(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list[tuple[str, list]]:
+    """Each table's name and columns."""
     ids, seen = _observe(job, snapshot, vocabulary)
-    tables = learn_profiles(seen).tables(ids)
-    return {table: [write_table(job.root, table, columns)] for table, columns in tables}
+    return list(learn_profiles(seen).tables(ids))
 
 
 def _observe(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> tuple[Ints, Observations]:

@@ -108,7 +108,7 @@ LAYOUTS = {
     "context_vectors": _arrays("vector", 1 << 7),
     # Meanings
     "vectors": _arrays("vector", 1 << 7),
-    "densities": _arrays("triangle", 4),
+    "densities": _arrays("triangle", 1),
     "profiles": _by_word(_PROFILE, "word"),
     **dict.fromkeys(LINK_TABLES, _by_word(_LINK, "word", "other")),
 }

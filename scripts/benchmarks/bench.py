@@ -7,11 +7,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
+
+from threadpoolctl import threadpool_limits
 
 from ccds_spark import Model
+from ccds_spark.stages.session import cores
 
 T = TypeVar("T")
+Row: TypeAlias = Sequence[str]
 
 
 class Disagreement(Exception):
@@ -54,7 +58,24 @@ def require(agree: bool, what: str) -> None:
         raise Disagreement(what)
 
 
-def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """A table whose first column is text, and whose others are figures."""
+def fastest_threads(work: Callable[[], object]) -> int:
+    """One BLAS thread or one a core, whichever suits a peer."""
+
+    def seconds(threads: int) -> float:
+        with threadpool_limits(threads):
+            work()
+            return timed(work)[0]
+
+    return min(1, cores(), key=seconds)
+
+
+def compared(work: str, peer: str, ours: float, theirs: float, check: str, unit: str = "s") -> Row:
+    figures = (f"{value:.{1 if unit == 's' else 0}f} {unit}" for value in (ours, theirs))
+    return work, peer, *figures, f"{theirs / ours:.{2 if theirs < 10 * ours else 1}f}", check
+
+
+def markdown(header: Row, rows: Iterable[Row], text_columns: int = 1) -> str:
+    """A table of text, and then of figures."""
     first, *rest = (f"| {' | '.join(row)} |" for row in [header, *rows])
-    return "\n".join([first, "|---|" + "--:|" * (len(header) - 1), *rest])
+    rule = "|" + "---|" * text_columns + "--:|" * (len(header) - text_columns)
+    return "\n".join([first, rule, *rest])

@@ -11,10 +11,10 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from benchmarks import sample
+from benchmarks.bench import Bench, markdown, require, timed
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.stages.session import session
-from scripts.benchmarks import sample
-from scripts.benchmarks.bench import Bench, markdown, require, timed
 
 WORDS = 5_000_000
 REPEATS = 2  # The first run of a format also loads its code into Spark's workers.

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from benchmarks.bench import Bench, command, markdown, program, timed
 from ccds_spark import Model, score_frame
 from ccds_spark.commands.demo import SETTINGS
 from ccds_spark.config import read_overrides
@@ -17,7 +18,6 @@ from ccds_spark.export import count_matrix
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.stages.session import session
 from ccds_spark.words import split
-from scripts.benchmarks.bench import Bench, command, markdown, program, timed
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

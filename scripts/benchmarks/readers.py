@@ -12,12 +12,12 @@ from unittest import mock
 import nltk
 from nltk.corpus.reader.bnc import BNCCorpusReader
 
+from benchmarks import sample
+from benchmarks.bench import Bench, markdown, require
 from ccds_spark.corpus.reading import read
 from ccds_spark.corpus.sentences import Batch
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import find_sources, plan
-from scripts.benchmarks import sample
-from scripts.benchmarks.bench import Bench, markdown, require
 
 T = TypeVar("T")
 
