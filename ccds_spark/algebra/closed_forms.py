@@ -12,6 +12,7 @@ array([2., 6.])
 """
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -82,12 +83,21 @@ def conjugation(matrix: Floats, precision: float = 0.0) -> Verb:
 
     def apply(noun: Floats) -> Floats:
         noun = bounded(noun)
-        result = matrix.T @ noun @ matrix
+        result = _symmetric_product(matrix.T, noun @ matrix)
         # Orthogonal supports leave rounding error, which must not pass for a meaning.
         noise = precision * np.linalg.norm(matrix) ** 2 * np.linalg.norm(noun)
         return result if np.trace(result) > noise else np.zeros_like(result)
 
     return Verb(apply, apply)
+
+
+def _symmetric_product(left: Floats, right: Floats) -> Floats:
+    """A product that is known to be symmetric, so that a third of it can be copied."""
+    result = np.empty((len(left), len(left)))
+    for start, stop in pairwise(len(left) * third // 3 for third in range(4)):
+        np.matmul(left[start:stop], right[:, start:], out=result[start:stop, start:])
+        result[stop:, start:stop] = result[start:stop, stop:].T
+    return result
 
 
 def copy_subject(verb: Verb, subject: Floats, object_: Floats) -> Floats:

@@ -62,7 +62,7 @@ class Density:
         if not np.isfinite(size):
             raise Unscorable("a density matrix must be finite")
         matrix = np.divide(matrix, size, dtype=np.float64)
-        values, vectors = np.linalg.eigh(matrix)
+        values, vectors = np.linalg.eigh(matrix.T, "U")  # LAPACK's order of memory
         if values[0] < -np.sqrt(precision) * np.linalg.norm(values):
             raise Unscorable("the matrix has a negative eigenvalue, so it is not a density matrix")
         # A negative eigenvalue is rounding error, and so is a positive one of about its size.
