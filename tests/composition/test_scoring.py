@@ -115,7 +115,7 @@ def test_a_batch_in_small_blocks_equals_each_pair_alone(monkeypatch):
 
 def test_each_phrase_is_composed_and_decomposed_once(monkeypatch):
     lexicon, calls, eigh = MemoryLexicon(), [], np.linalg.eigh
-    monkeypatch.setattr(np.linalg, "eigh", lambda matrix: calls.append(1) or eigh(matrix))
+    monkeypatch.setattr(np.linalg, "eigh", lambda *given: calls.append(1) or eigh(*given))
     phrases = [Clause(None, verb, NounPhrase(noun)) for verb, noun in product(VERBS, NOUNS)]
     names = ["density-context:r-n", "density-context:r-n-exact", "density-context-copy-object"]
     score_phrases(lexicon, list(product(phrases, phrases)), select(names), SETTINGS)
