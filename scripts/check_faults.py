@@ -10,6 +10,7 @@ DIR is an empty folder on a small file system of its own, which is filled:
 import argparse
 import random
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -94,12 +95,16 @@ class Trial:
 
     def fill_disk(self, disk: Path, free: int) -> None:
         store = self.copy(disk / "store")
-        filler = disk / "filler"
-        filler.write_bytes(bytes(shutil.disk_usage(disk).free - free))
-        failed = subprocess.run(command("refresh", store), capture_output=True, text=True)
+        filler, log = disk / "filler", self.work / "driver.log"
+        with servers.running(command("refresh", store), log) as driver:
+            # A disk that is full from the start would be refused.
+            servers.wait_until(lambda: "count: windows" in log.read_text(), "the count stage")
+            driver.send_signal(signal.SIGSTOP)
+            time.sleep(self.seconds)  # Its tasks finish meanwhile.
+            filler.write_bytes(bytes(shutil.disk_usage(disk).free - free))
+            driver.send_signal(signal.SIGCONT)
+            assert driver.wait() == 1 and "No space left" in log.read_text(), log.read_text()
         filler.unlink()
-        last = failed.stderr.splitlines()[-1]
-        assert failed.returncode == 1 and "No space left" in last, failed.stderr
         self.recover(store, f"disk full after {free:,} bytes")
         shutil.rmtree(store)
 

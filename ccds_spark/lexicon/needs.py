@@ -15,6 +15,8 @@ from ccds_spark.counting.settings import CountSettings
 from ccds_spark.lexicon.settings import DensitySettings, SpaceSettings
 from ccds_spark.store.tokens import CHUNK_TOKENS
 
+_MOVE = "set spark.local.dir to a folder with more room"
+
 
 class Need(NamedTuple):
     where: Literal["store", "shuffle", "driver", "task"]  # two disks, and two memories
@@ -67,7 +69,7 @@ def to_count(extent: Extent, count: CountSettings) -> Iterator[Need]:
     hot = extent.counted > bucket_capacity(count)
     windows = extent.counted[~hot].sum() * (4 + 2 * forecast.contexts)
     sums = 16 * rows(extent.counted[hot], max(1, extent.tokens / CHUNK_TOKENS))
-    yield Need("shuffle", windows + sums, "the shuffle of the counts", advice)
+    yield Need("shuffle", windows + sums, "the shuffle of the counts", f"{advice}; or {_MOVE}")
 
 
 def to_fit(words: int, contexts: int, space: SpaceSettings) -> Need:
@@ -92,5 +94,4 @@ def to_build(
     matrices = len(chosen) * 2 * size * (size + 1)
     yield Need("store", matrices, f"{len(chosen):,} density matrices", advice)
     if afresh:
-        advice = "set spark.local.dir to a folder with more room"
-        yield Need("shuffle", 21 * float(np.sum(chosen)), "the shuffle of the sentences", advice)
+        yield Need("shuffle", 21 * float(np.sum(chosen)), "the shuffle of the sentences", _MOVE)
