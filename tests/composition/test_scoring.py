@@ -7,8 +7,8 @@ import mpmath
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from threadpoolctl import threadpool_limits
 from scipy import linalg, stats
+from threadpoolctl import threadpool_limits
 
 from ccds_spark.composition import scoring
 from ccds_spark.composition.scorers import BASELINE, MEASURES, MODELS, SHORTLIST, Scorer, select
