@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+T = TypeVar("T")
 Map: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]
 
 MAX_THREADS = 8
@@ -32,3 +33,17 @@ def threaded(worthwhile: bool = True) -> Iterator[Map]:
                 stack.enter_context(blas.limit(limits=1))
                 each = stack.enter_context(ThreadPoolExecutor(min(cores, MAX_THREADS))).map
         yield lambda function, items: list(each(function, items))
+
+
+def meanwhile(work: Callable[[], T]) -> Future[T]:
+    """Start some work that, unlike an executor's, an error or Ctrl-C does not wait for."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

@@ -31,6 +31,8 @@ def main() -> None:
     parser.add_argument("--store", type=Path, help="keep the corpus's store here, to use it again")
     parser.add_argument("--work", help="a folder with room for stores; default: the temporary one")
     options = parser.parse_args()
+    if not options.dataset and {"entropy", "recast"} & set(options.only):
+        parser.error("entropy and recast need --dataset; give it, or name other parts with --only")
 
     try:
         parts = {name: import_module(f"benchmarks.{name}") for name in options.only}

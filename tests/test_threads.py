@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from ccds_spark.threads import threaded
+from ccds_spark.threads import meanwhile, threaded
 
 
 def blas_threads():
@@ -43,3 +43,13 @@ def test_callers_that_overlap_leave_blas_as_it_was():
         first.__exit__(None, None, None)
         second.__exit__(None, None, None)
         assert blas_threads() == {2}
+
+
+def test_work_done_meanwhile_gives_its_result_or_its_error():
+    go = threading.Event()
+    waiting = meanwhile(lambda: go.wait(10))
+    assert not waiting.done()
+    go.set()
+    assert waiting.result() is True
+    with pytest.raises(ZeroDivisionError):
+        meanwhile(lambda: 1 / 0).result()

@@ -35,7 +35,7 @@ Transitive: TypeAlias = Callable[[Verb, Floats, Floats], Floats]
 
 def largest(state: Floats) -> float:
     """The largest absolute value, found without a copy."""
-    return float(max(state.max(), -state.min()))
+    return max(float(state.max()), -float(state.min()))
 
 
 def bounded(state: Floats) -> Floats:

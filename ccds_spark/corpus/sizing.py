@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ccds_spark.corpus.detection import ZIP
 from ccds_spark.corpus.reading import tokens_per_character
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Source, text_bytes
@@ -18,7 +19,7 @@ def sampled_tokens(files: Iterable[tuple[Source, IngestSettings]]) -> int:
     """By the start of the largest file of each format."""
     groups = defaultdict(list)
     for source, how in files:
-        if source.format != "parquet":  # Its size may be mostly that of other columns.
+        if source.format not in ("parquet", ZIP):  # These may be mostly other columns or files.
             groups[source.format, replace(how, annotator=IngestSettings.annotator)].append(source)
     return sum(
         int(tokens_per_character(max(sources, key=text_bytes), how) * sum(map(text_bytes, sources)))

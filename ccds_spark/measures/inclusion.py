@@ -23,7 +23,7 @@ Similarity: TypeAlias = Callable[[Floats, Floats], Floats]
 def inclusion(u: Floats, v: Floats) -> Floats:
     """1 if F(u) ⊆ F(v), and otherwise 0."""
     require_features(u, v)
-    return overlap(u, v).inclusion
+    return np.all((u == 0) | (v != 0), axis=-1).astype(np.float64)
 
 
 def apinc(u: Floats, v: Floats) -> Floats:

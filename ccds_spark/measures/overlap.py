@@ -1,6 +1,6 @@
-"""The one pass over two vectors' ranked features from which the inclusion measures all come.
+"""One pass over two vectors' ranked features, for APinc and SAPinc.
 
-`inclusion.py` and `similarity.py` define the measures.
+Inclusion and Lin need no ranks, and cost less alone. Here they come for nothing.
 """
 
 from typing import NamedTuple

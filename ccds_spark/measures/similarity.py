@@ -9,7 +9,6 @@ import numpy as np
 
 from ccds_spark.arrays import Floats
 from ccds_spark.errors import Unscorable
-from ccds_spark.measures.overlap import overlap
 
 
 def require_features(*vectors: Floats) -> None:
@@ -21,7 +20,8 @@ def require_features(*vectors: Floats) -> None:
 def lin(u: Floats, v: Floats) -> Floats:
     """The share of all the weight that lies on shared features. No weight may be negative."""
     require_features(u, v)
-    return overlap(u, v).lin
+    total = np.add(u, v, dtype=np.float64)
+    return (total * ((u != 0) & (v != 0))).sum(axis=-1) / total.sum(axis=-1)
 
 
 def cosine(u: Floats, v: Floats) -> Floats:

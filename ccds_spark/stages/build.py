@@ -1,7 +1,6 @@
 """build: counts to a frame, and then to word vectors and density matrices in that frame."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -30,6 +29,7 @@ from ccds_spark.stages.taxonomy import learn_taxonomy
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import File, Part, Snapshot
 from ccds_spark.store.writing import TableWriter, float_lists, write_table
+from ccds_spark.threads import meanwhile
 
 _BLOCK_CELLS = 4_000_000
 
@@ -96,9 +96,8 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
         vectors = _vectors(job, snapshot, snapshot.files("projection"), _targets(job, vocabulary))
         facts = {"drift": _drift(job, snapshot, vocabulary)}
     # The driver learns the profiles while it waits for the executors.
-    with ThreadPoolExecutor(1) as driver:
-        taxonomy = driver.submit(learn_taxonomy, job, snapshot, vocabulary)
-        tables = {"vectors": vectors, "densities": build_densities(job, snapshot, vocabulary)}
+    taxonomy = meanwhile(partial(learn_taxonomy, job, snapshot, vocabulary))
+    tables = {"vectors": vectors, "densities": build_densities(job, snapshot, vocabulary)}
     tables |= {name: [write_table(job.root, name, columns)] for name, columns in taxonomy.result()}
     recipe = {"corpus": corpus, **meanings_recipe(snapshot, job.settings)}
     meanings = Part(recipe, tables, facts | since(started))

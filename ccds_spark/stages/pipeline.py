@@ -175,14 +175,16 @@ def _planned(
     job: Job, snapshot: Snapshot, found: Survey | None, stages: list[Stage]
 ) -> list[Stage]:
     """The stages to run, with `ingest` before them. Work that cannot fit is refused now."""
-    first: list[Stage] = [partial(ingest, found=found)] if found else []
     check = partial(check_room, stages={stage.__name__ for stage in stages} & {"count", "build"})
     if not (found and (found.arrivals or found.gone)):
         check(job, snapshot)
-    elif stages:  # The text is known only roughly until it has been read, so look twice.
+    elif stages:
         check_room_for(job, snapshot, found)
-        first.append(check)
-    return first + stages
+    if not found:
+        return stages
+    # Only after ingest is it known what the text holds, and whether a new frame is due.
+    read: Stage = partial(ingest, found=found)
+    return [read, check, *stages] if stages else [read]
 
 
 def _run(

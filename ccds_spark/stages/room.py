@@ -6,12 +6,13 @@ from pathlib import Path
 
 from ccds_spark import files
 from ccds_spark.corpus.sizing import most_tokens, sampled_tokens
+from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import needs
 from ccds_spark.lexicon.counts import Counts
 from ccds_spark.lexicon.needs import Extent, Need
 from ccds_spark.stages.job import Job, counting_rule, rows
-from ccds_spark.stages.session import is_local, memory, shuffle_folders
+from ccds_spark.stages.session import cores, is_local, memory, shuffle_folders
 from ccds_spark.stages.survey import Survey
 from ccds_spark.store.snapshot import Snapshot
 
@@ -37,6 +38,8 @@ def check_room_for(job: Job, snapshot: Snapshot, found: Survey) -> None:
         extent = Extent.typical(tokens, job.settings.count)
         return _problem(job, snapshot, extent, {"count", "build"}, DOUBT)
 
+    if not set(job.settings.count.content_tags) >= set(CountSettings.content_tags):
+        return  # What is typical is known only for all the content words together.
     # Most runs fit whatever their files hold, and need no sample.
     arrivals = list(found.arrivals.values())
     if problem(most_tokens(source for source, _ in arrivals)):
@@ -70,7 +73,8 @@ def _problem(
     if "count" in stages:
         found += needs.to_count(extent, settings.count)
     if "build" in stages:
-        found += needs.to_build(extent, settings.space, settings.density, not snapshot.backlog)
+        afresh = not snapshot.backlog or bool(snapshot.backlog.tables["removed_frequencies"])
+        found += needs.to_build(extent, settings.space, settings.density, afresh)
     if "build" in stages and not snapshot.frame:
         words, contexts = min(len(extent.targets), settings.space.fit_words), len(extent.basis)
         fit = needs.to_fit(words, contexts, settings.space)
@@ -103,19 +107,16 @@ def _places(job: Job, found: list[Need]) -> Iterator[tuple[list[Need], int, str]
         yield at("store"), shutil.disk_usage(store).free, f"the free space for {job.root}"
     # A cluster's executors have memory and disks that we cannot see.
     if found and is_local((context := job.tasks.spark.sparkContext).master or ""):
-        cores = job.tasks.parallelism
+        tasks = min(job.tasks.parallelism, cores())
         for need in at("task"):
-            each = need._replace(size=cores * need.size, what=f"{need.what}, on {cores} cores,")
+            each = need._replace(size=tasks * need.size, what=f"{need.what}, on {tasks} cores,")
             yield [each], memory(), "this machine's memory"
         folders = shuffle_folders(context)
         disks = {folder.stat().st_dev: folder for folder in map(_existing, folders)}
-        both = (
-            at("shuffle", "store")
-            if store and disks.keys() == {store.stat().st_dev}
-            else at("shuffle")
-        )
+        shared = store is not None and disks.keys() == {store.stat().st_dev}
         free = sum(shutil.disk_usage(folder).free for folder in disks.values())
-        yield both, free, f"the free space for {', '.join(folders)}"
+        together = at("shuffle", "store") if shared else at("shuffle")
+        yield together, free, f"the free space for {', '.join(folders)}"
 
 
 def _existing(path: str) -> Path:

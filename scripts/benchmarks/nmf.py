@@ -9,7 +9,7 @@ import sklearn
 from sklearn.decomposition import non_negative_factorization
 from sklearn.exceptions import ConvergenceWarning
 
-from benchmarks.bench import Bench, Row, compared, timed
+from benchmarks.bench import Bench, Row, compared, require, timed
 from ccds_spark.arrays import Floats
 from ccds_spark.lexicon.reduction import nmf
 from ccds_spark.stages.build import weights_to_fit
@@ -41,6 +41,7 @@ def rows(bench: Bench) -> list[Row]:
         while reached > goal and iterations < MAX_ITERATIONS:
             seconds, found = timed(partial(step, *found))
             theirs, iterations, reached = theirs + seconds, iterations + 1, error(*found)
+    require(abs(reached / goal - 1) < 0.01, f"our error is {goal:.4f}, and theirs {reached:.4f}")
     work = f"NMF, {len(x):,} × {x.shape[1]:,} to {rank}"
     agreement = f"error {goal:.4f}; theirs {reached:.4f} after {iterations} iterations"
     return [compared(work, "scikit-learn", ours, theirs, agreement)]

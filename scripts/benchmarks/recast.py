@@ -66,7 +66,9 @@ def rows(bench: Bench) -> list[Row]:
             theirs += peer(np.array(list(sides)), recast.draws, recast.scores[weighting, "skew"])
         size, weightings = len(recast.sources), len(recast.options["weightings"])
         work = f"The recast, all {size} × {size - 1}, in {weightings} weightings"
-        found.append(compared(work, "dense products", ours, theirs, "equal scores"))
+        found.append(
+            compared(work, "dense products", ours, theirs, "the same scores from both products")
+        )
     require(bool(found), "no --dataset has verb-object pairs to recast")
     return found
 

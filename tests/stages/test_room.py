@@ -1,11 +1,13 @@
 import json
 import shutil
+import zipfile
 
 import pytest
 
 from ccds_spark import CcdsError, Model
 from ccds_spark.stages import room
 from ccds_spark.stages.pipeline import Pipeline
+from ccds_spark.stages.tasks import Tasks
 from tests.conftest import SMALL
 from tests.texts import prose
 
@@ -56,7 +58,7 @@ def test_counts_that_would_not_fit_are_refused_and_fewer_are_made(store, leave_f
     ("settings", "stage", "cause"),
     [
         ({"space.reduction": "svd"}, Pipeline.build, "fitting SVD to"),
-        ({"count.window": 9}, Pipeline.count, "the commonest word's counts, on 2 cores,"),
+        ({"count.window": 9}, Pipeline.count, "the commonest word's counts, on . cores,"),
     ],
 )
 def test_what_would_not_fit_in_memory_is_refused(store, monkeypatch, settings, stage, cause):
@@ -91,3 +93,30 @@ def test_text_that_was_hard_to_size_is_checked_before_counting(spark, tmp_path, 
     with pytest.raises(CcdsError, match="words times contexts may be at most 100; lower"):
         Pipeline(tmp_path / "store", SMALL).run(tmp_path / "text.txt")
     assert list(Model.open(tmp_path / "store").snapshot.stages) == ["ingest"]
+
+
+@pytest.mark.parametrize("case", ["a zip that is mostly a picture", "nouns alone"])
+def test_what_typical_english_cannot_size_is_not_refused(spark, tmp_path, leave_free, case):
+    settings = {"space.dimensions": 1000, "density.min_count": 20}
+    if case == "nouns alone":
+        (corpus := tmp_path / "text.txt").write_text(prose(40_000))
+        settings["count.content_tags"] = ["NOUN"]
+    else:
+        with zipfile.ZipFile(corpus := tmp_path / "texts.zip", "w") as archive:
+            archive.writestr("text.txt", prose(1000))
+            archive.writestr("scan.png", bytes(3_000_000))
+    leave_free(200_000_000)
+    Pipeline(tmp_path / "store", settings).run(corpus)
+
+
+def test_many_partitions_are_not_many_cores(store, monkeypatch):
+    monkeypatch.setattr(Tasks, "parallelism", 10**9)
+    Pipeline(store, {"count.window": 2}).count()
+
+
+def test_a_frame_that_falls_due_is_checked(store, tmp_path, monkeypatch):
+    (tmp_path / "more.txt").write_text(prose(4000, seed=1))
+    Pipeline(store, {"refresh.pin_frame": True}).run(tmp_path / "more.txt")
+    monkeypatch.setattr(room, "MAX_FIT_CELLS", 1)
+    with pytest.raises(CcdsError, match="words times contexts"):
+        Pipeline(store, {"refresh.pin_frame": False}).refresh()
