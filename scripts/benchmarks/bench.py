@@ -9,10 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias, TypeVar
 
-from threadpoolctl import threadpool_limits
-
 from ccds_spark import Model
-from ccds_spark.stages.session import cores
 
 T = TypeVar("T")
 Row: TypeAlias = Sequence[str]
@@ -58,19 +55,8 @@ def require(agree: bool, what: str) -> None:
         raise Disagreement(what)
 
 
-def fastest_threads(work: Callable[[], object]) -> int:
-    """One BLAS thread or one a core, whichever suits a peer."""
-
-    def seconds(threads: int) -> float:
-        with threadpool_limits(threads):
-            work()
-            return timed(work)[0]
-
-    return min(1, cores(), key=seconds)
-
-
 def compared(work: str, peer: str, ours: float, theirs: float, check: str, unit: str = "s") -> Row:
-    figures = (f"{value:.{1 if unit == 's' else 0}f} {unit}" for value in (ours, theirs))
+    figures = (f"{value:.{0 if unit == 'MB' else 1}f} {unit}" for value in (ours, theirs))
     return work, peer, *figures, f"{theirs / ours:.{2 if theirs < 10 * ours else 1}f}", check
 
 

@@ -4,12 +4,16 @@ import numpy as np
 from scipy.linalg import logm
 from threadpoolctl import threadpool_limits
 
-from benchmarks.bench import Bench, Row, compared, fastest_threads, require, timed
+from benchmarks.bench import Bench, Row, compared, require, timed
 from ccds_spark import Model
 from ccds_spark.arrays import Floats
-from ccds_spark.evaluation.datasets import read_datasets
-from ccds_spark.phrases.reading import read_pair
+from ccds_spark.composition.scorers import Scorer
+from ccds_spark.evaluation.datasets import Dataset, read_datasets
+from ccds_spark.evaluation.scored import score_dataset
 from ccds_spark.phrases.tree import Clause, Phrase
+
+R_N = Scorer("density-context", "r-n")
+REPEATS = 3  # Our time is short enough for noise to matter, so it is a median.
 
 
 def smoothed(model: Model, phrase: Phrase) -> Floats:
@@ -31,22 +35,30 @@ def loop(model: Model, pairs: list[tuple[Phrase, Phrase]]) -> list[float]:
     return scores
 
 
-def rows(bench: Bench) -> list[Row]:
-    model, ours, scores, pairs = Model.open(bench.model.root), 0.0, [], []
-    for dataset in read_datasets(bench.datasets):
-        texts = list(zip(dataset.premises, dataset.hypotheses, strict=True))
-        shape = dataset.shapes[0] if dataset.shapes else None
-        seconds, found = timed(lambda: model.score_pairs(texts, "density-context", "r-n", shape))  # noqa: B023
-        ours += seconds
-        for row in np.flatnonzero(~np.isnan(found)):
-            scores.append(found[row])
-            pairs.append(read_pair(model.lexicon, *texts[row], shape))
-    require(bool(pairs), "no pair of --dataset has an R_N")
+def score(root: str, datasets: list[Dataset]) -> Floats:
+    model = Model.open(root)
+    found = (score_dataset(model.lexicon, d, [R_N], model.settings.score) for d in datasets)
+    return np.concatenate([each.scores[R_N].values for each in found])
 
-    model = Model.open(model.root)
-    with threadpool_limits(fastest_threads(lambda: loop(model, pairs[:10]))):
-        theirs, expected = timed(lambda: loop(model, pairs))
-    gap = np.abs(np.subtract(scores, expected)).max()
-    require(gap < 1e-9, f"R_N differs by {gap:.0e}")
-    work = f"R_N for {len(pairs):,} pairs"
-    return [compared(work, "a loop with `scipy.linalg.logm`", ours, theirs, f"within {gap:.0e}")]
+
+def rows(bench: Bench) -> list[Row]:
+    model, datasets = bench.model, read_datasets(bench.datasets)
+    runs = [timed(lambda: score(model.root, datasets)) for _ in range(REPEATS)]
+    scores = runs[0][1]
+    read = [pair for dataset in datasets for pair in dataset.read(model.lexicon)]
+    pairs = [p for p, s in zip(read, scores, strict=True) if s >= 0 and not isinstance(p, str)]
+    require(bool(pairs), "no pair of --dataset has an R_N")
+    ours = float(np.median([seconds for seconds, _ in runs])) / len(pairs)
+
+    def beside(peer: str, step: int) -> Row:
+        seconds, expected = timed(lambda: loop(Model.open(model.root), pairs[::step]))
+        gap = np.abs(scores[scores >= 0][::step] - expected).max()
+        require(gap < 1e-9, f"R_N differs by {gap:.0e}")
+        times = 1000 * ours, 1000 * seconds / len(expected)
+        check = f"{len(expected)} pairs, within {gap:.0e}"
+        return compared(f"R_N over {len(pairs):,} pairs, a pair", peer, *times, check, unit="ms")
+
+    # NumPy and SciPy each bring a BLAS, and the two fight over the cores.
+    as_installed = beside("a loop with `scipy.linalg.logm`", step=5)
+    with threadpool_limits(1):
+        return [as_installed, beside("the same, with BLAS held to one thread", step=1)]

@@ -6,9 +6,8 @@ Our time is from the store to every score. The peer's is for its products alone,
 from itertools import compress
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from benchmarks.bench import Bench, Row, compared, fastest_threads, require, timed
+from benchmarks.bench import Bench, Row, compared, require, timed
 from ccds_spark import Model
 from ccds_spark.arrays import Floats, Ints
 from ccds_spark.evaluation.datasets import read_datasets
@@ -75,7 +74,6 @@ def rows(bench: Bench) -> list[Row]:
 
 def peer(sides: Floats, draws: Ints, scores: Floats) -> float:
     matrices = sides.reshape(-1, 2, *sides.shape[1:])
-    with threadpool_limits(fastest_threads(lambda: products(matrices, draws[:200]))):
-        seconds, columns = timed(lambda: products(matrices, draws))
+    seconds, columns = timed(lambda: products(matrices, draws))
     check(scores, columns, draws)
     return seconds
