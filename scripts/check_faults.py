@@ -18,7 +18,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 
 from ccds_spark import Model
 from ccds_spark.store.tables import COUNT_TABLES
@@ -87,7 +86,7 @@ class Trial:
             submit, env = servers.submit(url, python, JOBS / "refresh.py", "--store", store)
             with servers.running(submit, log, env) as driver:
                 servers.wait_until(lambda: "count: windows" in log.read_text(), "the count stage")
-                executor: psutil.Process = workers[0].children()[0]
+                [executor] = (child for child in workers[0].children() if child.name() == "java")
                 executor.kill()
                 assert driver.wait() == 0, log.read_text()[-3000:]
         assert "Lost executor" in log.read_text()
@@ -123,7 +122,7 @@ def main() -> None:
         for kill in range(options.kills):  # one at random in each equal stretch of the run
             trial.kill_driver((kill + chance.random()) / options.kills)
         trial.kill_executor()
-        for free in (0, 300_000, 3_000_000) if options.small_disk else ():
+        for free in (0, 100_000, 300_000) if options.small_disk else ():
             trial.fill_disk(options.small_disk, free)
 
 

@@ -1,6 +1,7 @@
 """Time and memory from raw text to a built store: by cores, by settings and by size."""
 
 import shutil
+import subprocess
 import sys
 import time
 from collections import defaultdict
@@ -22,7 +23,7 @@ LARGE = ("--set", "count.window=10", "--set", "count.basis_size=10000")
 def watch(command: list[str], shuffle: Path) -> dict[str, float]:
     """Run a command, and find its peaks by looking twice a second."""
     peaks: dict[str, float] = defaultdict(float)
-    started, driver = time.perf_counter(), psutil.Popen(command)
+    started, driver = time.perf_counter(), psutil.Popen(command, stdout=subprocess.DEVNULL)
     while driver.poll() is None:
         with suppress(psutil.Error, OSError):  # Processes and files come and go.
             sizes = [
