@@ -44,15 +44,18 @@ class Vocabulary:
         mask[ids] = True
         return mask
 
+    def tagged(self, tag: str) -> Bools:
+        return numbers(pc.ends_with(self._sorted, f"/{tag}").cast(pa.uint8()))[self._rows] > 0
+
     @cached_property
     def punctuation(self) -> Bools:
-        return self._tagged("PUNCT")
+        return self.tagged("PUNCT")
 
     @cached_property
     def content(self) -> Bools:
         tags = self._settings.content_tags
         stop = (f"{lemma.lower()}/{tag}" for lemma in self._settings.stop_lemmas for tag in tags)
-        tagged = np.logical_or.reduce([self._tagged(tag) for tag in tags])
+        tagged = np.logical_or.reduce([self.tagged(tag) for tag in tags])
         return tagged & ~self._among(stop)
 
     @cached_property
@@ -103,6 +106,3 @@ class Vocabulary:
 
     def _among(self, words: Iterable[str]) -> Bools:
         return self.mask(np.array([i for i in map(self._id, words) if i is not None], int))
-
-    def _tagged(self, tag: str) -> Bools:
-        return numbers(pc.ends_with(self._sorted, f"/{tag}").cast(pa.uint8()))[self._rows] > 0

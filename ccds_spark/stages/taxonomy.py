@@ -1,7 +1,6 @@
 """The part of `build` that makes the default scorer's tables, from the summed counts."""
 
 import numpy as np
-import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from ccds_spark.arrays import Ints
@@ -30,9 +29,7 @@ def learn_taxonomy(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list
 
 def _observe(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> tuple[Ints, Observations]:
     """The ids of the words that get a profile, commonest first, and their counts in that order."""
-    spellings = vocabulary.spell(np.arange(len(vocabulary)))
-    names = pc.ends_with(spellings, "/PROPN").to_numpy(zero_copy_only=False)
-    names &= ~vocabulary.counted & (vocabulary.frequencies > 0)
+    names = vocabulary.tagged("PROPN") & ~vocabulary.counted & (vocabulary.frequencies > 0)
     chosen = vocabulary.mask(vocabulary.by_frequency(vocabulary.counted)[:MAX_WORDS])
     chosen |= vocabulary.mask(vocabulary.by_frequency(names)[:MAX_NAMES])
     ids = vocabulary.by_frequency(chosen)
