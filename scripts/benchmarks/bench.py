@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from ccds_spark import Model
+from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.corpus.sources import Source, find_sources
 
 T = TypeVar("T")
 Row: TypeAlias = Sequence[str]
@@ -30,6 +32,10 @@ class Bench:
     def model(self) -> Model:
         command("run", "--store", self.store, "--corpus", *self.corpus)
         return Model.open(self.store)
+
+
+def sources(corpus: Sequence[str]) -> list[Source]:
+    return [source for place in corpus for source in find_sources(place, IngestSettings())]
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:

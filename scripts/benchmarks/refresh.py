@@ -8,10 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.bench import Bench, markdown, timed
+from benchmarks.bench import Bench, markdown, sources, timed
 from ccds_spark import Model
-from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import find_sources
 from ccds_spark.evaluation.datasets import read_datasets
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.stages.session import session
@@ -33,7 +31,7 @@ def movement(before: Model, after: Model, pairs: list[tuple[str, str]], name: st
 
 
 def table(bench: Bench) -> str:
-    *files, last = (s.path for path in bench.corpus for s in find_sources(path, IngestSettings()))
+    *files, last = (source.path for source in sources(bench.corpus))
     datasets = read_datasets(bench.datasets)
     pairs = [pair for d in datasets for pair in zip(d.premises, d.hypotheses, strict=True)]
     corpus, store = bench.work / "corpus", bench.work / "store"

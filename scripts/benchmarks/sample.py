@@ -10,13 +10,13 @@ from xml.sax.saxutils import escape, quoteattr
 
 import numpy as np
 
+from benchmarks.bench import sources
 from ccds_spark.corpus import streams
 from ccds_spark.corpus.blocks import BadRecords
 from ccds_spark.corpus.english.annotator import annotate_tokens
 from ccds_spark.corpus.english.tokens import tokenise
 from ccds_spark.corpus.formats import FORMATS, Prose
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import find_sources
 from ccds_spark.errors import CcdsError
 from ccds_spark.words import Relation
 
@@ -49,7 +49,7 @@ def take(corpus: Sequence[str], words: int) -> tuple[list[str], int]:
 
 def _texts(corpus: Sequence[str]) -> Iterator[str]:
     settings = IngestSettings()
-    for source in (source for place in corpus for source in find_sources(place, settings)):
+    for source in sources(corpus):
         path, kind = source.path, FORMATS.get(source.format)
         if not isinstance(kind, Prose):
             raise CcdsError(f"{path}: this benchmark needs running text, outside a zip")

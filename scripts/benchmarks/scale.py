@@ -10,10 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.bench import Bench, markdown, program, require
+from benchmarks.bench import Bench, markdown, program, require, sources
 from ccds_spark import Model
-from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import find_sources
 from ccds_spark.stages.job import rows
 
 COPIES = 10
@@ -78,7 +76,7 @@ def measure(work: Path, corpus: list[str], *options: str, one_core: bool = False
 
 def table(bench: Bench) -> str:
     """The corpus must be JSON Lines, for `make_synthetic.py`."""
-    files = [s.path for path in bench.corpus for s in find_sources(path, IngestSettings())]
+    files = [source.path for source in sources(bench.corpus)]
     synthetic, generator = bench.work / "synthetic", Path(__file__).parents[1] / "make_synthetic.py"
     program(sys.executable, generator, *files, "--copies", str(COPIES), "--out", synthetic)
     columns = {
