@@ -9,12 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias, Union, get_args, get_origin, get_type_hints
 
-from ccds_spark import files
+from ccds_spark._util import files
+from ccds_spark._util.plain import dotted
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
-from ccds_spark.evaluation.plain import dotted
 from ccds_spark.lexicon.settings import DensitySettings, SpaceSettings
 from ccds_spark.store.settings import RefreshSettings
 

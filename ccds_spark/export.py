@@ -11,17 +11,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ccds_spark import files
-from ccds_spark.arrays import Ints
+from ccds_spark._util import files
+from ccds_spark._util.arrays import Ints
+from ccds_spark._util.csv import to_csv
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import CcdsError, Unscorable
-from ccds_spark.evaluation.spreadsheets import to_csv
 from ccds_spark.lexicon.interface import DensityKind
-from ccds_spark.lexicon.spelling import spelt_out
 from ccds_spark.model import Model
 from ccds_spark.store.reading import TableReader, matrix, numbers
+from ccds_spark.store.spelling import spelt_out
 from ccds_spark.store.tables import COUNT_TABLES, LAYOUTS
-from ccds_spark.words import Relation
+from ccds_spark.syntax.words import Relation
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -7,28 +7,30 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark import files
-from ccds_spark.arrays import Floats
-from ccds_spark.asking.answers import Entailment
-from ccds_spark.asking.explanations import Explanation, explain
-from ccds_spark.asking.profiles import WordProfile, profile
-from ccds_spark.asking.suggestions import suggesting
-from ccds_spark.composition import aligned, verbs
-from ccds_spark.composition.scorers import DEFAULT, scorer
+from ccds_spark._util import files
+from ccds_spark._util.arrays import Floats
+from ccds_spark.answers.entailment import Entailment
+from ccds_spark.answers.explanations import Explanation, explain
+from ccds_spark.answers.suggestions import suggesting
+from ccds_spark.answers.word_profile import WordProfile, profile
+from ccds_spark.composition import verbs
 from ccds_spark.config import Overrides, Settings
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import CcdsError, Unscorable
-from ccds_spark.evaluation.datasets import Dataset
 from ccds_spark.evaluation.scored import Scored, score_dataset
+from ccds_spark.inference import aligned
 from ccds_spark.lexicon import densities
-from ccds_spark.lexicon.interface import DensityKind, Weighting
-from ccds_spark.lexicon.spelling import spelt_out
+from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.lexicon.stored import StoredLexicon
-from ccds_spark.phrases.reading import read_pair, read_word
-from ccds_spark.phrases.shapes import check_shape
+from ccds_spark.measures.association import Weighting
+from ccds_spark.scoring.selection import DEFAULT, scorer
 from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
+from ccds_spark.store.spelling import spelt_out
 from ccds_spark.store.tables import STAGE_OF
-from ccds_spark.words import Relation, split
+from ccds_spark.syntax.phrases.reader import read_pair, read_word
+from ccds_spark.syntax.phrases.shapes import check_shape
+from ccds_spark.syntax.words import Relation, split
 
 
 class Model:

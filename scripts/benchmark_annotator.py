@@ -14,13 +14,13 @@ from annotator.accuracy import arc_f1, word_accuracy
 from annotator.treebank import Treebank
 
 from ccds_spark.corpus.annotators import load_annotator
-from ccds_spark.corpus.english.annotator import annotate_tokens
-from ccds_spark.corpus.english.arguments import ArcFinder
-from ccds_spark.corpus.english.features import load_weights
-from ccds_spark.corpus.reading import BATCH_CHARACTERS
-from ccds_spark.corpus.sentences import Arcs
-from ccds_spark.corpus.spacy_annotator import SpacyAnnotator
+from ccds_spark.corpus.batches import BATCH_CHARACTERS
 from ccds_spark.errors import CcdsError
+from ccds_spark.syntax.english.annotator import annotate_tokens
+from ccds_spark.syntax.english.arguments import ArcFinder
+from ccds_spark.syntax.english.features import load_weights
+from ccds_spark.syntax.sentences import Arcs
+from ccds_spark.syntax.spacy_annotator import SpacyAnnotator
 
 SPACY_CHARACTERS = 600_000  # spaCy is timed on the start of the corpus only
 

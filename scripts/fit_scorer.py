@@ -7,7 +7,7 @@ from scorer.examples import read_examples
 from scorer.fitting import fit
 
 from ccds_spark import Model, composition
-from ccds_spark.composition.weights import Weights
+from ccds_spark.relations.weights import Weights
 
 
 def main() -> None:

@@ -12,16 +12,16 @@ from scorer.examples import ASIDE, Examples, read_examples
 from scorer.fitting import cross_validated, even_odds, fit, fold_weights, predict
 
 from ccds_spark import Model
-from ccds_spark.arrays import Bools, Floats
-from ccds_spark.composition.aligned import THRESHOLD
-from ccds_spark.composition.evidence import FEATURES
-from ccds_spark.composition.schedule import Pair
-from ccds_spark.composition.scorers import DEFAULT, Scorer
+from ccds_spark._util.arrays import Bools, Floats
+from ccds_spark.datasets.dataset import read_dataset
 from ccds_spark.evaluation.bootstrap import interval, resample, reversal_groups
-from ccds_spark.evaluation.datasets import read_dataset
 from ccds_spark.evaluation.metrics import auc, average_precision, spearman
 from ccds_spark.evaluation.scored import score_dataset
-from ccds_spark.lexicon.taxonomy import unit
+from ccds_spark.inference.aligned import THRESHOLD
+from ccds_spark.relations.features import FEATURES
+from ccds_spark.relations.profiles import unit
+from ccds_spark.scoring.selection import DEFAULT, Scorer
+from ccds_spark.syntax.phrases.tree import PhrasePair
 
 INGREDIENTS = {
     "similarity": "topic syntax syntax_squared conjuncts",
@@ -139,7 +139,7 @@ def show(header: list[str], rows: Iterable[Row]) -> None:
     print()
 
 
-def _profile_cosine(model: Model, pair: Pair | str) -> float:
+def _profile_cosine(model: Model, pair: PhrasePair | str) -> float:
     """The cosine of two phrases, each the sum of the vectors that the default scorer reads."""
     if isinstance(pair, str):
         return np.nan

@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import settings
 
+from ccds_spark.spark.session import session
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.session import session
 from tests.texts import prose
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)

@@ -12,9 +12,9 @@ import pytest
 from ccds_spark import Model
 from ccds_spark.cli import COMMANDS, main, parser
 from ccds_spark.config import Settings, read_overrides
-from ccds_spark.java import java_problem
+from ccds_spark.spark.java import java_problem
+from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.tasks import Tasks
 from tests.texts import VERB_OBJECT, conllu, prose
 
 ROOT = Path(__file__).parents[1]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from ccds_spark.threads import meanwhile, threaded
+from ccds_spark._util.threads import meanwhile, threaded
 
 
 def blas_threads():

@@ -7,7 +7,7 @@
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 
 
 def complement(x: Floats) -> Floats:

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 
 LIMIT = 1e75
 """Factors are kept between 1 / LIMIT and LIMIT, so that no product leaves the range of float64."""

@@ -15,9 +15,9 @@ from math import isqrt, prod
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra import fvect
 from ccds_spark.algebra.pregroup import Reduction
-from ccds_spark.arrays import Floats
 from ccds_spark.errors import CcdsError
 
 

@@ -11,8 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.closed_forms import largest, outer_sum
-from ccds_spark.arrays import Floats
 from ccds_spark.errors import Unscorable
 
 SINGLE = float(np.finfo(np.float32).eps)

@@ -14,7 +14,7 @@ from functools import reduce
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 
 
 def spider(dimension: int, legs: int) -> Floats:

@@ -13,8 +13,8 @@ from string import ascii_letters
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.pregroup import Reduction
-from ccds_spark.arrays import Floats
 from ccds_spark.errors import CcdsError
 
 

@@ -11,7 +11,7 @@ A function is a vector of its values, with 0 where it is undefined.
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 
 
 def restriction(f: Floats, g: Floats) -> Floats:

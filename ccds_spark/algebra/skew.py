@@ -22,8 +22,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.algebra.partial import circle
-from ccds_spark.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

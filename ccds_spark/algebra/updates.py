@@ -10,9 +10,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.closed_forms import bounded, hadamard
 from ccds_spark.algebra.density import SINGLE
-from ccds_spark.arrays import Floats
 
 Update: TypeAlias = Callable[[Floats, Floats], Floats]
 

@@ -1,1 +1,1 @@
-"""The named models, from a phrase to its meaning."""
+"""From a phrase to its meaning, by the papers' models."""

@@ -4,12 +4,12 @@ from functools import partial, reduce
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.closed_forms import hadamard
-from ccds_spark.arrays import Floats
 from ccds_spark.composition.connectives import Connectives
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Unscorable
-from ccds_spark.phrases.tree import Clause, Coordination, Phrase
+from ccds_spark.syntax.phrases.tree import Clause, Coordination, Phrase
 
 POINTWISE: Connectives[Floats] = Connectives(np.minimum, np.maximum)
 

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.closed_forms import Transitive, Verb, conjugation, hadamard
 from ccds_spark.algebra.density import SINGLE, Density, unit_trace
 from ccds_spark.algebra.updates import Update
-from ccds_spark.arrays import Floats
 from ccds_spark.composition.connectives import Connectives
 from ccds_spark.composition.meanings import WordMeanings, require_nonzero
 from ccds_spark.lexicon.interface import DensityKind
-from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
-from ccds_spark.words import Relation
+from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
+from ccds_spark.syntax.words import Relation
 
 
 @dataclass(frozen=True)

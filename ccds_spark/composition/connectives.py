@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from ccds_spark.errors import Unscorable
-from ccds_spark.phrases.tree import Coordination, Phrase
+from ccds_spark.syntax.phrases.tree import Coordination, Phrase
 
 M = TypeVar("M")
 

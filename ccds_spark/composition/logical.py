@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra import boolean, skew
 from ccds_spark.algebra.partial import override, restriction
 from ccds_spark.algebra.skew import Triangular
-from ccds_spark.arrays import Floats
 from ccds_spark.composition.connectives import Connectives
 from ccds_spark.composition.meanings import WordMeanings
-from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
+from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
 
 BOOLEAN = Connectives(boolean.meet, boolean.join, boolean.join)
 PARTIAL = Connectives(restriction, override, override)

@@ -4,16 +4,17 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra import closed_forms
 from ccds_spark.algebra.closed_forms import Verb
 from ccds_spark.algebra.density import SINGLE, is_definite, unit_trace
-from ccds_spark.arrays import Floats
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.composition.verbs import arguments, clauses
 from ccds_spark.errors import Unscorable
-from ccds_spark.lexicon.interface import DensityKind, Lexicon, Weighting
-from ccds_spark.phrases.tree import Phrase, spell
-from ccds_spark.words import Relation
+from ccds_spark.lexicon.interface import DensityKind, Lexicon
+from ccds_spark.measures.association import Weighting
+from ccds_spark.syntax.phrases.tree import Phrase, spell
+from ccds_spark.syntax.words import Relation
 
 RECENT_VERBS = 4
 """Phrases come sorted by verb, and a common verb's nouns take tens of megabytes, so keep few."""

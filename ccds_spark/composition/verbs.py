@@ -5,11 +5,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.algebra.closed_forms import outer_sum, relational_matrix
-from ccds_spark.arrays import Floats, Ints
 from ccds_spark.errors import Unscorable
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.words import Relation
+from ccds_spark.syntax.words import Relation
 
 ArgumentWeighting: TypeAlias = Literal["token", "type"]
 

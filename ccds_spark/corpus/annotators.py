@@ -4,9 +4,9 @@ import hashlib
 from functools import cache
 from importlib.resources import files
 
-from ccds_spark.corpus import spacy_annotator
-from ccds_spark.corpus.sentences import Annotator
 from ccds_spark.errors import CcdsError
+from ccds_spark.syntax import spacy_annotator
+from ccds_spark.syntax.sentences import Annotator
 
 _FAST_REVISION = 1
 """Raise this when a change to the code in `english/` changes its results."""
@@ -17,7 +17,7 @@ def load_annotator(name: str) -> Annotator:
     """The annotator `fast` or `spacy:PIPELINE`, loaded once in each process."""
     if name != "fast":
         return spacy_annotator.SpacyAnnotator(_pipeline(name))
-    from ccds_spark.corpus.english.annotator import annotate  # Numba is slow to import.
+    from ccds_spark.syntax.english.annotator import annotate  # Numba is slow to import.
 
     return annotate
 
@@ -29,7 +29,7 @@ def annotator_version(name: str) -> str:
         return spacy_annotator.version(_pipeline(name))
     digest = hashlib.sha256()
     for weights in "tagger.npz", "links.npz", "lemmas.tsv":
-        digest.update(files("ccds_spark.corpus.english").joinpath(weights).read_bytes())
+        digest.update(files("ccds_spark.syntax.english").joinpath(weights).read_bytes())
     return f"fast-{_FAST_REVISION}-{digest.hexdigest()[:12]}"
 
 

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ccds_spark.corpus.batches import tokens_per_character
 from ccds_spark.corpus.detection import ZIP
-from ccds_spark.corpus.reading import tokens_per_character
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Source, text_bytes
 

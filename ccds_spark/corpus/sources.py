@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pyarrow import fs
 
-from ccds_spark import files
+from ccds_spark._util import files
 from ccds_spark.corpus import streams
 from ccds_spark.corpus.detection import ZIP, detect, is_foreign, wrong_kind
 from ccds_spark.corpus.settings import IngestSettings

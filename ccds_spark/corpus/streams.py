@@ -13,7 +13,7 @@ from typing import IO, Any
 
 import pyarrow as pa
 
-from ccds_spark import files
+from ccds_spark._util import files
 from ccds_spark.errors import CcdsError
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst", ".zstd")

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.strings import mask, matches
 from ccds_spark.corpus import tagsets
 from ccds_spark.corpus.blocks import BadRecords, Block, wrong_encoding
-from ccds_spark.corpus.dependencies import PARTICIPLE_CHAIN
 from ccds_spark.corpus.streams import NOT_TEXT
-from ccds_spark.corpus.strings import mask, matches
 from ccds_spark.corpus.tagged import MAX_ANNOTATED_TOKENS, Syntax, Tagged
+from ccds_spark.syntax.dependencies import PARTICIPLE_CHAIN
 
 Columns: TypeAlias = Mapping[str, pa.StringArray]  # by the names in `settings.COLUMNS`
 

@@ -9,11 +9,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.strings import matches
 from ccds_spark.corpus import tagsets
-from ccds_spark.corpus.dependencies import arcs_from_dependencies
-from ccds_spark.corpus.sentences import Arcs, Batch, Sentences
-from ccds_spark.corpus.strings import matches
+from ccds_spark.syntax.dependencies import arcs_from_dependencies
+from ccds_spark.syntax.sentences import Arcs, Batch, Sentences
 
 MAX_ANNOTATED_TOKENS = 10_000
 """A corpus's own sentences are kept whole, up to this length."""
@@ -79,7 +79,7 @@ def _lemma(form: str, lemma: str, tag: str) -> str:
     if (suffix := re.search(r"(?<=.)-[a-z]$", lemma)) and suffix[0] not in form.lower():
         lemma = lemma[:-2]  # Sketch Engine's releases add the part of speech: "dog-n".
     if lemma.strip() in _NO_LEMMA:
-        from ccds_spark.corpus.english.lemmas import lemmatise
+        from ccds_spark.syntax.english.lemmas import lemmatise
 
         lemma = form if tag in ("NUM", "PUNCT") else lemmatise(form.strip(), tag)
     elif "|" not in form:
@@ -128,7 +128,7 @@ def _arcs(tagged: Tagged, vocabulary: pa.StringArray, tokens: Ints) -> Arcs:
 
 
 def _arcs_from_tags(tagged: Tagged, vocabulary: pa.StringArray, tokens: Ints) -> Arcs:
-    from ccds_spark.corpus.english.arguments import find_arcs  # It loads Numba.
+    from ccds_spark.syntax.english.arguments import find_arcs  # It loads Numba.
 
     forms = pc.ascii_trim_whitespace(tagged.types["form"]).dictionary_encode()
     return find_arcs(forms.take(tagged.tokens), vocabulary, tokens, tagged.offsets)

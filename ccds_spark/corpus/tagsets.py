@@ -1,6 +1,6 @@
 """Map the tag sets of annotated corpora to the coarse tags of Universal Dependencies."""
 
-from ccds_spark.words import TAGS
+from ccds_spark.syntax.words import TAGS
 
 
 def _table(**groups: str) -> dict[str, str]:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ccds_spark.arrays import Ints
+from ccds_spark._util.arrays import Ints
 from ccds_spark.counting.text import spans
-from ccds_spark.words import Relation
+from ccds_spark.syntax.words import Relation
 
 
 def argument_rows(words: Ints, predicates: Ints, nouns: Ints, relations: Ints) -> Ints:

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark.counting.arguments import argument_rows, clause_rows
 from ccds_spark.counting.buckets import plan_buckets
 from ccds_spark.counting.matching import Matcher

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints
 
 _STEP = 0.25  # Words whose log frequencies are this close are treated alike.
 _SPREAD = 0.3  # Words come in clumps, so counts are negative binomial, with this shape.

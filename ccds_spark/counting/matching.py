@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.jit import kernel
 from ccds_spark.counting.patterns import ASIDE_OPENERS, KINDS, RULES, Pattern, Slot
 from ccds_spark.counting.text import Text
-from ccds_spark.jit import kernel
 
 MAX_LIST = 12
 """The most items that are read from a list."""

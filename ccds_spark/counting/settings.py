@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ccds_spark.errors import CcdsError
-from ccds_spark.words import TAGS, split
+from ccds_spark.syntax.words import TAGS, split
 
 MAX_WINDOW = 50
 """Triples grow with the square of the window."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark.arrays import Ints
+from ccds_spark._util.arrays import Ints
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints
 
 
 class Text(NamedTuple):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark.arrays import Ints
+from ccds_spark._util.arrays import Ints
+from ccds_spark._util.jit import kernel
 from ccds_spark.counting.tally import Packing
 from ccds_spark.counting.text import Text, narrow
-from ccds_spark.jit import kernel
 
 
 class Windows(NamedTuple):

@@ -1,1 +1,1 @@
-"""Datasets, metrics, experiments and the report."""
+"""How well scores agree with labels and ratings: metrics, intervals and the recast."""

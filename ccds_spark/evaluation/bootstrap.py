@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints
 
 CONFIDENCE = 0.95
 MIN_GROUPS = 5  # Fewer agree by chance so often that an interval or a p-value would mislead.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 
 # Inside this module weights have a row for each pair, so that selecting pairs copies whole rows.
 # Results are `Any`: a float for one set of weights, and an array for several.

@@ -14,20 +14,21 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.threads import Map, threaded
 from ccds_spark.algebra import skew
 from ccds_spark.algebra.skew import Triangular
-from ccds_spark.arrays import Floats, Ints
 from ccds_spark.composition import baselines
 from ccds_spark.composition.logical import SkewLexicon
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.evaluation.recast_results import MEASURES, Recast
-from ccds_spark.lexicon.interface import Lexicon, Weighting
+from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.measures.association import Weighting
 from ccds_spark.measures.inclusion import by_name
 from ccds_spark.measures.overlap import overlap_of_rows
-from ccds_spark.phrases.tree import Clause, spell
-from ccds_spark.threads import Map, threaded
+from ccds_spark.syntax.phrases.tree import Clause, spell
 
 Features: TypeAlias = Weighting | Literal["nmf"]
 Operation: TypeAlias = Callable[[Ints, Ints], list[Floats]]

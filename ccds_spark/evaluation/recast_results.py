@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark.arrays import Bools, Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.jit import kernel
+from ccds_spark._util.plain import Json, number
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.evaluation import bootstrap
 from ccds_spark.evaluation.metrics import auc
-from ccds_spark.evaluation.plain import Json, number
-from ccds_spark.jit import kernel
 
 MEASURES = ("inclusion", "apinc", "bapinc", "sapinc", "sbapinc")
 ORDERS = ("aligned", "swapped")

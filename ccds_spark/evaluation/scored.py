@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark.composition.scorers import Scorer
-from ccds_spark.composition.scoring import Scores, score_phrases
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.evaluation.recast import RecastOptions, recast
 from ccds_spark.evaluation.recast_results import Recast
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.phrases.tree import Clause, NounPhrase, spell
+from ccds_spark.scoring.composed import Scores, score_phrases
+from ccds_spark.scoring.selection import Scorer
+from ccds_spark.syntax.phrases.tree import Clause, NounPhrase, spell
 
 VERB_OBJECT_SHARE = 0.8
 """A set is a verb-object set if this share of its readable positives have that shape."""

@@ -7,13 +7,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Bools, Floats, Ints
-from ccds_spark.composition.scorers import BASELINE, Scorer
-from ccds_spark.composition.scoring import Scores
+from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.plain import Json, number
 from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.evaluation import bootstrap, metrics, thresholds
-from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.plain import Json, number
+from ccds_spark.scoring.composed import Scores
+from ccds_spark.scoring.selection import BASELINE, Scorer
 
 Metric: TypeAlias = Callable[..., Any]
 

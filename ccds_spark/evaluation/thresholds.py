@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ccds_spark.arrays import Bools, Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints
 
 FOLDS = 10
 

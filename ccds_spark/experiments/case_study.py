@@ -10,16 +10,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
+from ccds_spark._util.plain import Json
 from ccds_spark.algebra import skew
-from ccds_spark.arrays import Floats
-from ccds_spark.evaluation.plain import Json
-from ccds_spark.evaluation.sections import Grid, Row, Section
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import NO_EVIDENCE, figure
 from ccds_spark.experiments.recount import Recount
 from ccds_spark.experiments.word_pairs import names_grid
 from ccds_spark.measures.inclusion import apinc, sapinc
 from ccds_spark.measures.similarity import euclidean_distance
+from ccds_spark.report.sections import Grid, Row, Section
 
 _FEATURES = [0, 1, 1]
 _MASKS = np.array([[1, 1, 0], [0, 1, 1]])  # The paper sets the verbs' diagonals by hand.

@@ -6,18 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
+from ccds_spark._util.plain import Json
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.evaluation.metrics import auc
-from ccds_spark.evaluation.plain import Json
 from ccds_spark.evaluation.recast import RecastOptions
 from ccds_spark.evaluation.recast_results import MEASURES, ORDERS, Recast
 from ccds_spark.evaluation.scored import recast_dataset
-from ccds_spark.evaluation.sections import Grid, Row, Section, recast_section
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
-from ccds_spark.lexicon.interface import Lexicon, Weighting
+from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.measures.association import Weighting
+from ccds_spark.report.sections import Grid, Row, Section, recast_section
 
 MAIN = "conjunction"
 SHIFTED = "PMI + ln 10"

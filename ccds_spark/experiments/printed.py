@@ -9,8 +9,8 @@ from dataclasses import replace
 from importlib import resources
 from typing import TypeAlias
 
-from ccds_spark.composition.scorers import Scorer
-from ccds_spark.evaluation.datasets import Dataset, read_dataset
+from ccds_spark.datasets.dataset import Dataset, read_dataset
+from ccds_spark.scoring.selection import Scorer
 
 Figures: TypeAlias = tuple[float | None, ...]
 

@@ -8,16 +8,16 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
-from ccds_spark.corpus.english.lemmas import lemmatise
+from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.counting.tally import Packing, tally
 from ccds_spark.counting.text import Text
 from ccds_spark.counting.windows import WindowReader, pair_keys, triple_keys
 from ccds_spark.errors import CcdsError, Unscorable
-from ccds_spark.lexicon.vocabulary import Vocabulary
-from ccds_spark.lexicon.weighting import weigh
-from ccds_spark.phrases.tokens import CONTENT_TAGS, tokenise
-from ccds_spark.words import TAGS
+from ccds_spark.measures.association import weigh
+from ccds_spark.store.vocabulary import Vocabulary
+from ccds_spark.syntax.english.lemmas import lemmatise
+from ccds_spark.syntax.phrases.tokens import CONTENT_TAGS, tokenise
+from ccds_spark.syntax.words import TAGS
 
 Counts: TypeAlias = Counter[tuple[int, ...]]
 """Window positions, by what is known of them. Words are numbered among those being counted.

@@ -1,10 +1,10 @@
 """The experiments' results, as one HTML page and as text for the terminal."""
 
-from ccds_spark.evaluation import report
-from ccds_spark.evaluation.plain import Json
-from ccds_spark.evaluation.sections import Section
+from ccds_spark._util.plain import Json
 from ccds_spark.experiments import case_study, conjunctions, tables, word_pairs
 from ccds_spark.experiments.cells import UNAVAILABLE
+from ccds_spark.report import render
+from ccds_spark.report.sections import Section
 
 _KEY = (
     f"The papers' figures are in parentheses, and {UNAVAILABLE} where our copy is garbled. They "
@@ -25,10 +25,10 @@ def sections(results: Json) -> list[Section]:
 
 def render_page(results: Json) -> str:
     """A page that needs no other file, from the contents of `reproduction.json`."""
-    return report.render_page("The papers' experiments", results, sections(results))
+    return render.render_page("The papers' experiments", results, sections(results))
 
 
 def render_text(results: Json) -> str:
     """The main table of each experiment."""
     heading = f"Snapshot {results['snapshot']}, frame {results['frame']}"
-    return f"{heading}\n\n{report.render_sections(sections(results))}"
+    return f"{heading}\n\n{render.render_sections(sections(results))}"

@@ -6,17 +6,17 @@ Table 1's pairs.
 
 import numpy as np
 
-from ccds_spark.composition.scorers import BASELINE, Scorer
+from ccds_spark._util.plain import Json
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.plain import Json
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.evaluation.scored import Scored, score_dataset
-from ccds_spark.evaluation.sections import Grid, Row, Section, dataset_section, share_scored
 from ccds_spark.evaluation.summary import DECISION_METRICS, summarise
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.phrases.shapes import shape_of
+from ccds_spark.report.sections import Grid, Row, Section, dataset_section, share_scored
+from ccds_spark.scoring.selection import BASELINE, Scorer
+from ccds_spark.syntax.phrases.shapes import shape_of
 
 _METRICS = ("spearman", *DECISION_METRICS)
 

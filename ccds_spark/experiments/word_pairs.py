@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
+from ccds_spark._util.plain import Json
 from ccds_spark.algebra.density import Density
-from ccds_spark.arrays import Floats
-from ccds_spark.evaluation.plain import Json
-from ccds_spark.evaluation.sections import Grid, Row, Section
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import NO_EVIDENCE, beside, figure
 from ccds_spark.experiments.recount import Recount
 from ccds_spark.lexicon.densities import correlation
 from ccds_spark.measures.entropy import kl_divergence, representativeness
 from ccds_spark.measures.quantum import off_diagonal_shares, relative_entropy
+from ccds_spark.report.sections import Grid, Row, Section
 
 
 def run(recount: Recount, names: Sequence[str]) -> Json:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints
 
 
 def correlation(

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from typing import Literal, Protocol, TypeAlias
 
-from ccds_spark.arrays import Floats, Ints
-from ccds_spark.lexicon.taxonomy import Taxonomy
-from ccds_spark.words import Relation
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark.measures.association import Weighting
+from ccds_spark.relations.profiles import Taxonomy
+from ccds_spark.syntax.words import Relation, WordCounts
 
-Weighting: TypeAlias = Literal["ratio", "log-ratio", "ppmi", "lmi"]
 DensityKind: TypeAlias = Literal["context", "correlation", "gram", "hyponym"]
 
 
-class Lexicon(Protocol):
+class Lexicon(WordCounts, Protocol):
     """Words are tagged. A word that lacks what is asked for raises `Unscorable`, with the reason.
 
     Arrays are float32, as stored, and must not be written to.
@@ -28,12 +28,6 @@ class Lexicon(Protocol):
     @property
     def taxonomy(self) -> Taxonomy:
         """The profiles of words and the links between them, which the default scorer reads."""
-
-    def frequency(self, word: str) -> int:
-        """How often a word occurs; 0 if never."""
-
-    def argument_count(self, predicate: str, relation: Relation, noun: str) -> int:
-        """How often a verb or adjective takes a noun; 0 if never."""
 
     def weights(self, word: str, weighting: Weighting) -> Floats:
         """A word's weight for each basis word. "log-ratio" is ln(1 + ratio); none is negative."""

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
-from ccds_spark.jit import kernel
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.jit import kernel
+from ccds_spark._util.threads import Map, threaded
 from ccds_spark.lexicon.settings import SpaceSettings
-from ccds_spark.threads import Map, threaded
 
 PROJECTION_SWEEPS = 50
 """Part of the store's format: a frame must always give a word the same vector."""

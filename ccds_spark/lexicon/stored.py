@@ -9,20 +9,20 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.counting.patterns import HYPONYMY
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.lexicon import densities
-from ccds_spark.lexicon.counts import Counts
-from ccds_spark.lexicon.interface import DensityKind, Weighting
+from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.lexicon.settings import DensitySettings
-from ccds_spark.lexicon.taxonomy import Taxonomy, unit
-from ccds_spark.lexicon.vocabulary import Vocabulary
-from ccds_spark.lexicon.weighting import WEIGHTINGS, weigh
+from ccds_spark.measures.association import WEIGHTINGS, Weighting, weigh
+from ccds_spark.relations.profiles import Taxonomy, unit
+from ccds_spark.store.counts import Counts
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import Snapshot
-from ccds_spark.words import Relation
+from ccds_spark.store.vocabulary import Vocabulary
+from ccds_spark.syntax.words import Relation
 
 DENSITY_KINDS: tuple[DensityKind, ...] = ("context", "correlation", "gram", "hyponym")
 

@@ -11,7 +11,7 @@ Each function scales its inputs to sum 1 along the last axis. Other axes make a 
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 from ccds_spark.errors import Unscorable
 
 ALPHA = 0.99

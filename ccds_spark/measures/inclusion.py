@@ -13,7 +13,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 from ccds_spark.measures.overlap import Overlap, overlap
 from ccds_spark.measures.similarity import lin, require_features
 

@@ -11,8 +11,8 @@ These see the scale of a matrix. The arguments are positive, and are not zero.
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.density import Density
-from ccds_spark.arrays import Floats
 
 
 def k_e(a: Floats, b: Floats) -> float:

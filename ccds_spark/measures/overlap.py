@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
-from ccds_spark.jit import kernel
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.jit import kernel
 
 _FEW_ENTRIES = 5_000  # Python answers one question long before Numba could be loaded.
 _SIGN = -1 << 63

@@ -11,8 +11,8 @@ As vectors *cat* entails *goldfish*. As density matrices neither entails the oth
 
 import numpy as np
 
+from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.density import Density
-from ccds_spark.arrays import Floats
 from ccds_spark.measures.entropy import ALPHA, shannon_entropy
 
 ROUNDING = 1e-12

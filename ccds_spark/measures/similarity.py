@@ -7,7 +7,7 @@ True
 
 import numpy as np
 
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 from ccds_spark.errors import Unscorable
 
 

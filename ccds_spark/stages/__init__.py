@@ -1,1 +1,1 @@
-"""The Spark jobs. No other package imports pyspark."""
+"""The stages ingest, count, build and score, and the order in which they run."""

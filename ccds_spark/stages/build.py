@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from ccds_spark.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.threads import meanwhile
 from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import reduction
-from ccds_spark.lexicon.counts import Counts
 from ccds_spark.lexicon.settings import SpaceSettings
-from ccds_spark.lexicon.vocabulary import Vocabulary
-from ccds_spark.lexicon.weighting import weigh
+from ccds_spark.measures.association import weigh
+from ccds_spark.relations.observations import learn_taxonomy
+from ccds_spark.spark.progress import log
 from ccds_spark.stages.densities import build_densities
 from ccds_spark.stages.job import (
     Job,
@@ -24,12 +25,11 @@ from ccds_spark.stages.job import (
     since,
     target_rule,
 )
-from ccds_spark.stages.progress import log
-from ccds_spark.stages.taxonomy import learn_taxonomy
+from ccds_spark.store.counts import Counts
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import File, Part, Snapshot
+from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.store.writing import TableWriter, float_lists, write_table
-from ccds_spark.threads import meanwhile
 
 _BLOCK_CELLS = 4_000_000
 
@@ -96,7 +96,7 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
         vectors = _vectors(job, snapshot, snapshot.files("projection"), _targets(job, vocabulary))
         facts = {"drift": _drift(job, snapshot, vocabulary)}
     # The driver learns the profiles while it waits for the executors.
-    taxonomy = meanwhile(partial(learn_taxonomy, job, snapshot, vocabulary))
+    taxonomy = meanwhile(partial(learn_taxonomy, job.root, snapshot, vocabulary))
     tables = {"vectors": vectors, "densities": build_densities(job, snapshot, vocabulary)}
     tables |= {name: [write_table(job.root, name, columns)] for name, columns in taxonomy.result()}
     recipe = {"corpus": corpus, **meanings_recipe(snapshot, job.settings)}

@@ -11,15 +11,15 @@ import numpy as np
 from ccds_spark.counting.counter import Counter, Parcel
 from ccds_spark.counting.matching import Matcher
 from ccds_spark.counting.text import Text
-from ccds_spark.lexicon.counts import Counts, summed
-from ccds_spark.lexicon.vocabulary import Vocabulary
+from ccds_spark.spark.progress import log
 from ccds_spark.stages.job import Job, basis_recipe, counting_rule, rows, since
-from ccds_spark.stages.progress import log
 from ccds_spark.stages.segments import Tables, gather, join_texts
 from ccds_spark.store import tokens
+from ccds_spark.store.counts import Counts, summed
 from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, fingerprint
 from ccds_spark.store.tables import COUNT_TABLES
+from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.store.writing import TableWriter, write_table
 
 MAX_SEGMENTS = 4

@@ -10,15 +10,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from ccds_spark.arrays import Bools, Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark.counting.text import Text
 from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.contexts import ContextSummer, Parcel
-from ccds_spark.lexicon.vocabulary import Vocabulary
 from ccds_spark.stages.job import Job
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import File, Snapshot
+from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.store.writing import TableWriter, float_lists
 
 _WORDS_AT_ONCE = 32

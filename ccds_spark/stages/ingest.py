@@ -13,10 +13,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark.corpus.reading import read
+from ccds_spark.corpus.batches import read
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Piece, Source, plan
 from ccds_spark.errors import CcdsError
+from ccds_spark.spark.progress import log
 from ccds_spark.stages import numbering
 from ccds_spark.stages.job import (
     Job,
@@ -27,7 +28,6 @@ from ccds_spark.stages.job import (
     since,
     write_frequencies,
 )
-from ccds_spark.stages.progress import log
 from ccds_spark.stages.segments import Tables, gather, text_part, without
 from ccds_spark.stages.survey import Survey, reading_recipe
 from ccds_spark.store import tokens

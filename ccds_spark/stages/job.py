@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ccds_spark.arrays import Ints
+from ccds_spark._util.arrays import Ints
 from ccds_spark.config import Settings
 from ccds_spark.counting.patterns import VERSION
-from ccds_spark.lexicon.vocabulary import Vocabulary
-from ccds_spark.stages.tasks import Tasks
+from ccds_spark.spark.tasks import Tasks
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File, Part, Snapshot
+from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.store.writing import write_table
 
 

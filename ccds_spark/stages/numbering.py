@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark.arrays import Ints
+from ccds_spark._util.arrays import Ints
 from ccds_spark.stages.job import Job
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File, Snapshot

@@ -7,21 +7,21 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ccds_spark import files
-from ccds_spark.composition.scorers import select
+from ccds_spark._util import files
 from ccds_spark.config import Overrides, Settings
+from ccds_spark.datasets.dataset import Dataset, read_datasets
 from ccds_spark.errors import Busy, CcdsError
-from ccds_spark.evaluation.datasets import Dataset, read_datasets
 from ccds_spark.model import Model
+from ccds_spark.scoring.selection import select
+from ccds_spark.spark.progress import log
+from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.build import build, make_frame
 from ccds_spark.stages.count import count
 from ccds_spark.stages.ingest import ingest
 from ccds_spark.stages.job import Job, rebased, reconcile
-from ccds_spark.stages.progress import log
 from ccds_spark.stages.room import check_room, check_room_for
 from ccds_spark.stages.score import score
 from ccds_spark.stages.survey import Survey, survey
-from ccds_spark.stages.tasks import Tasks
 from ccds_spark.store.folder import Store, Writer
 from ccds_spark.store.snapshot import Snapshot, fingerprint
 

@@ -7,18 +7,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeAlias
 
-from ccds_spark import __version__, files
+from ccds_spark import __version__
+from ccds_spark._util import files
+from ccds_spark._util.plain import Json
 from ccds_spark.counting.text import Text
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import CcdsError
-from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.plain import Json
 from ccds_spark.experiments import case_study, conjunctions, printed, tables, word_pairs
 from ccds_spark.experiments.recount import Counts, Recount, Recounter
 from ccds_spark.experiments.report import render_page
 from ccds_spark.model import Model
-from ccds_spark.stages.progress import log
+from ccds_spark.spark.progress import log
+from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.score import warm
-from ccds_spark.stages.tasks import Tasks
 from ccds_spark.store import tokens
 from ccds_spark.store.snapshot import File
 

@@ -4,16 +4,16 @@ import shutil
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from ccds_spark import files
+from ccds_spark._util import files
 from ccds_spark.corpus.sizing import most_tokens, sampled_tokens
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
-from ccds_spark.lexicon import needs
-from ccds_spark.lexicon.counts import Counts
-from ccds_spark.lexicon.needs import Extent, Need
+from ccds_spark.spark.session import cores, is_local, memory, shuffle_folders
+from ccds_spark.stages import estimates
+from ccds_spark.stages.estimates import Extent, Need
 from ccds_spark.stages.job import Job, counting_rule, rows
-from ccds_spark.stages.session import cores, is_local, memory, shuffle_folders
 from ccds_spark.stages.survey import Survey
+from ccds_spark.store.counts import Counts
 from ccds_spark.store.snapshot import Snapshot
 
 MAX_FIT_CELLS = 1_000_000_000
@@ -71,13 +71,13 @@ def _problem(
     settings = job.settings
     found: list[Need] = []
     if "count" in stages:
-        found += needs.to_count(extent, settings.count)
+        found += estimates.to_count(extent, settings.count)
     if "build" in stages:
         afresh = not snapshot.backlog or bool(snapshot.backlog.tables["removed_frequencies"])
-        found += needs.to_build(extent, settings.space, settings.density, afresh)
+        found += estimates.to_build(extent, settings.space, settings.density, afresh)
     if "build" in stages and not snapshot.frame:
         words, contexts = min(len(extent.targets), settings.space.fit_words), len(extent.basis)
-        fit = needs.to_fit(words, contexts, settings.space)
+        fit = estimates.to_fit(words, contexts, settings.space)
         if words * contexts > doubt * MAX_FIT_CELLS:
             return (
                 f"{fit.what} needs about {_amount(fit.size)}, and words times contexts may be at "

@@ -8,12 +8,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from ccds_spark.composition.scorers import DEFAULT, Scorer, select
-from ccds_spark.composition.scoring import Scores
+from ccds_spark._util.plain import Json
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import recast_results
-from ccds_spark.evaluation.datasets import Dataset
-from ccds_spark.evaluation.plain import Json
 from ccds_spark.evaluation.scored import (
     Scored,
     join_scores,
@@ -22,11 +20,13 @@ from ccds_spark.evaluation.scored import (
     score_dataset,
 )
 from ccds_spark.evaluation.summary import summarise
-from ccds_spark.illustrations import illustrate
 from ccds_spark.model import Model
-from ccds_spark.results import Results
-from ccds_spark.stages.progress import log
-from ccds_spark.stages.tasks import Tasks
+from ccds_spark.report.diagnostics import illustrate
+from ccds_spark.report.folder import Results
+from ccds_spark.scoring.composed import Scores
+from ccds_spark.scoring.selection import DEFAULT, Scorer, select
+from ccds_spark.spark.progress import log
+from ccds_spark.spark.tasks import Tasks
 
 MAX_TASK_PAIRS = 20_000
 MIN_TASK_PAIRS = 50

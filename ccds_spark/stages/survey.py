@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ccds_spark import files
+from ccds_spark._util import files
 from ccds_spark.config import Overrides, Settings
 from ccds_spark.corpus.annotators import annotator_version
 from ccds_spark.corpus.blocks import file_name
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import NoSources, Source, find_sources
 from ccds_spark.errors import CcdsError, RemovalRefused
+from ccds_spark.spark.progress import log
 from ccds_spark.stages.job import section
-from ccds_spark.stages.progress import log
 from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import Part, Snapshot, fingerprint
 

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-from ccds_spark import files
+from ccds_spark._util import files
 from ccds_spark.errors import CcdsError
 from ccds_spark.store.locking import lock
 from ccds_spark.store.settings import RefreshSettings

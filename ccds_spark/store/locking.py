@@ -7,7 +7,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from ccds_spark import files
+from ccds_spark._util import files
 from ccds_spark.errors import Busy
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark.arrays import Ints
+from ccds_spark._util.arrays import Ints
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File
 from ccds_spark.store.tables import ARC

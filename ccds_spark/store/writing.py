@@ -13,8 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ccds_spark import files
-from ccds_spark.arrays import Floats
+from ccds_spark._util import files
+from ccds_spark._util.arrays import Floats
 from ccds_spark.store.snapshot import File
 from ccds_spark.store.tables import LAYOUTS
 

@@ -5,10 +5,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotator.treebank import Treebank
-from ccds_spark.arrays import Bools
-from ccds_spark.corpus.sentences import Arcs
-from ccds_spark.corpus.strings import mask
-from ccds_spark.words import Relation
+from ccds_spark._util.arrays import Bools
+from ccds_spark._util.strings import mask
+from ccds_spark.syntax.sentences import Arcs
+from ccds_spark.syntax.words import Relation
 
 _COARSE = {"NOUN": "N", "PROPN": "N", "VERB": "V", "ADJ": "ADJ", "ADV": "ADV"}
 

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotator.treebank import Treebank
-from ccds_spark.arrays import Ints
+from ccds_spark._util.arrays import Ints
 
 _TITLE = re.compile(
     r"(Mr|Mrs|Ms|Dr|Prof|Rev|St|Gen|Col|Lt|Sen|Rep|Gov)\.?|Miss|Sir|Lord|Lady|King|Queen|Prince"

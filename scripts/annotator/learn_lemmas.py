@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import pyarrow.compute as pc
 
 from annotator.treebank import Treebank
-from ccds_spark.corpus.english.lemmas import LONGEST_ENDING, Rules, apply_rules
+from ccds_spark.syntax.english.lemmas import LONGEST_ENDING, Rules, apply_rules
 
 _OPEN_CLASSES = ("NOUN", "VERB", "ADJ", "ADV")
 _CLOSED_CLASSES = ("AUX", "DET", "PART", "PRON")

@@ -8,11 +8,11 @@ import pyarrow.compute as pc
 
 from annotator.conventions import heads_of_names, raise_objects
 from annotator.treebank import Treebank
-from ccds_spark.arrays import Floats, Ints
-from ccds_spark.corpus.english import arguments, links
-from ccds_spark.corpus.english.annotator import find_words
-from ccds_spark.corpus.english.links import FEATURE_COUNT, MAX_CANDIDATES, Question, find_candidates
-from ccds_spark.corpus.english.outline import (
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark.syntax.english import arguments, links
+from ccds_spark.syntax.english.annotator import find_words
+from ccds_spark.syntax.english.links import FEATURE_COUNT, MAX_CANDIDATES, Question, find_candidates
+from ccds_spark.syntax.english.outline import (
     ADJ,
     AFTER,
     KIND,
@@ -24,8 +24,8 @@ from ccds_spark.corpus.english.outline import (
     Kind,
     outlines,
 )
-from ccds_spark.corpus.english.tagger import tag
-from ccds_spark.words import Relation
+from ccds_spark.syntax.english.tagger import tag
+from ccds_spark.syntax.words import Relation
 
 _EPOCHS = 3
 _GOLD_REPEATS = 10  # in each epoch

@@ -6,10 +6,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotator.treebank import Treebank
-from ccds_spark.arrays import Ints
-from ccds_spark.corpus.english import tagger
-from ccds_spark.corpus.english.features import hash_strings
-from ccds_spark.corpus.english.tagger import LABEL_COUNT, LABELS, find_features
+from ccds_spark._util.arrays import Ints
+from ccds_spark.syntax.english import tagger
+from ccds_spark.syntax.english.features import hash_strings
+from ccds_spark.syntax.english.tagger import LABEL_COUNT, LABELS, find_features
 
 _EPOCHS = 4
 _GOLD_REPEATS = 3  # in each epoch

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark.arrays import Bools, Ints
-from ccds_spark.corpus.dependencies import arcs_from_dependencies
-from ccds_spark.corpus.english.spelling import normalise
-from ccds_spark.corpus.english.tokens import Tokens
-from ccds_spark.corpus.sentences import Arcs
-from ccds_spark.corpus.strings import mask
+from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.strings import mask
+from ccds_spark.syntax.dependencies import arcs_from_dependencies
+from ccds_spark.syntax.english.spelling import normalise
+from ccds_spark.syntax.english.tokens import Tokens
+from ccds_spark.syntax.sentences import Arcs
 
 _COLUMNS = {"form": 1, "lemma": 2, "tag": 3, "fine": 4, "features": 5, "label": 7}
 

@@ -6,11 +6,11 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.bench import Bench, Row, compared, require, timed
 from ccds_spark import Model
-from ccds_spark.arrays import Floats
-from ccds_spark.composition.scorers import Scorer
-from ccds_spark.evaluation.datasets import Dataset, read_datasets
+from ccds_spark._util.arrays import Floats
+from ccds_spark.datasets.dataset import Dataset, read_datasets
 from ccds_spark.evaluation.scored import score_dataset
-from ccds_spark.phrases.tree import Clause, Phrase
+from ccds_spark.scoring.selection import Scorer
+from ccds_spark.syntax.phrases.tree import Clause, Phrase
 
 R_N = Scorer("density-context", "r-n")
 REPEATS = 3  # Our time is short enough for noise to matter, so it is a median.

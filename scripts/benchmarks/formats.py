@@ -13,8 +13,8 @@ import pyarrow.parquet as pq
 
 from benchmarks import sample
 from benchmarks.bench import Bench, markdown, require, timed
+from ccds_spark.spark.session import session
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.session import session
 
 WORDS = 5_000_000
 REPEATS = 2  # The first run of a format also loads its code into Spark's workers.

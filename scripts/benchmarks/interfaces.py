@@ -12,12 +12,12 @@ import numpy as np
 
 from benchmarks.bench import Bench, command, markdown, program, timed
 from ccds_spark import Model, score_frame
-from ccds_spark.commands.demo import SETTINGS
+from ccds_spark.cli.demo import SETTINGS
 from ccds_spark.config import read_overrides
 from ccds_spark.export import count_matrix
+from ccds_spark.spark.session import session
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.session import session
-from ccds_spark.words import split
+from ccds_spark.syntax.words import split
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -10,7 +10,7 @@ from sklearn.decomposition import non_negative_factorization
 from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.bench import Bench, Row, compared, require, timed
-from ccds_spark.arrays import Floats
+from ccds_spark._util.arrays import Floats
 from ccds_spark.lexicon.reduction import nmf
 from ccds_spark.stages.build import weights_to_fit
 

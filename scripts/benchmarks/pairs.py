@@ -9,8 +9,8 @@ from vectorizers import TokenCooccurrenceVectorizer
 from benchmarks import sample
 from benchmarks.bench import Bench, Row, require, timed
 from benchmarks.sentences import sentences
+from ccds_spark.spark.session import cores, session
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.session import cores, session
 from ccds_spark.store.reading import TableReader, numbers
 
 PART_WORDS = 3_000_000  # It takes nearly 3 GB for each million.

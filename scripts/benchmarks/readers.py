@@ -14,10 +14,10 @@ from nltk.corpus.reader.bnc import BNCCorpusReader
 
 from benchmarks import sample
 from benchmarks.bench import Bench, markdown, require
-from ccds_spark.corpus.reading import read
-from ccds_spark.corpus.sentences import Batch
+from ccds_spark.corpus.batches import read
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import find_sources, plan
+from ccds_spark.syntax.sentences import Batch
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ def table(bench: Bench) -> str:
 
     times = {}
     ours = partial(_read_with_ccds, folder)
-    with mock.patch("ccds_spark.corpus.english.arguments.find_arcs"):  # NLTK finds no arguments.
+    with mock.patch("ccds_spark.syntax.english.arguments.find_arcs"):  # NLTK finds no arguments.
         times["ccds-spark"], _ = _least_cpu_time(ours)
     times["ccds-spark, also finding arguments"], batches = _least_cpu_time(ours)
     found = _comparable(_spell(batches))

@@ -9,13 +9,13 @@ import numpy as np
 
 from benchmarks.bench import Bench, Row, compared, require, timed
 from ccds_spark import Model
-from ccds_spark.arrays import Floats, Ints
-from ccds_spark.evaluation.datasets import read_datasets
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark.datasets.dataset import read_datasets
 from ccds_spark.evaluation.recast_results import MEASURES
 from ccds_spark.evaluation.scored import recast_dataset
-from ccds_spark.lexicon.interface import Weighting
+from ccds_spark.measures.association import Weighting
 from ccds_spark.measures.inclusion import all_five
-from ccds_spark.phrases.tree import spell
+from ccds_spark.syntax.phrases.tree import spell
 
 
 def dense(model: Model, words: tuple[str, ...], weighting: Weighting) -> Floats:

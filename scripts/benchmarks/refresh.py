@@ -10,9 +10,9 @@ import numpy as np
 
 from benchmarks.bench import Bench, markdown, sources, timed
 from ccds_spark import Model
-from ccds_spark.evaluation.datasets import read_datasets
+from ccds_spark.datasets.dataset import read_datasets
+from ccds_spark.spark.session import session
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.session import session
 
 
 def timed_run(store: Path, corpus: Path) -> tuple[float, float]:

@@ -13,12 +13,12 @@ import numpy as np
 from benchmarks.bench import sources
 from ccds_spark.corpus import streams
 from ccds_spark.corpus.blocks import BadRecords
-from ccds_spark.corpus.english.annotator import annotate_tokens
-from ccds_spark.corpus.english.tokens import tokenise
 from ccds_spark.corpus.formats import FORMATS, Prose
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.errors import CcdsError
-from ccds_spark.words import Relation
+from ccds_spark.syntax.english.annotator import annotate_tokens
+from ccds_spark.syntax.english.tokens import tokenise
+from ccds_spark.syntax.words import Relation
 
 _BNC_SENTENCES = 1200  # in a file, which then has about as many words as the BNC's mean
 _BNC_HEADER = "<teiHeader><fileDesc><titleStmt><title>A</title></titleStmt></fileDesc></teiHeader>"

@@ -12,8 +12,8 @@ from pyspark.sql import functions as f
 from benchmarks.bench import Bench, Row, command, compared, require, timed
 from benchmarks.sentences import sentences
 from ccds_spark import Model
+from ccds_spark.spark.session import session
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.session import session
 
 CONF = {
     "spark.driver.memory": "8g",

@@ -8,16 +8,16 @@ from pathlib import Path
 import numpy as np
 
 from ccds_spark import Model
-from ccds_spark.arrays import Bools, Floats, Ints
-from ccds_spark.composition.aligned import Comparison, compare, is_thin, word_pairs
-from ccds_spark.composition.alignment import alignments
-from ccds_spark.composition.evidence import FEATURES
-from ccds_spark.composition.schedule import Pair
-from ccds_spark.composition.scorers import BASELINE
+from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark.datasets.dataset import Dataset, read_dataset
 from ccds_spark.errors import Unscorable
-from ccds_spark.evaluation.datasets import Dataset, read_dataset
 from ccds_spark.evaluation.scored import score_dataset
+from ccds_spark.inference.aligned import Comparison, compare, is_thin, word_pairs
+from ccds_spark.inference.alignment import alignments
 from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.relations.features import FEATURES
+from ccds_spark.scoring.selection import BASELINE
+from ccds_spark.syntax.phrases.tree import PhrasePair
 
 FOLDS = 5
 ASIDE = -1
@@ -98,7 +98,7 @@ def _targets(dataset: Dataset) -> Floats:
     return dataset.labels.astype(float)
 
 
-def _folds(dataset: Dataset, pairs: list[Pair | str]) -> Ints:
+def _folds(dataset: Dataset, pairs: list[PhrasePair | str]) -> Ints:
     """By a hash of a phrase's premise verb, or of two words. A reversal goes with its positive."""
     verbs: dict[frozenset[str], str] = {}
     sides = [frozenset(pair) for pair in zip(dataset.premises, dataset.hypotheses, strict=True)]
@@ -111,7 +111,7 @@ def _folds(dataset: Dataset, pairs: list[Pair | str]) -> Ints:
     return np.where(hashes % 4, hashes // 4 % FOLDS, ASIDE)
 
 
-def _steps(lexicon: Lexicon, pair: Pair | str) -> list[Comparison] | None:
+def _steps(lexicon: Lexicon, pair: PhrasePair | str) -> list[Comparison] | None:
     """None unless the pair can be scored and its two sides have one shape."""
     if isinstance(pair, str):
         return None

@@ -5,8 +5,8 @@ from collections.abc import Collection
 import numpy as np
 from scipy.optimize import minimize
 
-from ccds_spark.arrays import Bools, Floats
-from ccds_spark.composition.weights import GATES, Weights, conjunction, sigmoid
+from ccds_spark._util.arrays import Bools, Floats
+from ccds_spark.relations.weights import GATES, Weights, conjunction, sigmoid
 from scorer.examples import ASIDE, FOLDS, SHARES, Examples
 
 LAYOUT = {

@@ -7,8 +7,8 @@ import numpy as np
 
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Unscorable
-from ccds_spark.words import Relation
-from tests.lexicon.memory_taxonomy import taxonomy_of
+from ccds_spark.syntax.words import Relation
+from tests.relations.memory_profiles import taxonomy_of
 
 NOUNS = [f"{lemma}/NOUN" for lemma in ("dog", "cat", "animal", "ball", "toy", "man")]
 VERBS = [f"{lemma}/VERB" for lemma in ("chase", "follow", "see", "sleep")]

@@ -7,12 +7,12 @@ from numpy.testing import assert_allclose
 
 from ccds_spark.algebra.skew import nabla
 from ccds_spark.composition.meanings import WordMeanings
-from ccds_spark.composition.models import MODELS
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.composition.verbs import original_verb_matrix, verb_matrix
 from ccds_spark.errors import Unscorable
-from ccds_spark.phrases.tree import Clause, Coordination, NounPhrase, Word
-from ccds_spark.words import Relation
+from ccds_spark.scoring.models import MODELS
+from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Word
+from ccds_spark.syntax.words import Relation
 from tests.composition.memory_lexicon import MemoryLexicon
 
 LEXICON = MemoryLexicon()

@@ -13,11 +13,12 @@ from xml.sax.saxutils import escape
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark.corpus import annotators, blocks, reading
-from ccds_spark.corpus.sentences import Arcs, Sentences
+from ccds_spark.corpus import annotators, blocks
+from ccds_spark.corpus.batches import read as read_batches
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Piece, find_sources
-from ccds_spark.words import Relation
+from ccds_spark.syntax.sentences import Arcs, Sentences
+from ccds_spark.syntax.words import Relation
 
 COMPRESSORS = {
     "gz": lambda data: gzip.compress(data, mtime=0),
@@ -165,7 +166,7 @@ def batches(location, skipped=None, shares=1, **keys):
         return [
             batch
             for share in range(shares)
-            for batch in reading.read(
+            for batch in read_batches(
                 [Piece(source, share, shares) for source in sources], settings, skipped
             )
         ]

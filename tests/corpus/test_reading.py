@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ccds_spark.corpus.reading import read
+from ccds_spark.corpus.batches import read
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import find_sources, plan
 from ccds_spark.errors import CcdsError

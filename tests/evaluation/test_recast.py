@@ -10,7 +10,7 @@ from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import bootstrap
 from ccds_spark.evaluation.recast import RecastOptions, recast
 from ccds_spark.measures.inclusion import all_five
-from ccds_spark.phrases.tree import Clause, NounPhrase
+from ccds_spark.syntax.phrases.tree import Clause, NounPhrase
 from tests.composition.memory_lexicon import NOUNS, VERBS, MemoryLexicon
 
 LEXICON = MemoryLexicon(features=14)

@@ -6,13 +6,13 @@ import pytest
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
 
-from ccds_spark.composition.scorers import BASELINE, DEFAULT
-from ccds_spark.composition.scoring import Scores
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.evaluation.recast_results import Recast
-from ccds_spark.evaluation.report import render_text, report_files
 from ccds_spark.evaluation.summary import summarise
+from ccds_spark.report.render import render_text, report_files
+from ccds_spark.scoring.composed import Scores
+from ccds_spark.scoring.selection import BASELINE, DEFAULT
 
 pytestmark = pytest.mark.filterwarnings("error")
 

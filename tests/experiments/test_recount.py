@@ -9,9 +9,9 @@ import pytest
 from ccds_spark import CcdsError
 from ccds_spark.experiments import case_study, printed, word_pairs
 from ccds_spark.experiments.recount import stands_for
+from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.stages.reproduce import recount
-from ccds_spark.stages.tasks import Tasks
 from tests.texts import conllu
 
 WINDOW = 3

@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from ccds_spark import Model
 from ccds_spark.cli import main
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.evaluation.datasets import Dataset
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.experiments import conjunctions, printed, tables
 from ccds_spark.experiments.report import render_text
 from ccds_spark.measures.inclusion import sapinc

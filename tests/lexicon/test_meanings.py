@@ -13,7 +13,7 @@ from ccds_spark.counting.text import Text
 from ccds_spark.lexicon import densities, reduction
 from ccds_spark.lexicon.contexts import ContextSummer
 from ccds_spark.lexicon.settings import SpaceSettings
-from ccds_spark.lexicon.weighting import weigh
+from ccds_spark.measures.association import weigh
 from tests import slow
 
 

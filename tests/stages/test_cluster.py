@@ -11,7 +11,8 @@ import pyarrow.parquet as pq
 import pytest
 from pyarrow import fs
 
-from ccds_spark import CcdsError, Model, files
+from ccds_spark import CcdsError, Model
+from ccds_spark._util import files
 from ccds_spark.errors import Busy
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.folder import Store

@@ -10,12 +10,13 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls
 
-from ccds_spark import CcdsError, Model, files
+from ccds_spark import CcdsError, Model
+from ccds_spark._util import files
 from ccds_spark.errors import RemovalRefused
+from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages import count as count_stage
 from ccds_spark.stages import pipeline
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.tasks import Tasks
 from ccds_spark.store.folder import Store
 from ccds_spark.store.reading import TableReader
 from ccds_spark.store.tables import COUNT_TABLES

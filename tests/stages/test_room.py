@@ -5,9 +5,9 @@ import zipfile
 import pytest
 
 from ccds_spark import CcdsError, Model
+from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages import room
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.stages.tasks import Tasks
 from tests.conftest import SMALL
 from tests.texts import prose
 
@@ -49,7 +49,7 @@ def test_counts_that_would_not_fit_are_refused_and_fewer_are_made(store, leave_f
         pytest.MonkeyPatch.context() as patch,
     ):
         patch.setattr("ccds_spark.counting.counter.MAX_KEYS", 1)
-        patch.setattr("ccds_spark.lexicon.needs.CHUNK_TOKENS", 100)
+        patch.setattr("ccds_spark.stages.estimates.CHUNK_TOKENS", 100)
         Pipeline(store, {"count.window": 50}).count()
     assert Pipeline(store, {"count.window": 2}).count().settings.count.window == 2
 

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from ccds_spark import CcdsError, Model, Unscorable
-from ccds_spark.composition.scorers import DEFAULT, SHORTLIST
+from ccds_spark.scoring.selection import DEFAULT, SHORTLIST
 from ccds_spark.stages.pipeline import Pipeline
 from tests.texts import ANIMALS, PEOPLE, VERB_OBJECT
 

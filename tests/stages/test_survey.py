@@ -8,7 +8,8 @@ from unittest import mock
 
 import pytest
 
-from ccds_spark import CcdsError, Model, files
+from ccds_spark import CcdsError, Model
+from ccds_spark._util import files
 from ccds_spark.stages.pipeline import Pipeline, log
 from tests.conftest import SMALL
 from tests.texts import VERB_OBJECT, prose

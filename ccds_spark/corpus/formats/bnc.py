@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark.corpus.blocks import BadRecords, Block, cut
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.streams import NOT_TEXT

@@ -7,10 +7,10 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ccds_spark._util.strings import matches
 from ccds_spark.corpus import tagsets
 from ccds_spark.corpus.blocks import BadRecords, Block, cut, last_match
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.strings import matches
 from ccds_spark.corpus.tables import MAX_SENTENCE_CHARACTERS, Lines, Table, with_documents
 from ccds_spark.corpus.tagged import Tagged
 

@@ -7,9 +7,9 @@ from typing import IO
 import numpy as np
 import pyarrow.compute as pc
 
+from ccds_spark._util.strings import mask
 from ccds_spark.corpus.blocks import BadRecords, Block, cut, last_match
 from ccds_spark.corpus.settings import COLUMNS, IngestSettings
-from ccds_spark.corpus.strings import mask
 from ccds_spark.corpus.tables import MAX_SENTENCE_CHARACTERS, Lines, Table, with_documents
 from ccds_spark.corpus.tagged import Tagged
 

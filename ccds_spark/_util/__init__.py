@@ -1,0 +1,1 @@
+"""Small helpers that every package may use. They know nothing of language."""

@@ -1,0 +1,129 @@
+"""What the corpus says for and against an entailment, word by word."""
+
+from dataclasses import dataclass, field
+
+from ccds_spark._util.display import Grid, Row
+from ccds_spark.answers.contexts import WordContexts
+from ccds_spark.answers.entailment import Entailment
+from ccds_spark.answers.shown import lemmas, listing
+from ccds_spark.counting.patterns import Pattern
+from ccds_spark.errors import Unscorable
+from ccds_spark.inference.aligned import WordEvidence
+from ccds_spark.inference.alignment import alignments
+from ccds_spark.lexicon.stored import StoredLexicon
+from ccds_spark.relations.features import FEATURES
+from ccds_spark.syntax.phrases.tree import PhrasePair
+from ccds_spark.syntax.words import split
+
+CONTEXTS = 8
+_FEATURES = 3  # shown for each gate
+_PATTERNS = 4  # shown for each direction
+
+# The wording that is typical of each pattern which says that x is a kind of y.
+_WORDINGS = {
+    Pattern.SUCH_AS: "{y} such as {x}",
+    Pattern.AND_OTHER: "{x} and other {y}",
+    Pattern.INCLUDING: "{y} including {x}",
+    Pattern.ESPECIALLY: "{y} especially {x}",
+    Pattern.FOR_EXAMPLE: "{y} for example {x}",
+    Pattern.LIKE: "{y} like {x}",
+    Pattern.EXCEPT: "{y} except {x}",
+    Pattern.CALLED: "{y} called {x}",
+    Pattern.IS_A: "{x} is a(n) {y}",
+    Pattern.USED_AS: "{x} used as {y}",
+    Pattern.BY: "{y} by {x}",
+    Pattern.THEREBY: "{x} and thereby {y}",
+}
+
+
+@dataclass(frozen=True)
+class Observed:
+    """What the corpus shows of a premise's word and its counterpart in the hypothesis."""
+
+    premise: str | None  # None if the premise has no word in this role
+    hypothesis: str
+    frequencies: tuple[int, int] = (0, 0)
+    patterns: dict[str, int] = field(default_factory=dict)  # that support the entailment
+    reverse_patterns: dict[str, int] = field(default_factory=dict)
+    shared: list[str] = field(default_factory=list)  # contexts
+    lacking: list[str] = field(default_factory=list)  # the premise's, that the hypothesis lacks
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation(Entailment):
+    """Under the default scorer, `observed` and `evidence` have an entry for the same words."""
+
+    observed: tuple[Observed, ...] = ()
+
+    def grids(self) -> list[Grid]:
+        weighed = self.evidence or [None] * len(self.observed)
+        words = [_grid(*each) for each in zip(self.observed, weighed, strict=True)]
+        same = Grid("Every word of the hypothesis is in the premise.", [], [])
+        return [*super().grids(), *(words or [same])]
+
+
+def explain(lexicon: StoredLexicon, pair: PhrasePair, found: Entailment) -> Explanation:
+    """Scorers other than the default align no words, so theirs are paired by grammar alone."""
+    steps = [(each.premise, each.hypothesis) for each in found.evidence] or alignments(*pair)[0]
+    observed = (_observe(lexicon, x, y) if x else Observed(None, y) for x, y in steps)
+    return Explanation(**vars(found), observed=tuple(observed))
+
+
+def _observe(lexicon: StoredLexicon, x: str, y: str) -> Observed:
+    try:
+        of_x, of_y = WordContexts(lexicon, x), WordContexts(lexicon, y)
+        contexts = of_x.shared(of_y, CONTEXTS), of_x.lacking(of_y, CONTEXTS)
+    except Unscorable:  # A word may be too rare for a vector, and still occur in patterns.
+        contexts = [], []
+    shared, lacking = ([context.word for context in each] for each in contexts)
+    frequencies = lexicon.frequency(x), lexicon.frequency(y)
+    patterns = _patterns(lexicon, x, y), _patterns(lexicon, y, x)
+    return Observed(x, y, frequencies, *patterns, shared, lacking)
+
+
+def _patterns(lexicon: StoredLexicon, x: str, y: str) -> dict[str, int]:
+    """How often each pattern says that x is a kind of y, the commonest first."""
+    example, category = lexicon.vocabulary.find(x), lexicon.vocabulary.find(y)
+    if example is None or category is None:
+        return {}
+    patterns, others, counts = lexicon.counts.of("patterns", category)
+    own = zip(patterns[others == example].tolist(), counts[others == example].tolist(), strict=True)
+    return {
+        _WORDINGS[pattern].format(x=split(x)[0], y=split(y)[0]): count
+        for pattern, count in sorted(own, key=lambda each: -each[1])
+        if pattern in _WORDINGS
+    }
+
+
+def _grid(seen: Observed, weighed: WordEvidence | None) -> Grid:
+    score = f": {weighed.score:.3f}" if weighed else ""
+    if seen.premise is None:
+        return Grid(f"{seen.hypothesis} has no counterpart in the premise{score}", [], [])
+    x, y = split(seen.premise)[0], split(seen.hypothesis)[0]
+    facts = {
+        "seen": "{:,} and {:,} times".format(*seen.frequencies),
+        "patterns for": _tally(seen.patterns) or "none",
+        "patterns against": _tally(seen.reverse_patterns) or "none",
+        "shared contexts": lemmas(seen.shared),
+        f"{x}, but not {y}": lemmas(seen.lacking),
+    }
+    caption = f"{seen.premise} => {seen.hypothesis}{score}"
+    grid = listing(caption, facts)
+    return grid._replace(rows=[*grid.rows, *_gates(weighed, x, y)]) if weighed else grid
+
+
+def _tally(patterns: dict[str, int]) -> str:
+    shown = [f'"{wording}" {count:,}' for wording, count in patterns.items()][:_PATTERNS]
+    rest = sum(list(patterns.values())[_PATTERNS:])
+    return ", ".join([*shown, f"others {rest:,}"] if rest else shown)
+
+
+def _gates(weighed: WordEvidence, x: str, y: str) -> list[Row]:
+    """Each gate's probability, and the features that move its log odds the most."""
+    rows = []
+    for gate, probability in weighed.gates.items():
+        rows.append(Row([gate, f"{probability:.3f} (x is {x}, y is {y})"]))
+        shares = {k: v for k, v in weighed.contributions[gate].items() if v and k != "bias"}
+        for name in sorted(shares, key=lambda name: -abs(shares[name]))[:_FEATURES]:
+            rows.append(Row(["", f"{shares[name]:+.2f}  {FEATURES[name].description}"]))
+    return rows

@@ -1,1 +1,0 @@
-"""Answers for people: explanations, word profiles and spelling suggestions."""

@@ -1,0 +1,84 @@
+"""The commands about a store itself. They need neither Spark nor Java."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+from ccds_spark._util.display import printable
+from ccds_spark.config import Settings
+from ccds_spark.model import Model
+from ccds_spark.store.folder import Store
+from ccds_spark.store.reading import TableReader
+from ccds_spark.store.tables import STAGE_OF
+
+
+def status(options: Namespace) -> None:
+    found = _status(Model.open(options.store))
+    if options.json:
+        print(json.dumps(found, indent=1))
+        return
+    defaults = Settings().flatten()
+    lines = {
+        "store": found["store"],
+        "snapshot": f"{found['snapshot']}, made {found['created']}",
+        "frame": found["frame"] or "none yet",
+        "kept": ", ".join(f"{s['snapshot']} ({s['created']})" for s in found["snapshots"]),
+        "corpus": ", ".join(found["corpus"]),
+        "sources": "{files:,} files, {bytes:,} bytes, {tokens:,} tokens".format(**found["sources"]),
+        "stages": ", ".join(f"{stage} {taken} s" for stage, taken in found["seconds"].items()),
+        "drift": found["drift"] and _DRIFT.format(**found["drift"]),
+        "settings": ", ".join(
+            f"{key}={value}"[:60]
+            for key, value in found["settings"].items()
+            if value != defaults[key]
+        ),
+    }
+    for name, line in lines.items():
+        if line:
+            print(f"{name:<10}{printable(line)}")
+    for table, size in found["tables"].items():
+        print(f"  {table:<11}{size['rows']:>15,} rows{size['bytes'] / 1e6:>11,.1f} MB")
+
+
+_DRIFT = "{growth:+.1%} tokens, {new_targets:,} new targets, {basis_change:.1%} of the basis"
+
+
+def _status(model: Model) -> dict[str, Any]:
+    snapshot, store = model.snapshot, Store(model.root)
+    timed = {**snapshot.stages, **({"frame": snapshot.frame} if snapshot.frame else {})}
+    # `model.table` would load the vocabulary too.
+    sizes = TableReader(model.root, "sources", snapshot.files("sources")).all()["size"].to_pylist()
+    tokens = snapshot.stages["ingest"].facts["tokens"]
+    tables = {t: snapshot.files(t) for t, stage in STAGE_OF.items() if stage in snapshot.stages}
+    return {
+        "store": model.root,
+        **model.provenance,
+        "created": snapshot.created,
+        "snapshots": [
+            {"snapshot": s.number, "created": s.created, "frame": s.frame and s.frame.id}
+            for s in map(store.read, store.numbers())
+        ],
+        "corpus": list(snapshot.corpus),
+        "sources": {"files": len(sizes), "bytes": sum(sizes), "tokens": tokens},
+        "segments": len(snapshot.segments),
+        "seconds": {stage: part.facts["seconds"] for stage, part in timed.items()},
+        "drift": snapshot.meanings and snapshot.meanings.facts.get("drift"),
+        "tables": {
+            table: {"rows": sum(f.rows for f in found), "bytes": sum(f.size for f in found)}
+            for table, found in tables.items()
+            if any(f.rows for f in found)
+        },
+        "settings": snapshot.settings,
+    }
+
+
+def files(options: Namespace) -> None:
+    for path in Model.open(options.store).files(options.table):
+        print(path)
+
+
+def rollback(options: Namespace) -> None:
+    model = Model.open(options.store)
+    with Store(model.root).writing(model.settings.refresh.lease_seconds) as writer:
+        snapshot = writer.roll_back(options.to)
+    print(f"Rolled back, as snapshot {snapshot.number}.")

@@ -1,1 +1,0 @@
-"""What each command of `ccds-spark` does, once its options are parsed."""

@@ -1,0 +1,1 @@
+"""Files of pairs: reading them, and making new ones from WordNet."""

@@ -1,0 +1,1 @@
+"""The interface that every scorer implements, the built-in ones, and their names."""

@@ -1,0 +1,1 @@
+"""Sessions, tasks, and sending code to executors."""

@@ -1,0 +1,75 @@
+"""Score the pairs in a Spark DataFrame, where they are."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from ccds_spark.datasets.dataset import Dataset
+from ccds_spark.errors import CcdsError
+from ccds_spark.evaluation.scored import score_dataset
+from ccds_spark.model import Model
+from ccds_spark.report.folder import ANSWERS, answers
+from ccds_spark.scoring.selection import Scorer, scorer
+from ccds_spark.spark.tasks import Tasks, own_cores
+from ccds_spark.stages.score import warm
+from ccds_spark.syntax.phrases.shapes import check_shape
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+
+def score_frame(
+    store: Model,
+    frame: "DataFrame",
+    premise: str = "premise",
+    hypothesis: str = "hypothesis",
+    *,
+    model: str | None = None,
+    measure: str | None = None,
+    shape: str | None = None,
+    prefix: str = "",
+) -> "DataFrame":
+    """The frame with the columns of `ANSWERS` added, each under `prefix` and its name.
+
+    `premise` and `hypothesis` name columns of text. The result is lazy, and needs no shuffle.
+    """
+    from pyspark.sql.pandas.types import from_arrow_schema
+    from pyspark.sql.types import StructType
+
+    store.snapshot.require("build", store.root)
+    chosen, shape = scorer(model, measure), check_shape(shape)
+    left, right = _text_column(frame, premise), _text_column(frame, hypothesis)
+    added = pa.schema([field.with_name(prefix + field.name) for field in ANSWERS])
+    if taken := [name for name in frame.columns if name.lower() in map(str.lower, added.names)]:
+        raise CcdsError(f"the DataFrame has a column {taken[0]} already; give a prefix")
+
+    def task(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        with own_cores():
+            for batch in batches:
+                found = _score(warm(store), batch[left], batch[right], chosen, shape)
+                schema = pa.schema([*batch.schema, *added])
+                yield pa.record_batch([*batch.columns, *found.columns], schema=schema)
+
+    _ = Tasks(frame.sparkSession).spark  # This sends the package to the executors.
+    # `mapInArrow` cannot take columns whose names repeat, or have dots in them.
+    plain = frame.toDF(*(f"_{number}" for number in range(len(frame.columns))))
+    schema = StructType([*plain.schema, *from_arrow_schema(added)])
+    return plain.mapInArrow(task, schema).toDF(*frame.columns, *added.names)
+
+
+def _text_column(frame: "DataFrame", name: str) -> int:
+    if frame.columns.count(name) != 1:
+        raise CcdsError(f"expected one column named {name}, among {', '.join(frame.columns)}")
+    if (kind := frame.schema[name].dataType.typeName()) != "string":
+        raise CcdsError(f"the column {name} must hold strings, not {kind}")
+    return frame.columns.index(name)
+
+
+def _score(
+    model: Model, premises: pa.Array, hypotheses: pa.Array, chosen: Scorer, shape: str | None
+) -> pa.RecordBatch:
+    # A null is read as an empty phrase, which has no score.
+    left, right = (side.fill_null("").to_pylist() for side in (premises, hypotheses))
+    dataset = Dataset("", left, right, shapes=[shape] * len(left))
+    return answers(score_dataset(model.lexicon, dataset, [chosen], model.settings.score), chosen)

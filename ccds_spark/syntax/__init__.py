@@ -1,0 +1,1 @@
+"""From text to tokens, tags, lemmas and trees, for corpora and for questions."""

@@ -1,0 +1,138 @@
+"""From running text to tokens and sentences.
+
+Arrow splits the text at white space into *chunks*, such as `(don't),`. Each distinct chunk is
+tokenised once, and a sentence can end only where a chunk does.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.strings import matches
+from ccds_spark.syntax.english.spelling import normalise
+from ccds_spark.syntax.sentences import MAX_SENTENCE_TOKENS
+
+# Abbreviations keep their full stop. Those that are also words ("no", "sat") are not listed.
+_ABBREVIATION = (
+    "mr|mrs|ms|messrs|dr|prof|rev|hon|st|mt|ft|gen|col|lt|sgt|capt|maj|adm|gov|sen|rep|pres|jr|sr"
+    "|inc|ltd|co|corp|bros|dept|univ|ave|blvd|rd|etc|vs|cf|viz|al|approx|ca|esp|incl|est|pp|vol"
+    "|vols|eds|op|jan|feb|aug|sept|oct|nov|dec|calif|fla|ph\\.d|[a-hj-z]|[a-z](?:\\.[a-z]){1,5}"
+)
+# As in the English Web Treebank, a hyphen is a token unless it follows a bound prefix.
+_PREFIX = (
+    "anti|bi|co|counter|de|e|ex|extra|hyper|inter|intra|macro|micro|mid|mini|mis|multi|neo|non"
+    "|pan|post|pre|pro|proto|pseudo|quasi|re|semi|sub|t|trans|tri|ultra|un|vice|x"
+)
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0963]"  # with the combining marks that `\w` leaves out
+_CLITIC = r"(?:n't|'(?:s|m|d|ll|re|ve))\b"
+_TOKEN = re.compile(
+    rf"""
+      [\n,;:()"] | \.(?![.!?])                          # common cases come first, for speed
+    | (?=[a-z]{{1,6}}+\.)(?:{_ABBREVIATION})\.(?![\w.])
+    | (?:https?://|www\.)[^\s"<>]*[\w/]
+    | \w[\w.+-]{{0,63}}+@\w[\w-]*(?:\.[\w-]+)+          # an e-mail address
+    | \d+(?:[.,:/]\d+)+{_LETTER}*
+    | can(?=not\b) | [a-z]{{1,6}}(?=n't\b) | {_CLITIC}
+    | (?:(?:{_PREFIX})-(?=[a-z]))?{_LETTER}+
+      (?:(?!{_CLITIC})['&]{_LETTER}+ | \.(?:com|org|net|edu|gov)\b | (?:\.[a-z]\b)+)*
+    | [.!?]+ | -+ | \*+ | =+ | \S
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+# The patterns below are in Arrow's dialect, RE2. Most chunks are a word between marks, and are
+# split without Python.
+_MARKS = '(",.;:)-'
+_SIMPLE = r"""^[("]*[A-Za-z0-9]+(-[A-Za-z0-9]+)*('s)?[,;:)"]*\.?[)"]*$"""
+_NOT_SO_SIMPLE = rf"(?i)\b(({_ABBREVIATION})\.|({_PREFIX})-|cannot)"
+
+# These apply to a chunk with spaces between its tokens.
+_STOP = r"""[.!?][ "')\]]*$"""
+_DOUBTFUL_STOP = r"""[\pL.]\.[ "')\]]*$"""  # an abbreviation or an ellipsis
+_QUOTED_STOP = r"""[!?][ "')\]]+$|\. +[)\]]$"""
+_BEFORE_NUMBER = r"(?i)^(\( )?(nos?|figs?|art|ch|sec|eq|ed|mar|apr|jun|jul|sep) \.$"
+_OPENER = (
+    r"""^["'( ]*(The|A|An|This|That|These|Those|There|It|Its|He|His|She|Her|They|Their|We|You|I"""
+    r"|In|On|At|As|By|For|From|With|After|Before|During|Since|When|While|If|Although|Because"
+    r"|But|And|However|Then|Some|Many|Most|All|Other|What|How|Why)( |$)"
+)
+
+
+class Tokens(NamedTuple):
+    forms: pa.DictionaryArray  # one string for each token
+    offsets: Ints  # as in `Sentences`
+    documents: Ints
+
+
+def tokenise(texts: Sequence[str]) -> Tokens:
+    """Split texts into tokens and sentences.
+
+    >>> tokens = tokenise(["Dr. Lee can't come. Why?"])
+    >>> tokens.forms.to_pylist(), tokens.offsets.tolist()
+    (['Dr.', 'Lee', 'ca', "n't", 'come', '.', 'Why', '?'], [0, 6, 8])
+    """
+    # A lone surrogate, which JSON allows, is not valid in Arrow.
+    encoded = [text.replace("\u200b", " ").encode(errors="replace") for text in texts]
+    lines = pc.split_pattern(pa.array(encoded, pa.binary()).view(pa.string()), "\n")
+    chunks_by_line = pc.utf8_split_whitespace(lines.values)
+    chunks = chunks_by_line.values.dictionary_encode()
+    spaced = _space_tokens(chunks.dictionary)
+    # Splitting an empty string gives one empty token; a null gives none.
+    pieces = pc.ascii_split_whitespace(pc.if_else(pc.equal(spaced, ""), None, spaced))
+    forms = pieces.values.dictionary_encode()
+    tokens = pa.ListArray.from_arrays(pieces.offsets, forms.indices).take(chunks.indices)
+
+    chunk_starts = tokens.offsets.to_numpy()
+    line_starts = chunk_starts[chunks_by_line.offsets.to_numpy()]
+    stops = chunk_starts[_sentence_ends(spaced, chunks.indices.to_numpy()) + 1]
+    offsets = _cut_long_sentences(np.union1d(line_starts, stops))
+    text_starts = line_starts[lines.offsets.to_numpy()]
+    documents = np.searchsorted(text_starts, offsets[:-1], side="right") - 1
+    forms = pa.DictionaryArray.from_arrays(tokens.values, forms.dictionary)
+    return Tokens(forms, offsets, documents)
+
+
+def _space_tokens(chunks: pa.StringArray) -> pa.StringArray:
+    """Each chunk with spaces between its tokens."""
+    is_hard = ~matches(chunks, _SIMPLE) | matches(chunks, _NOT_SO_SIMPLE)
+    # Python is quickest on one long string, with a chunk on each line.
+    hard = " ".join(_TOKEN.findall(normalise(_join_lines(chunks.filter(is_hard)))))
+    simple = _join_lines(chunks.filter(~is_hard)).replace("'s", " 's")
+    for mark in _MARKS:
+        simple = simple.replace(mark, f" {mark} ")
+    lines = pc.split_pattern(pa.array([simple + hard]), "\n").values
+    order = np.where(is_hard, np.sum(~is_hard) + np.cumsum(is_hard), np.cumsum(~is_hard)) - 1
+    return pc.ascii_trim_whitespace(lines.take(order))
+
+
+def _join_lines(lines: pa.StringArray) -> str:
+    whole = pa.ListArray.from_arrays([0, len(lines)], lines)
+    return pc.binary_join(whole, "\n")[0].as_py() + "\n" if len(lines) else ""
+
+
+def _cut_long_sentences(offsets: Ints) -> Ints:
+    long = np.flatnonzero(np.diff(offsets) > MAX_SENTENCE_TOKENS)
+    cuts = [np.arange(offsets[i], offsets[i + 1], MAX_SENTENCE_TOKENS) for i in long]
+    return np.union1d(offsets, np.concatenate(cuts)) if cuts else offsets
+
+
+def _sentence_ends(spaced: pa.StringArray, chunks: Ints) -> Ints:
+    """The positions of the chunks that end a sentence."""
+    stops = np.flatnonzero(matches(spaced, _STOP)[chunks[:-1]])
+    this = spaced.take(chunks[stops]).dictionary_encode()
+    following = spaced.take(chunks[stops + 1]).dictionary_encode()
+
+    def test(words: pa.DictionaryArray, pattern: str) -> Bools:
+        return matches(words.dictionary, pattern)[words.indices.to_numpy()]
+
+    goes_on = (
+        (test(this, _DOUBTFUL_STOP) & ~test(following, _OPENER))
+        | (test(this, _QUOTED_STOP) & test(following, r"^\p{Ll}"))
+        | (test(this, _BEFORE_NUMBER) & test(following, r"^\d"))
+    )
+    return stops[~goes_on]

@@ -1,0 +1,30 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from scipy.sparse import csr_array
+
+from ccds_spark.algebra.sparse import ppmi, strongest, truncated_svd
+
+RANDOM = np.random.default_rng(0)
+COUNTS = np.float32(RANDOM.poisson(0.8, (30, 20)))
+
+
+@pytest.mark.parametrize("smoothing", [1, 0.75])
+def test_ppmi_against_its_definition(smoothing):
+    contexts = COUNTS.sum(axis=0) ** smoothing
+    ratio = COUNTS / COUNTS.sum(axis=1, keepdims=True) / (contexts / contexts.sum())
+    assert_allclose(ppmi(csr_array(COUNTS), smoothing).toarray(), np.log(ratio.clip(1)), atol=1e-6)
+
+
+def test_the_strongest_entries_with_ties_to_the_earlier_column():
+    for row, kept in zip(COUNTS, strongest(csr_array(COUNTS), 4).toarray(), strict=True):
+        best = sorted(range(len(row)), key=lambda column: -row[column])[:4]
+        assert kept.tolist() == [value * (column in best) for column, value in enumerate(row)]
+
+
+def test_the_svd_against_lapack_and_past_the_matrixs_rank():
+    matrix = COUNTS[:, :6] @ COUNTS[:6]
+    values, vectors = truncated_svd(csr_array(matrix), 8)
+    assert_allclose(values, np.linalg.svdvals(matrix)[:8], rtol=1e-3, atol=1e-3)
+    assert_allclose(matrix @ vectors @ vectors.T, matrix, atol=1e-2)
+    assert not truncated_svd(csr_array((0, 5), dtype=np.float32), 3)[1].any()
