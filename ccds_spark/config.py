@@ -2,12 +2,10 @@
 
 import dataclasses
 import difflib
-import math
 import tomllib
-import types
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, Union, get_args, get_origin, get_type_hints
+from typing import Any, TypeAlias
 
 from ccds_spark._util import files
 from ccds_spark._util.plain import dotted
@@ -32,7 +30,7 @@ class Settings:
     refresh: RefreshSettings = field(default_factory=RefreshSettings)
 
     def override(self, overrides: Overrides) -> "Settings":
-        """These settings with some changed.
+        """These settings, with the values of some dotted keys changed.
 
         >>> Settings().override({"count.window": "3"}).count.window
         3
@@ -45,16 +43,17 @@ class Settings:
                 hint = f"did you mean {near[0]}?" if near else "`ccds-spark settings` lists them"
                 raise CcdsError(f"unknown setting {key!r}; {hint}")
             section, name = key.split(".")
-            kind = get_type_hints(type(getattr(self, section)))[name]
-            try:
-                changes.setdefault(section, {})[name] = _convert(value, kind)
-            except ValueError:
-                raise CcdsError(f"{key} must be {_describe(kind)}, not {value!r}") from None
+            is_list = isinstance(known[key], list)
+            changes.setdefault(section, {})[name] = _words(value) if is_list else value
         sections = {s: dataclasses.replace(getattr(self, s), **c) for s, c in changes.items()}
         return dataclasses.replace(self, **sections)
 
     def flatten(self) -> dict[str, Any]:
-        """Every setting by its dotted key, as JSON holds it."""
+        """Every setting by its dotted key, as JSON holds it.
+
+        >>> Settings().flatten()["count.stop_lemmas"]
+        ['be', 'have', 'do']
+        """
         return {
             key: list(value) if isinstance(value, tuple) else value
             for key, value in dotted(dataclasses.asdict(self)).items()
@@ -86,6 +85,15 @@ def read_overrides(
     return ours, spark
 
 
+def _words(value: Any) -> Any:
+    """The words that `a,b,c` or `@FILE` stands for. A set is sorted, so that runs agree."""
+    if not isinstance(value, str):
+        return sorted(value) if isinstance(value, set | frozenset) else value
+    if value.startswith("@"):
+        return _read_text(value[1:]).split()
+    return value.replace(",", " ").split()
+
+
 def _read_text(location: files.Location) -> str:
     try:
         return files.read_bytes(location).decode("utf-8-sig")
@@ -94,44 +102,3 @@ def _read_text(location: files.Location) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise CcdsError(f"{location}:{line}: not UTF-8 text; save the file as UTF-8") from None
-
-
-def _convert(value: Any, kind: Any) -> Any:
-    """A value from TOML, JSON or the command line as the given type, or ValueError."""
-    origin = get_origin(kind)
-    if origin in (Union, types.UnionType):
-        for choice in get_args(kind):
-            try:
-                return _convert(value, choice)
-            except ValueError:
-                continue
-    elif origin is Literal:
-        if value in get_args(kind):
-            return value
-    elif origin is tuple:
-        if isinstance(value, str) and value.startswith("@"):
-            return tuple(_read_text(value[1:]).split())
-        if isinstance(value, str):
-            return tuple(value.replace(",", " ").split())
-        if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-            return tuple(value)
-    elif kind is bool:
-        if str(value).lower() in ("true", "false"):
-            return str(value).lower() == "true"
-    elif kind in (int, float):
-        if math.isfinite(number := kind(str(value))):
-            return number
-    elif isinstance(value, kind):
-        return value
-    raise ValueError(value)
-
-
-def _describe(kind: Any) -> str:
-    origin = get_origin(kind)
-    if origin in (Union, types.UnionType):
-        return " or ".join(map(_describe, get_args(kind)))
-    if origin is Literal:
-        return " or ".join(map(str, get_args(kind)))
-    if origin is tuple:
-        return "a list of words, or @FILE"
-    return {int: "a whole number", float: "a number", bool: "true or false"}.get(kind, "text")

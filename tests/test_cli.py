@@ -1,16 +1,19 @@
 import json
 import os
+import pickle
 import shlex
 import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
+import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
-from ccds_spark import Model
-from ccds_spark.cli import COMMANDS, main, parser
+from ccds_spark import CcdsError, Model
+from ccds_spark.cli import main
+from ccds_spark.cli.app import app
 from ccds_spark.config import Settings, read_overrides
 from ccds_spark.spark.java import java_problem
 from ccds_spark.spark.tasks import Tasks
@@ -45,7 +48,7 @@ def folder(spark, built, tmp_path_factory):
         ("run --corpus text.txt --store .", "is not a store, and is not empty"),
         ("run --corpus text.txt --store ftp://host/store", "ftp:// is not supported"),
         ("run --corpus text.txt --store new --set count.windw=3", "did you mean count.window?"),
-        ("run --corpus text.txt --store new --set count.window=0", "count.window must be from 1"),
+        ("run --corpus text.txt --store new --set count.window=0", "from 1 to 50, not 0"),
         ("run --corpus text.txt --store new --set count.window=2.5", "must be a whole number"),
         ("run --corpus text.txt --store new --set count.window", "--set takes key=value"),
         ("run --corpus text.txt --store new --set count.basis=dog", "write 'dog' as lemma/TAG"),
@@ -128,9 +131,126 @@ def test_every_example_setting_in_conf_is_real(tmp_path):
     assert spark["spark.master"] == "local[4]"
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_each_commands_example_parses(name):
-    assert parser().parse_args([name, *shlex.split(COMMANDS[name][-1])]).command == name
+def parsed(name, *arguments):
+    return app.commands[name].make_context(name, list(arguments)).params
+
+
+@pytest.mark.parametrize("name", app.commands)
+def test_each_commands_help_has_an_example_that_parses(name, capsys):
+    assert main([name, "-h"]) == 0
+    example = capsys.readouterr().out.split("Example:\n")[1].splitlines()[0]
+    program, command, *arguments = shlex.split(example)
+    assert (program, command) == ("ccds-spark", name)
+    parsed(name, *arguments)
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "value"),
+    [
+        ("run --corpus a b --store s --corpus=c --corpus d e", "corpus", tuple("abcde")),
+        ("score --dataset a b --out o --models x y", "dataset", ("a", "b")),
+        ("refresh --models x y --forget a b --rebase", "models", ("x", "y")),
+        ("refresh --forget a b --rebase", "forget", ("a", "b")),
+        ("export --words=a vectors --out o --words -1 b", "words", ("a", "-1", "b")),
+        ("count --set=a=1 --set b=2", "assignments", ("a=1", "b=2")),
+        ("entails --set a=1 dog --shape VO cat", "shape", "vo"),
+        ("word dog --top 1 --top 2", "top", 2),
+        ("reproduce --out o" + " --word-pair a b c d" * 2, "word_pair", (tuple("abcd"),) * 2),
+        ("reproduce --case-study a b c d e f --out o", "case_study", (tuple("abcdef"),)),
+    ],
+)
+def test_options_take_their_values(command, key, value):
+    assert parsed(*command.split(), "--store", "s")[key] == value
+
+
+def test_a_glob_of_thousands_of_files_keeps_its_order():
+    names = tuple(f"{i}.txt" for i in range(20_000))
+    assert parsed("ingest", "--corpus", *names, "--store", "s")["corpus"] == names
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("", "Missing command"),
+        ("counts", "No such command"),
+        ("count", "Missing option '--store'"),
+        ("count --stor s", "--store"),
+        ("score --store s --out o", "Missing option '--dataset'"),
+        ("ingest --corpus --store s", "'--corpus' requires an argument"),
+        ("refresh --store s --out --rebase", "'--out' requires an argument"),
+        ("entails --store s a b --shape ovs", "'ovs' is not one of"),
+        ("reproduce --store s --out o --word-pair a b c", "requires 4 arguments"),
+    ],
+)
+def test_bad_options_get_one_line_and_exit_code_2(command, message, capsys):
+    assert main(command.split()) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert line.startswith("ccds-spark") and message in line and line.endswith("--help`)")
+
+
+def test_an_error_cannot_steer_the_terminal(capsys):
+    assert main(["status", "--store", "a\x1b[2J\nb"]) == 1
+    assert "a?[2J b" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("ent", "plain,entails"), ("refresh --dr", "plain,--dry-run"), ("run --corpus t", "file,t")],
+)
+def test_the_shell_completes(typed, offered, monkeypatch, capsys):
+    monkeypatch.setenv("_CCDS_SPARK_COMPLETE", "bash_complete")
+    monkeypatch.setenv("COMP_WORDS", f"ccds-spark {typed}")
+    monkeypatch.setenv("COMP_CWORD", str(len(typed.split())))
+    assert main([]) == 0
+    assert capsys.readouterr().out.split() == [offered]
+
+
+def test_help_imports_nothing_slow():
+    program = (
+        "import sys; from ccds_spark.cli import main; main(['run', '--help']);"
+        "sys.exit(len({'numpy', 'pyarrow', 'pyspark'} & set(sys.modules)))"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    ("key", "given", "value"),
+    [
+        ("count.window", " 3", 3),
+        ("count.window", np.int64(3), 3),
+        ("count.basis_size", "1_000", 1000),
+        ("count.basis_size", "all", "all"),
+        ("count.triples", "False", False),
+        ("count.stop_lemmas", "be, do", ["be", "do"]),
+        ("count.stop_lemmas", {"do", "be"}, ["be", "do"]),
+        ("score.alpha", ".5", 0.5),
+        ("refresh.max_removal", 1, 1.0),
+        ("ingest.id_column", "7", "7"),
+    ],
+)
+def test_a_setting_takes_its_keys_type(key, given, value):
+    settings = pickle.loads(pickle.dumps(Settings().override({key: given})))
+    assert repr(settings.flatten()[key]) == repr(value)
+
+
+@pytest.mark.parametrize(
+    ("key", "given", "expected"),
+    [
+        ("count.window", 51, "a whole number from 1 to 50"),
+        ("count.window", True, "a whole number from 1 to 50"),
+        ("count.basis_size", "most", "a whole number above 0, or all"),
+        ("count.basis_size", 0, "a whole number above 0, or all"),
+        ("count.triples", "maybe", "true or false"),
+        ("count.basis", [1], "a list of words, or @FILE"),
+        ("space.dimensions", 1001, "a whole number from 1 to 1000"),
+        ("refresh.max_removal", float("nan"), "a number from 0 to 1"),
+        ("ingest.encoding", 8, "text"),
+    ],
+)
+def test_a_bad_setting_names_the_key_what_is_expected_and_the_value(key, given, expected):
+    with pytest.raises(CcdsError) as error:
+        Settings().override({key: given})
+    assert str(error.value) == f"{key} must be {expected}, not {given!r}"
 
 
 def test_a_question_needs_no_java_and_imports_nothing_slow(built):

@@ -1,14 +1,22 @@
 """The commands that list what there is to choose from."""
 
 import json
-from argparse import Namespace
 
-from ccds_spark.config import Settings
-from ccds_spark.scoring.selection import DEFAULT, MEASURES, MODELS
+from ccds_spark.cli.app import app
+from ccds_spark.cli.options import JSON
 
 
-def models(options: Namespace) -> None:
-    if options.json:
+@app.command(params=[JSON])
+def models(as_json: bool) -> None:
+    """List the models and measures.
+
+    \b
+    Example:
+      ccds-spark models
+    """
+    from ccds_spark.scoring.selection import DEFAULT, MEASURES, MODELS
+
+    if as_json:
         listed = {
             "default": DEFAULT._asdict(),
             "models": {
@@ -28,8 +36,17 @@ def models(options: Namespace) -> None:
         print(f"  {name:<{width}}  {measure.description}")
 
 
-def settings(options: Namespace) -> None:
-    if options.json:
+@app.command(params=[JSON])
+def settings(as_json: bool) -> None:
+    """List the settings and their defaults.
+
+    \b
+    Example:
+      ccds-spark settings
+    """
+    from ccds_spark.config import Settings
+
+    if as_json:
         print(json.dumps(Settings().flatten(), indent=1))
         return
     for key, value in Settings().flatten().items():

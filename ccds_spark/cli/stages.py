@@ -1,55 +1,135 @@
 """The commands that run Spark jobs."""
 
-from argparse import Namespace
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
-from ccds_spark._util import files
+import click
+
 from ccds_spark._util.display import printable
-from ccds_spark.config import read_overrides
-from ccds_spark.datasets.dataset import Dataset, read_datasets
+from ccds_spark.cli.app import ListOption, app
+from ccds_spark.cli.options import DATASET, OUT, PATH, READING, REQUIRED_OUT, SPARK, STORE
 from ccds_spark.errors import CcdsError
-from ccds_spark.report.render import render_text
-from ccds_spark.stages.job import rebased
-from ccds_spark.stages.pipeline import Pipeline
+
+if TYPE_CHECKING:
+    from ccds_spark.datasets.dataset import Dataset
+    from ccds_spark.stages.pipeline import Pipeline
+
+_CORPUS = [
+    ListOption(["--corpus"], type=PATH, required=True, help="files, folders or globs"),
+    click.Option(["--format"], help="the corpus's format, if its file names do not show it"),
+]
+_REMOVAL = click.Option(["--allow-removal"], is_flag=True, help="even if many files have gone")
+_MODELS = ListOption(["--models"], help="each MODEL, MODEL:MEASURE or all")
+_SCORING = [DATASET, OUT, _MODELS, *READING]
 
 
-def run(options: Namespace) -> None:
-    _run(options, options.corpus, rebase=False)
+@app.command(params=[STORE, *_CORPUS, _REMOVAL, *_SCORING, *SPARK])
+def run(corpus: Sequence[str], **options: Any) -> None:
+    """Ingest, count, build and score.
+
+    \b
+    Example:
+      ccds-spark run --corpus texts/ --store store --dataset pairs.csv --out results
+    """
+    _run(corpus, rebase=False, **options)
 
 
-def refresh(options: Namespace) -> None:
-    if options.dry_run:
-        _preview(options)
+@app.command(params=[STORE, _REMOVAL, *_SCORING, *SPARK])
+@click.option("--rebase", is_flag=True, help="make a new frame from the stored tokens")
+@click.option("--dry-run", is_flag=True, help="only show what would change")
+@click.option("--forget", cls=ListOption, type=PATH, help="drop these corpus paths")
+def refresh(rebase: bool, dry_run: bool, **options: Any) -> None:
+    """Follow the changes in a store's corpus.
+
+    \b
+    Example:
+      ccds-spark refresh --store store --dataset pairs.csv --out results
+    """
+    if dry_run:
+        _preview(pipeline(**options), rebase)
     else:
-        _run(options, [], options.rebase)
+        _run([], rebase, **options)
 
 
-def ingest(options: Namespace) -> None:
-    pipeline(options).ingest(options.corpus)
+@app.command(params=[STORE, *_CORPUS, _REMOVAL, *SPARK])
+def ingest(corpus: Sequence[str], **options: Any) -> None:
+    """Add text to a store.
+
+    \b
+    Example:
+      ccds-spark ingest --corpus 'texts/*.jsonl.gz' --store store
+    """
+    pipeline(**options).ingest(corpus)
 
 
-def count(options: Namespace) -> None:
-    pipeline(options).count()
+@app.command(params=[STORE, *SPARK])
+def count(**options: Any) -> None:
+    """Count pairs, triples and arguments.
+
+    \b
+    Example:
+      ccds-spark count --store store --set count.window=3
+    """
+    pipeline(**options).count()
 
 
-def build(options: Namespace) -> None:
-    pipeline(options).build()
+@app.command(params=[STORE, *SPARK])
+def build(**options: Any) -> None:
+    """Make vectors and density matrices.
+
+    \b
+    Example:
+      ccds-spark build --store store --set space.dimensions=100
+    """
+    pipeline(**options).build()
 
 
-def score(options: Namespace) -> None:
-    show(pipeline(options).score(_datasets(options), options.out, _models(options)), options.out)
+@app.command(params=[STORE, REQUIRED_OUT, _MODELS, *READING, *SPARK])
+@click.option("--dataset", cls=ListOption, type=PATH, required=True, help=DATASET.help)
+def score(out: str, models: Sequence[str], **options: Any) -> None:
+    """Score datasets.
+
+    \b
+    Example:
+      ccds-spark score --store store --dataset KS2016-VO.txt --out results --models all
+    """
+    show(pipeline(**options).score(datasets(**options), out, _split(models)), out)
 
 
-def pipeline(options: Namespace) -> Pipeline:
-    settings, conf = read_overrides(options.config, options.set)
-    if getattr(options, "format", None):
-        settings["ingest.format"] = options.format
-    allow = getattr(options, "allow_removal", False)
-    forget = getattr(options, "forget", ())
-    return Pipeline(options.store, settings, None, options.master, conf, allow, forget)
+def pipeline(
+    store: str,
+    master: str | None,
+    config: str | None,
+    assignments: Sequence[str],
+    format: str | None = None,
+    allow_removal: bool = False,
+    forget: Sequence[str] = (),
+    **_: Any,
+) -> "Pipeline":
+    """The pipeline that a command's options describe. Its other options are ignored."""
+    from ccds_spark.config import read_overrides
+    from ccds_spark.stages.pipeline import Pipeline
+
+    settings, conf = read_overrides(config, assignments)
+    if format:
+        settings["ingest.format"] = format
+    return Pipeline(store, settings, None, master, conf, allow_removal, forget)
+
+
+def datasets(
+    dataset: Sequence[str], shape: str | None, dataset_encoding: str, **_: Any
+) -> list["Dataset"]:
+    """The datasets that a command's options name. Its other options are ignored."""
+    from ccds_spark.datasets.dataset import read_datasets
+
+    return read_datasets(dataset, shape, dataset_encoding)
 
 
 def show(metrics: dict[str, Any], out: str) -> None:
+    """Print a run's main tables, and where its files are."""
+    from ccds_spark._util import files
+    from ccds_spark.report.render import render_text
+
     print(f"\n{render_text(metrics)}\n")
     print(f"Report: {files.absolute(out)}/report.html")
     for path in metrics["files"]:
@@ -57,33 +137,35 @@ def show(metrics: dict[str, Any], out: str) -> None:
             print(f"Scores: {files.absolute(out)}/{path}")
 
 
-def _run(options: Namespace, corpus: list[str], rebase: bool) -> None:
-    stages = pipeline(options)
-    if not options.dataset and (options.models or options.shape):
+def _run(
+    corpus: Sequence[str], rebase: bool, out: str | None, models: Sequence[str], **options: Any
+) -> None:
+    from ccds_spark._util import files
+
+    stages = pipeline(**options)
+    if not options["dataset"] and (models or options["shape"]):
         raise CcdsError("--models and --shape need a --dataset")
-    out = options.out or stages.default_out
-    if metrics := stages.run(corpus, _datasets(options), out, _models(options), rebase):
+    out = out or stages.default_out
+    if metrics := stages.run(corpus, datasets(**options), out, _split(models), rebase):
         show(metrics, out)
     else:
-        print(f"The store is ready: {files.absolute(options.store)}")
+        print(f"The store is ready: {files.absolute(stages.store)}")
 
 
-def _preview(options: Namespace) -> None:
-    found, snapshot = pipeline(options).preview()
+def _preview(stages: "Pipeline", rebase: bool) -> None:
+    from ccds_spark.stages.job import rebased
+
+    found, snapshot = stages.preview()
     for kind, paths in found.changes.items():
         for path in paths:
             print(f"{kind:<8}{printable(path)}")
-    current = rebased(snapshot).stages if options.rebase else snapshot.stages
+    current = rebased(snapshot).stages if rebase else snapshot.stages
     changed = found.arrivals or found.gone
     due = [stage for stage in ("ingest", "count", "build") if changed or stage not in current]
     print(f"A refresh would run {', '.join(due)}." if due else "The store is up to date.")
-    if not options.allow_removal:
+    if not stages.allow_removal:
         found.check_removal(snapshot.settings["refresh.max_removal"])
 
 
-def _datasets(options: Namespace) -> list[Dataset]:
-    return read_datasets(options.dataset, options.shape, options.dataset_encoding)
-
-
-def _models(options: Namespace) -> list[str]:
-    return [name for names in options.models for name in names.split(",")]
+def _split(models: Sequence[str]) -> list[str]:
+    return [name for names in models for name in names.split(",")]

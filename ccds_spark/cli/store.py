@@ -1,20 +1,28 @@
 """The commands about a store itself. They need neither Spark nor Java."""
 
 import json
-from argparse import Namespace
 from typing import Any
 
+import click
+
+import ccds_spark
 from ccds_spark._util.display import printable
-from ccds_spark.config import Settings
-from ccds_spark.model import Model
-from ccds_spark.store.folder import Store
-from ccds_spark.store.reading import TableReader
-from ccds_spark.store.tables import STAGE_OF
+from ccds_spark.cli.app import app
+from ccds_spark.cli.options import JSON, STORE
 
 
-def status(options: Namespace) -> None:
-    found = _status(Model.open(options.store))
-    if options.json:
+@app.command(params=[STORE, JSON])
+def status(store: str, as_json: bool) -> None:
+    """Show what a store holds.
+
+    \b
+    Example:
+      ccds-spark status --store store
+    """
+    from ccds_spark.config import Settings
+
+    found = _status(ccds_spark.Model.open(store))
+    if as_json:
         print(json.dumps(found, indent=1))
         return
     defaults = Settings().flatten()
@@ -43,7 +51,11 @@ def status(options: Namespace) -> None:
 _DRIFT = "{growth:+.1%} tokens, {new_targets:,} new targets, {basis_change:.1%} of the basis"
 
 
-def _status(model: Model) -> dict[str, Any]:
+def _status(model: "ccds_spark.Model") -> dict[str, Any]:
+    from ccds_spark.store.folder import Store
+    from ccds_spark.store.reading import TableReader
+    from ccds_spark.store.tables import STAGE_OF
+
     snapshot, store = model.snapshot, Store(model.root)
     timed = {**snapshot.stages, **({"frame": snapshot.frame} if snapshot.frame else {})}
     # `model.table` would load the vocabulary too.
@@ -72,13 +84,33 @@ def _status(model: Model) -> dict[str, Any]:
     }
 
 
-def files(options: Namespace) -> None:
-    for path in Model.open(options.store).files(options.table):
+@app.command(params=[STORE])
+@click.argument("table")
+def files(store: str, table: str) -> None:
+    """List a table's files.
+
+    TABLE is tokens, words, pairs, triples, arguments, vectors, densities or another.
+
+    \b
+    Example:
+      ccds-spark files triples --store store
+    """
+    for path in ccds_spark.Model.open(store).files(table):
         print(path)
 
 
-def rollback(options: Namespace) -> None:
-    model = Model.open(options.store)
+@app.command(params=[STORE])
+@click.option("--to", type=int, metavar="SNAPSHOT", help="default: the one before")
+def rollback(store: str, to: int | None) -> None:
+    """Go back to an earlier snapshot.
+
+    \b
+    Example:
+      ccds-spark rollback --store store
+    """
+    from ccds_spark.store.folder import Store
+
+    model = ccds_spark.Model.open(store)
     with Store(model.root).writing(model.settings.refresh.lease_seconds) as writer:
-        snapshot = writer.roll_back(options.to)
+        snapshot = writer.roll_back(to)
     print(f"Rolled back, as snapshot {snapshot.number}.")

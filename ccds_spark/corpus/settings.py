@@ -2,8 +2,9 @@
 
 import io
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal
 
+from ccds_spark._util.settings import Name, Section, Words
 from ccds_spark.errors import CcdsError
 
 FormatName = Literal["auto", "text", "jsonl", "parquet", "wiki", "conll", "vertical", "bnc"]
@@ -13,19 +14,19 @@ COLUMNS = ("word", "lemma", "tag", "position", "head", "relation")
 
 
 @dataclass(frozen=True)
-class IngestSettings:
+class IngestSettings(Section):
     # "auto" goes by each file's name, then by its first lines.
     format: FormatName = "auto"
     # What annotates running text. A corpus that brings its own annotation keeps it.
-    annotator: str = "fast"
+    annotator: Name = "fast"
     # Any name that Python knows, such as "latin-1". It is never guessed.
     encoding: str = "utf-8"
     # Where JSON Lines and Parquet hold a document's text.
-    text_column: str = "text"
+    text_column: Name = "text"
     # Where they hold its id. A document without one is named by its file and line.
     id_column: str = "id"
     # The order of a vertical file's columns. "_" is a column to ignore.
-    vertical_columns: tuple[str, ...] = COLUMNS
+    vertical_columns: Words = COLUMNS
     # "keep": a line break ends a sentence. "join": only a blank line does.
     # "auto" joins lines where the text is hard-wrapped.
     line_breaks: LineBreaks = "auto"
@@ -33,21 +34,13 @@ class IngestSettings:
     skip_bad_records: bool = False
 
     def __post_init__(self) -> None:
-        for key, choices in ("format", get_args(FormatName)), ("line_breaks", get_args(LineBreaks)):
-            if (value := getattr(self, key)) not in choices:
-                raise CcdsError(f"ingest.{key} must be one of {', '.join(choices)}, not {value!r}")
-        for key in "annotator", "text_column":
-            if not getattr(self, key):
-                raise CcdsError(f"ingest.{key} must not be empty")
+        super().__post_init__()
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except (LookupError, ValueError):
             raise CcdsError(
                 f"ingest.encoding must be an encoding such as latin-1, not {self.encoding!r}"
             ) from None
-        self._check_columns()
-
-    def _check_columns(self) -> None:
         named = [name for name in self.vertical_columns if name != "_"]
         if len(set(named)) < len(named) or not {"word", "tag"} <= set(named) <= set(COLUMNS):
             raise CcdsError(
