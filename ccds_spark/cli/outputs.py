@@ -94,8 +94,8 @@ def make_dataset(store: str, out: str, wordnet: str, **choices: int) -> None:
 
     model = ccds_spark.Model.open(store)
     files.check_folder(out)
-    attested = generation.Attested(model.table("arguments"), model.table("clauses"))
-    datasets = generation.make_datasets(model.lexicon, attested, wordnet, **choices)
+    counts = model.table("arguments"), model.table("clauses")
+    datasets = generation.make_datasets(model.lexicon, *counts, wordnet, **choices)
     written = generation.write_datasets(datasets, f"{files.absolute(out)}/wordnet")
     for path, rows in zip(written, filter(None, datasets.values()), strict=True):
         print(f"{path}: {len(rows)} pairs")

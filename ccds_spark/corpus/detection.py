@@ -1,4 +1,4 @@
-"""Tell a file's format from its name and first lines, and refuse what only poses as prose."""
+"""Tell a file's format from its name and first lines, and refuse other kinds of text."""
 
 import io
 import re
@@ -38,7 +38,7 @@ _ONE_WORD = re.compile(r"[^\s。]{1,25}")  # A sentence of Chinese has no spaces
 
 
 def is_foreign(path: str, settings: IngestSettings) -> bool:
-    """Whether a file's name shows that no reader takes it. A table is read in a chosen format."""
+    """Whether a file's name shows that it is no corpus. CSV and TSV need a chosen format."""
     name = _plain_name(path)
     is_table = settings.format == "auto" and name.endswith(_TABLE_SUFFIXES)
     return is_table or name.endswith(_FOREIGN_SUFFIXES)
@@ -82,9 +82,9 @@ def _by_content(head: str, path: str) -> str:
     for name, opening in _OPENINGS.items():
         if opening.match(head):
             return name
-    if disguise := _not_prose(head):
+    if looks_like := _not_prose(head):
         raise CcdsError(
-            f"{path}:1: looks like {disguise}, not prose; set ingest.format to one of "
+            f"{path}:1: looks like {looks_like}, not prose; set ingest.format to one of "
             f"{', '.join(FORMATS)} (text reads it as it is)"
         )
     return "text"

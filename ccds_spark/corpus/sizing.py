@@ -11,12 +11,12 @@ from ccds_spark.corpus.sources import Source, text_bytes
 
 
 def most_tokens(sources: Iterable[Source]) -> int:
-    """As if they were all plain text, of short words."""
+    """An upper estimate, which takes every file for plain text with short words."""
     return int(sum(map(text_bytes, sources)) / 4)
 
 
 def sampled_tokens(files: Iterable[tuple[Source, IngestSettings]]) -> int:
-    """By the start of the largest file of each format."""
+    """An estimate from the start of the largest file of each format."""
     groups = defaultdict(list)
     for source, how in files:
         if source.format not in ("parquet", ZIP):  # These may be mostly other columns or files.

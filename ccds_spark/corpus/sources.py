@@ -18,7 +18,7 @@ from ccds_spark.errors import CcdsError
 
 TASK_BYTES = 48_000_000  # of text
 MIN_TASK_BYTES = 1_000_000  # Less is not worth a task's start.
-MAX_SHARES = 64  # Past this, passing over the other tasks' blocks is most of the work.
+MAX_SHARES = 64  # With more, a task would spend most of its time skipping others' blocks.
 _FILE_BYTES = 2000  # Opening a file takes as long as annotating this much.
 _EXPANSION = 3.5  # of compressed text
 
@@ -177,6 +177,6 @@ def _work(source: Source) -> float:
 
 def _share(source: Source, task_bytes: float, parallelism: int) -> list[Piece]:
     shares = max(1, math.ceil(_work(source) / task_bytes - 0.2))
-    if source.format != ZIP:  # Each share reads the whole file, so many for one core are waste.
+    if source.format != ZIP:  # Each share reads the whole file, so make no more than cores.
         shares = min(shares, max(parallelism, 2), MAX_SHARES)
     return [Piece(source, share, shares) for share in range(shares)]

@@ -52,9 +52,7 @@ class Lines:
 
     def documents(self, headings: Bools, ids: Callable[[str], list[str]]) -> dict[int, str]:
         """The id of each document, by the line where it starts."""
-        found = {
-            int(at): block.document for at, block in zip(self.starts, self.blocks, strict=True)
-        }
+        found = {int(self.starts[i]): block.document for i, block in enumerate(self.blocks)}
         lines = np.flatnonzero(headings).tolist()
         for line, text in zip(lines, self.text.filter(headings).to_pylist(), strict=True):
             if named := ids(text):
@@ -93,7 +91,7 @@ class Table:
         advice: str,
         bad: BadRecords,
     ) -> Tagged:
-        """The sound sentences. A new one starts at each line in `breaks`.
+        """The well-formed sentences. A new one starts at each line in `breaks`.
 
         `advice` ends the message about an unknown tag.
         """
@@ -105,18 +103,18 @@ class Table:
         heads = _numbers(columns["head"])
         self._check_tokens(columns, advice, bad)
         self._check_trees(columns, heads, starts[sentence], lengths[sentence])
-        sound = self._report(sentence, bad)
+        valid = self._report(sentence, bad)
 
-        kept = sound[sentence]
-        offsets = np.concatenate([[0], np.cumsum(lengths[sound])])
-        owner = np.searchsorted(list(documents), self.rows[starts[sound]], "right") - 1
+        kept = valid[sentence]
+        offsets = np.concatenate([[0], np.cumsum(lengths[valid])])
+        owner = np.searchsorted(list(documents), self.rows[starts[valid]], "right") - 1
         used, owner = np.unique(owner, return_inverse=True)
         first_lines = np.array(list(documents))[used].tolist()
         types, tokens = _types({name: columns[name].filter(kept) for name in columns})
-        parsed = heads[starts[sound]] >= 0
+        parsed = heads[starts[valid]] >= 0
         syntax = None
         if parsed.any():
-            positions = np.repeat(offsets[:-1], lengths[sound]) + heads[kept] - 1
+            positions = np.repeat(offsets[:-1], lengths[valid]) + heads[kept] - 1
             positions[heads[kept] <= 0] = -1
             syntax = Syntax(parsed, positions, _labels(columns, kept))
         sources = [self.lines.place(line)[0] for line in first_lines]

@@ -165,17 +165,12 @@ def _shapes(table: Table, default: str | None) -> list[str | None] | None:
 
 
 def _pool(dataset: Dataset, ratings: Floats, table: Table, rater: str) -> Dataset:
-    """From a row for each judgement to a row for each pair, rated with the mean."""
+    """Merge the rows that several raters gave for one pair. Its rating is their mean."""
     # GS2011 has one pair in both its high and its low band, as two items.
     bands = table.column("hilo") if "hilo" in table.names else [""] * len(dataset)
     items: dict[tuple[str, str, str | None, str], int] = {}
-    keys = zip(
-        dataset.premises,
-        dataset.hypotheses,
-        dataset.shapes or [None] * len(dataset),
-        bands,
-        strict=True,
-    )
+    shapes = dataset.shapes or [None] * len(dataset)
+    keys = zip(dataset.premises, dataset.hypotheses, shapes, bands, strict=True)
     rows = np.array([items.setdefault(key, len(items)) for key in keys])
     people, columns = np.unique(table.column(rater), return_inverse=True)
     totals, counts = np.zeros((2, len(items), len(people)))
@@ -183,6 +178,5 @@ def _pool(dataset: Dataset, ratings: Floats, table: Table, rater: str) -> Datase
     np.add.at(counts, (rows, columns), 1)
     raters = np.divide(totals, counts, out=np.full_like(totals, np.nan), where=counts > 0)
     premises, hypotheses, shapes, _ = map(list, zip(*items, strict=True))
-    return Dataset(
-        dataset.name, premises, hypotheses, None, totals.sum(1) / counts.sum(1), raters, shapes
-    )
+    means = totals.sum(1) / counts.sum(1)
+    return Dataset(dataset.name, premises, hypotheses, None, means, raters, shapes)

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import product
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -19,27 +19,16 @@ from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.syntax.words import Relation, split
 
 Words: TypeAlias = tuple[str, ...]
+Row: TypeAlias = tuple[str, str, str]  # premise, hypothesis, and "T" or "F"
 
 _WELL_ATTESTED = 20  # A phrase's chance of being drawn grows with its count, up to this.
 _BATCH = 4096
 
 
-class Attested(NamedTuple):
-    """A store's argument counts, with words as tagged strings."""
-
-    arguments: pa.Table  # predicate, relation, noun, count
-    clauses: pa.Table  # verb, subject, object, count
-
-
-class Row(NamedTuple):
-    premise: str
-    hypothesis: str
-    label: bool
-
-
 def make_datasets(
     lexicon: Lexicon,
-    attested: Attested,
+    arguments: pa.Table,
+    clauses: pa.Table,
     wordnet_path: files.Location,
     *,
     size: int = 200,
@@ -48,6 +37,7 @@ def make_datasets(
 ) -> dict[str, list[Row]]:
     """For each of "sv", "vo" and "svo", up to `size` entailments, each followed by its reversal.
 
+    `arguments` and `clauses` are the store's tables of those names, with words as tagged strings.
     Every word occurs at least `min_count` times.
     """
     if size < 1 or seed < 0:
@@ -56,12 +46,11 @@ def make_datasets(
     above = find_hypernyms(wordnet_path, frequent)
     general = {word for words in above.values() for word in words}
 
-    arguments, clauses = attested
     subjects = arguments.filter(pc.field("relation") == int(Relation.SUBJECT))
     objects = arguments.filter(pc.field("relation") == int(Relation.OBJECT))
     sv, vo = (subjects, ["noun", "predicate"]), (objects, ["predicate", "noun"])
     seen_sv, seen_vo = (set(_rows(_among(*each, general))) for each in (sv, vo))
-    recipes: dict[str, tuple[pa.Table, Callable[[Words], bool]]] = {
+    candidates: dict[str, tuple[pa.Table, Callable[[Words], bool]]] = {
         "sv": (_among(*sv, above), seen_sv.__contains__),
         "vo": (_among(*vo, above), seen_vo.__contains__),
         # Whole clauses are too rare to ask for on both sides.
@@ -73,7 +62,7 @@ def make_datasets(
     random = np.random.default_rng(seed)
     datasets = {
         shape: _draw(premises, above, is_attested, size, random)
-        for shape, (premises, is_attested) in recipes.items()
+        for shape, (premises, is_attested) in candidates.items()
     }
     if not any(datasets.values()):
         raise CcdsError(
@@ -89,8 +78,7 @@ def write_datasets(datasets: Mapping[str, Sequence[Row]], prefix: files.Location
     for shape, rows in datasets.items():
         if rows:
             text = io.StringIO()
-            cells = ((row.premise, row.hypothesis, "T" if row.label else "F") for row in rows)
-            csv.writer(text, lineterminator="\n").writerows(cells)
+            csv.writer(text, lineterminator="\n").writerows(rows)
             written.append(f"{os.fspath(prefix)}-{shape}.txt")
             files.write_text(written[-1], text.getvalue())
     return written
@@ -143,7 +131,7 @@ def _draw(
             words.update(premise + hypothesis)
             steps.update(zip(premise, hypothesis, strict=True))
             specific, general = _untagged(premise), _untagged(hypothesis)
-            rows += [Row(specific, general, True), Row(general, specific, False)]
+            rows += [(specific, general, "T"), (general, specific, "F")]
             if len(rows) == 2 * size:
                 break
     return rows

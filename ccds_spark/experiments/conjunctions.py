@@ -18,7 +18,7 @@ from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.measures.association import Weighting
-from ccds_spark.report.sections import Grid, Row, Section, recast_section
+from ccds_spark.report.sections import Grid, Row, Section, recast_section, results_of
 
 MAIN = "conjunction"
 SHIFTED = "PMI + ln 10"
@@ -72,7 +72,7 @@ def run(lexicon: Lexicon, variant: str, dataset: Dataset, settings: ScoreSetting
     if found is None:
         return None
     summary = found.summary()
-    for result in _skew(summary):
+    for result in results_of(summary, "skew"):
         column = MEASURES.index(result["measure"])
         aligned = found.scores[result["weighting"], "skew"][0, column]
         result["where_frequency_errs"] = _where_frequency_errs(found, aligned)
@@ -105,19 +105,15 @@ def sections(results: list[Json]) -> list[Section]:
 
 
 def _where_frequency_errs(found: Recast, scores: Floats) -> float | None:
-    """AUC on the entries whose entailed side has the rarer words. Below 0.5 it follows them."""
+    """AUC on the entries that frequency gets wrong. Below 0.5, the score follows frequency."""
     positive = np.arange(len(scores)) % 2 == 0
     kept = np.where(positive, found.frequency < 0, found.frequency > 0) & ~np.isnan(scores)
     return float(auc(scores[kept], positive[kept])) if kept.any() else None
 
 
-def _skew(summary: Json) -> list[Json]:
-    return [result for result in summary["results"] if result["operation"] == "skew"]
-
-
 def _by_weighting(summary: Json) -> dict[str, dict[str, Json]]:
     found: defaultdict[str, dict[str, Json]] = defaultdict(dict)
-    for result in _skew(summary):
+    for result in results_of(summary, "skew"):
         found[result["weighting"]][result["measure"]] = result
     return found
 

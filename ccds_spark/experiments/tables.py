@@ -36,7 +36,7 @@ def split(lexicon: Lexicon, dataset: Dataset) -> list[tuple[int, Dataset]]:
             dataset.read(lexicon), dataset.shapes or [None] * len(dataset), strict=True
         )
     ]
-    # A pair of no known shape stays with the majority, so that it counts against their coverage.
+    # A pair of unknown shape goes to the table with most pairs, and counts as unscored there.
     known = [shape == "svo" for shape in shapes if shape]
     usual = 2 * sum(known) > len(known)
     transitive = np.array([shape == "svo" if shape else usual for shape in shapes])

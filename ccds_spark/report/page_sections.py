@@ -7,7 +7,7 @@ from ccds_spark._util.display import Grid, Row
 from ccds_spark._util.plain import Json
 from ccds_spark.report import figures
 from ccds_spark.report.overview import label, leading, overview
-from ccds_spark.report.sections import Figure, Section, dataset_section, recast_section
+from ccds_spark.report.sections import Figure, Section, dataset_section, recast_section, results_of
 from ccds_spark.syntax.words import split
 
 ERRORS = {
@@ -105,7 +105,7 @@ def _errors(summary: Json, shown: Json) -> list[Grid]:
 
 
 def _orders(stem: str, summary: Json) -> list[Figure]:
-    results = [result for result in summary["results"] if result["operation"] == "skew"]
+    results = results_of(summary, "skew")
     drawn = []
     for weighting in dict.fromkeys(result["weighting"] for result in results):
         own = [result for result in results if result["weighting"] == weighting]

@@ -41,7 +41,7 @@ def render_page(title: str, run: Json, shown: Sequence[Section]) -> str:
 
 
 def render_text(metrics: Json) -> str:
-    """The main table of each dataset and recast, and last the summary, where the eye lands."""
+    """The main table of each dataset and recast. The summary is last, so it stays on screen."""
     return render_sections([*sections(metrics), *overview(metrics)])
 
 

@@ -55,7 +55,7 @@ def dataset_section(name: str, summary: Json) -> Section:
         _decisions(scorers, "tuned", "Decisions, with the threshold tuned on these same pairs"),
         _coverage(scorers),
     ]
-    # Most reasons are shared by every scorer, so each is counted for the one that it hits hardest.
+    # Scorers share most reasons, so take each reason's largest count and not the sum.
     reasons: Counter[str] = Counter()
     for scorer in scorers:
         reasons |= Counter({r["reason"]: r["pairs"] for r in scorer["coverage"]["reasons"]})
@@ -119,10 +119,7 @@ def _coverage(scorers: list[Json]) -> Grid:
 def recast_section(name: str, summary: Json) -> Section:
     sources, entries = summary["sources"], summary["entries"]
     facts = f"{entries:,} entries, from {sources['used']:,} of {sources['total']:,} positive pairs"
-    skew, control = (
-        [result for result in summary["results"] if result["operation"] == operation]
-        for operation in ("skew", "control")
-    )
+    skew, control = results_of(summary, "skew"), results_of(summary, "control")
     grids = [
         _orders("AUC with the conjuncts aligned, and swapped", skew, summary),
         _orders("The same for the commutative control", control, summary),
@@ -130,6 +127,11 @@ def recast_section(name: str, summary: Json) -> Section:
     ]
     left_out = Counter(source["reason"] for source in sources["left_out"])
     return Section(f"{name}, recast", facts, grids, _listed(left_out))
+
+
+def results_of(summary: Json, operation: str) -> list[Json]:
+    """A recast's results for one operation: "skew", or the commutative "control"."""
+    return [result for result in summary["results"] if result["operation"] == operation]
 
 
 def _orders(caption: str, results: list[Json], summary: Json) -> Grid:
@@ -149,13 +151,11 @@ def _orders(caption: str, results: list[Json], summary: Json) -> Grid:
 
 def _samples(results: list[Json], summary: Json) -> Grid:
     frequency = summary["frequency"]["samples"]
-    rows = [Row(["frequency", "", "", *map(_number, frequency)], True)] + [
-        Row(
-            [result["weighting"], result["measure"], order, *map(_number, result[order]["samples"])]
-        )
-        for result in results
-        for order in ("aligned", "swapped")
-    ]
+    rows = [Row(["frequency", "", "", *map(_number, frequency)], True)]
+    for result in results:
+        for order in ("aligned", "swapped"):
+            samples = map(_number, result[order]["samples"])
+            rows.append(Row([result["weighting"], result["measure"], order, *samples]))
     headings = ["Weighting", "Measure", "Order", *(str(i + 1) for i in range(len(frequency)))]
     return Grid("AUC in each sample of entries", headings, rows, names=3)
 

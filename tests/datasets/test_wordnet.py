@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 from ccds_spark.datasets.dataset import read_dataset
-from ccds_spark.datasets.generation import Attested, make_datasets, write_datasets
+from ccds_spark.datasets.generation import make_datasets, write_datasets
 from ccds_spark.datasets.wordnet import find_hypernyms
 from ccds_spark.errors import CcdsError
 
@@ -57,7 +57,7 @@ def build(wordnet, sv, vo=(), svo=(), rare=(), **options):
     arguments = [(v, 0, n) for n, v in map(str.split, sv)]
     arguments += [(v, 1, n) for v, n in map(str.split, vo)]
     clauses = [phrase.split() for phrase in svo]
-    attested = Attested(
+    counts = (
         pa.table(
             {
                 "predicate": [f"{row[0]}/VERB" for row in arguments],
@@ -75,7 +75,7 @@ def build(wordnet, sv, vo=(), svo=(), rare=(), **options):
             }
         ),
     )
-    return make_datasets(lexicon, attested, wordnet, **options)
+    return make_datasets(lexicon, *counts, wordnet, **options)
 
 
 def test_hypernyms_are_up_to_two_steps_above_the_first_sense(wordnet):
@@ -127,5 +127,5 @@ def test_the_seed_decides_and_reuse_is_capped(wordnet):
     sv = ["animal move", *(f"{breed} trot" for breed in BREEDS)]
     rows = build(wordnet, sv, seed=1)["sv"]
     assert rows == build(wordnet, sv[::-1], seed=1)["sv"] != build(wordnet, sv, seed=2)["sv"]
-    assert Counter(row.hypothesis for row in rows if row.label) == {"animal move": 2}
+    assert Counter(general for _, general, label in rows if label == "T") == {"animal move": 2}
     assert len(build(wordnet, sv, size=1)["sv"]) == 2

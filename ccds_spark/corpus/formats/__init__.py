@@ -12,7 +12,7 @@ from ccds_spark.corpus.tagged import Tagged
 
 @dataclass(frozen=True)
 class Format:
-    """Every task that shares a file runs `blocks`, so the work belongs in the step after it."""
+    """Keep `blocks` cheap: every task that shares a file runs it on the whole file."""
 
     suffixes: tuple[str, ...]
     opening: str | None  # a regular expression that matches at the start of such a file

@@ -126,7 +126,7 @@ class _Document:
         self._parser = expat.ParserCreate()
 
     def parse(self, outline: str, bad: BadRecords) -> bool:
-        """Whether the file is sound. Expat fetches nothing, and entities are refused."""
+        """Whether the file is well-formed. Expat fetches nothing, and entities are refused."""
         parser = self._parser
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.ProcessingInstructionHandler = self._run

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import IO
+from xml.sax.saxutils import unescape
 
 from ccds_spark.corpus.blocks import BadRecords, Block, cut
 from ccds_spark.corpus.settings import IngestSettings
@@ -17,7 +18,6 @@ _LEFTOVER = re.compile(
     r"</?(?:a|br|ref|nowiki|templatestyles|section|onlyinclude|includeonly|noinclude|poem)"
     r'(?: \w+="[^"<\n]*")* ?/?>'
 )
-_ESCAPES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&amp;": "&"}
 
 
 def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[Block]:
@@ -54,6 +54,4 @@ def _gap(tag: re.Match[str]) -> str:
 
 
 def _unescape(text: str) -> str:
-    for escape, character in _ESCAPES.items():
-        text = text.replace(escape, character)
-    return text
+    return unescape(text, {"&quot;": '"'})

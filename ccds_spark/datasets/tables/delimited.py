@@ -36,7 +36,7 @@ def parse(location: str, lines: list[str]) -> Table:
 
 
 def _is_data(cells: list[str], header: list[str], delimiter: str) -> bool:
-    """Whether a line only happens to hold columns' names, as a labelled pair or a title may."""
+    """Whether a line that holds column names is really a labelled pair or a title."""
     if delimiter == " " and any(mark in cell for cell in cells for mark in _DELIMITERS):
         return True
     if delimiter == " " and {"and", "vs", "to", "of", "pairs"} & set(header):
@@ -93,7 +93,7 @@ def _with_header(
 
 
 def _check_decimal_commas(table: Table) -> None:
-    """An unquoted 4,5 falls into two cells, and a column for remarks would hide the second."""
+    """Refuse an unquoted 4,5 that was split into the rating and the column after it."""
     rating = table.find(names.RATINGS)
     if not rating or rating == table.names[-1]:
         return
@@ -102,7 +102,7 @@ def _check_decimal_commas(table: Table) -> None:
     if after in names.ALL_SCORES or names.ONE_RATER.fullmatch(after):
         return
     if any(not whole.strip().lstrip("+-").isdecimal() for whole, _ in cells):
-        return  # The file has a way of its own to write fractions.
+        return  # Some rating has a fraction, so the file does not use bare decimal commas.
     spilt = [row for row, (_, rest) in enumerate(cells) if rest.isdecimal()]
     numeric = all(values.is_value(rest.strip()) for _, rest in cells)
     if spilt and (after in names.NOTES or not numeric):

@@ -1,7 +1,5 @@
 """A table's labels, ratings and raters."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats
@@ -11,23 +9,17 @@ from ccds_spark.datasets.tables.table import Table, quote
 _NO_SCORE = {"", "-", "na", "n/a", "nan"}  # from a rater who skipped a pair
 
 
-class Judgements(NamedTuple):
-    labels: Bools | None
-    ratings: Floats | None
-    raters: Floats | None
-
-
-def read(table: Table, taken: set[str]) -> Judgements:
-    """The judgements in the columns that are not `taken` by phrases."""
+def read(table: Table, taken: set[str]) -> tuple[Bools | None, Floats | None, Floats | None]:
+    """The labels, the ratings and each rater's scores, from the columns that are not `taken`."""
     raters = _raters(table)
-    # In one of our own sheets, the score and the verdict are a model's, and judge nothing.
+    # In a CSV that `score` wrote, the score column is a model's output and not a human rating.
     ours = names.OUR_READING in table.names
     rating = table.find(tuple(name for name in names.RATINGS if not (ours and name == "score")))
     named = [name for name in (table.find(names.LABELS), rating) if name]
     if not named and raters is None and not ours:
         named = _unnamed(table, taken)
     labels, ratings = None, None
-    for name in reversed(named):  # The label column has the last word.
+    for name in reversed(named):  # If both columns hold labels, the label column wins.
         cells = table.column(name)
         if any(cells):
             found = _parse(table, name, cells)
@@ -36,13 +28,11 @@ def read(table: Table, taken: set[str]) -> Judgements:
         if (unrated := np.isnan(raters).all(axis=1)).any():
             raise table.problem(int(unrated.argmax()), "no rater scored this pair")
         ratings = np.nanmean(raters, axis=1)
-    return Judgements(
-        labels, ratings, raters if raters is not None and raters.shape[1] > 1 else None
-    )
+    return labels, ratings, raters if raters is not None and raters.shape[1] > 1 else None
 
 
 def _unnamed(table: Table, taken: set[str]) -> list[str]:
-    """A judgement under a name of the user's own is safe to use if no other column could be it."""
+    """The judgement column when its name is not a known one. It must be the only candidate."""
     others = [name for name in table.names if name not in taken]
     others = [name for name in others if not names.BOOKKEEPING.fullmatch(name)]
     others = [
