@@ -15,7 +15,7 @@ from ccds_spark._util import files
 from ccds_spark._util.arrays import Ints
 from ccds_spark._util.csv import to_csv
 from ccds_spark.counting.patterns import Pattern
-from ccds_spark.errors import CcdsError, Unscorable
+from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.model import Model
 from ccds_spark.store.reading import TableReader, matrix, numbers
@@ -134,7 +134,7 @@ def count_matrix(model: Model, table: str = "pairs", words: Sequence[str] = ()) 
     row_of = np.full(len(vocabulary), -1, np.int32)
     for row, word in enumerate(words):
         if (found := vocabulary.find(word)) is None:
-            raise Unscorable(f"{word} is not in the corpus")
+            raise Unscorable(Cause.NOT_IN_CORPUS, word=word)
         row_of[found] = row
 
     reader = TableReader(model.root, table, model.snapshot.files(table))

@@ -1,7 +1,6 @@
 """Ask a store questions, without Spark or Java."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -9,26 +8,26 @@ import pyarrow as pa
 
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats
-from ccds_spark.answers.entailment import Entailment
+from ccds_spark.answers.entailment import Entailment, answer
 from ccds_spark.answers.explanations import Explanation, explain
 from ccds_spark.answers.suggestions import suggesting
 from ccds_spark.answers.word_profile import WordProfile, profile
 from ccds_spark.composition import verbs
+from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.config import Overrides, Settings
-from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import CcdsError, Unscorable
-from ccds_spark.evaluation.scored import Scored, score_dataset
-from ccds_spark.inference import aligned
 from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.measures.association import Weighting
-from ccds_spark.scoring.selection import DEFAULT, scorer
+from ccds_spark.scoring.interface import Pair, Scorer
+from ccds_spark.scoring.scores import read_pairs, score_pairs
+from ccds_spark.scoring.selection import MeasureChoice, ModelChoice, scorer
 from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.spelling import spelt_out
 from ccds_spark.store.tables import STAGE_OF
-from ccds_spark.syntax.phrases.reader import read_pair, read_word
+from ccds_spark.syntax.phrases.reader import read_word
 from ccds_spark.syntax.phrases.shapes import check_shape
 from ccds_spark.syntax.words import Relation, split
 
@@ -36,7 +35,8 @@ from ccds_spark.syntax.words import Relation, split
 class Model:
     """One snapshot of a store.
 
-    A word is `lemma/TAG`. One without a tag stands for its commonest reading.
+    A word is `lemma/TAG`. One without a tag stands for its commonest reading. The examples
+    use `model = Model.open(store)`, for a small store.
     """
 
     def __init__(self, root: str, snapshot: Snapshot, settings: Settings) -> None:
@@ -45,7 +45,18 @@ class Model:
 
     @classmethod
     def open(cls, store: files.Location, settings: Overrides | None = None) -> "Model":
-        """Open a store's latest snapshot. `settings` may change the `score.*` keys."""
+        """Open a store's latest snapshot.
+
+        Args:
+            store: A path or a URI.
+            settings: Changes to the `score.*` keys.
+
+        Returns:
+            A model that stays on this snapshot, whatever refreshes follow.
+
+        >>> Model.open(store, {"score.smoothing": 0.1}).settings.score.smoothing
+        0.1
+        """
         found = Store(store)
         snapshot = found.latest()
         snapshot.require("ingest", found.root)
@@ -68,7 +79,11 @@ class Model:
 
     @property
     def provenance(self) -> dict[str, int | str | None]:
-        """The snapshot and frame, which every output names."""
+        """The snapshot and frame, which every output names.
+
+        >>> list(model.provenance)
+        ['snapshot', 'frame']
+        """
         frame = self.snapshot.frame
         return {"snapshot": self.snapshot.number, "frame": frame.id if frame else None}
 
@@ -78,57 +93,85 @@ class Model:
         self,
         premise: str,
         hypothesis: str,
-        model: str | None = None,
-        measure: str | None = None,
+        model: ModelChoice | None = None,
+        measure: MeasureChoice | None = None,
         shape: str | None = None,
     ) -> Entailment:
-        """Score one pair, or raise `Unscorable` with the reason why it has no score."""
-        both = [(premise, hypothesis), (hypothesis, premise)]
-        [(left, right), _], scores = self._score(both, model, measure, shape)
-        [(chosen, (values, [reason, no_reverse], [thin, _]))] = scores.items()
-        with suggesting(self.lexicon):
-            if reason or left is None or right is None:
-                raise Unscorable(reason)
-        score, reverse = float(values[0]), None if no_reverse else float(values[1])
-        found = Entailment(left, right, score, *chosen, reverse)
-        if chosen != DEFAULT:
-            return found
-        words = aligned.explain(self.lexicon, read_pair(self.lexicon, premise, hypothesis, shape))
-        return replace(
-            found,
-            verdict=score >= aligned.THRESHOLD,
-            reverse_verdict=None if reverse is None else reverse >= aligned.THRESHOLD,
-            thin=thin,
-            evidence=words,
-        )
+        """Say how far one phrase entails another, or raise `Unscorable` with the reason why not.
+
+        Args:
+            premise, hypothesis: Plain text. A tag, as in `sign/VERB`, chooses a word's reading.
+            model: A built-in model's name, your own `PhraseModel` or `Scorer`, or the import path
+                of one. Without it, the default scorer answers.
+            measure: Likewise a `Measure`. Without it, the model's usual one is taken.
+            shape: How to read untagged text, such as "vo" or "noun".
+
+        Returns:
+            The scores and verdicts in both directions, and the evidence.
+
+        >>> answer = model.entails("sign contract", "write agreement")
+        >>> answer.premise, 0 <= answer.score <= 1
+        ('sign/VERB contract/NOUN', True)
+        """
+        return self._answer(premise, hypothesis, scorer(model, measure), shape)[1]
 
     def explain(
         self,
         premise: str,
         hypothesis: str,
-        model: str | None = None,
-        measure: str | None = None,
+        model: ModelChoice | None = None,
+        measure: MeasureChoice | None = None,
         shape: str | None = None,
     ) -> Explanation:
-        """`entails`, with the patterns and contexts of each word that changes."""
-        found = self.entails(premise, hypothesis, model, measure, shape)
-        return explain(self.lexicon, read_pair(self.lexicon, premise, hypothesis, shape), found)
+        """Answer as `entails` does, for the same arguments, and show what the corpus says.
+
+        Returns:
+            The answer, with `observed`: the patterns and contexts of each word that changes.
+
+        >>> model.explain("dogs", "animals").observed[0].hypothesis
+        'animal/NOUN'
+        """
+        pair, found = self._answer(premise, hypothesis, scorer(model, measure), shape)
+        return explain(self.lexicon, pair.phrases, found)
 
     def score_pairs(
         self,
         pairs: Iterable[tuple[str, str]],
-        model: str | None = None,
-        measure: str | None = None,
+        model: ModelChoice | None = None,
+        measure: MeasureChoice | None = None,
         shape: str | None = None,
     ) -> Floats:
-        """Score each (premise, hypothesis). A pair with no score gets NaN; `entails` says why."""
-        [scores] = self._score(list(pairs), model, measure, shape).scores.values()
-        return scores.values
+        """Score many pairs, much more quickly than a loop over `entails` would.
+
+        Args:
+            pairs: Each is a premise and a hypothesis.
+            model, measure, shape: As for `entails`.
+
+        Returns:
+            A score for each pair. One with no score gets NaN, and `entails` says why.
+
+        >>> np.isnan(model.score_pairs([("dog", "animal"), ("dog", "")])).tolist()
+        [False, True]
+        """
+        chosen = scorer(model, measure)
+        return score_pairs([chosen], self._read(pairs, shape), self.meanings())[chosen.info].values
 
     # Meanings
 
+    def meanings(self) -> WordMeanings:
+        """Return the `words` that models and scorers are given, to try your own by hand.
+
+        >>> model.meanings().vector("dog/NOUN").dtype
+        dtype('float64')
+        """
+        return WordMeanings(self.lexicon, self.settings.score)
+
     def read_word(self, text: str) -> str:
-        """The `lemma/TAG` that some text stands for."""
+        """Return the `lemma/TAG` that `text` stands for, or the text itself if it is unknown.
+
+        >>> model.read_word("Dogs")
+        'dog/NOUN'
+        """
         lemma, tag = split(text)
         if tag:
             return f"{lemma.lower()}/{tag}"
@@ -138,7 +181,18 @@ class Model:
             return text  # The caller knows whether an unseen word is an error, or a count of 0.
 
     def word(self, word: str, top: int = 8) -> WordProfile:
-        """A word's contexts, entropy, eigenvectors and relatives, with `top` words in a list."""
+        """Show what the store knows of one word.
+
+        Args:
+            word: A word, tagged or not.
+            top: The length of each list.
+
+        Returns:
+            Its contexts, entropy, eigenvectors and relatives.
+
+        >>> len(model.word("dog", top=3).neighbours)
+        3
+        """
         self.snapshot.require("build", self.root)
         if top < 1:
             raise CcdsError(f"top must be at least 1, not {top}")
@@ -146,14 +200,36 @@ class Model:
             return profile(self.lexicon, self.read_word(word), top)
 
     def vector(self, word: str) -> Floats:
+        """Return the reduced vector of `word`.
+
+        >>> model.vector("dog").shape == (model.settings.space.dimensions,)
+        True
+        """
         return self.lexicon.vector(self.read_word(word)).copy()
 
     def weights(self, word: str, weighting: Weighting = "ppmi") -> Floats:
-        """A word's probability ratio, PPMI or LMI with each word of `basis`."""
+        """Return how strongly a word is associated with each word of `basis`.
+
+        Args:
+            word: A word, tagged or not.
+            weighting: "ratio", "log-ratio", "ppmi" or "lmi".
+
+        >>> len(model.weights("dog", "lmi")) == len(model.basis)
+        True
+        """
         return self.lexicon.weights(self.read_word(word), weighting)
 
     def density(self, word: str, kind: DensityKind = "context", normalise: bool = True) -> Floats:
-        """A word's density matrix in the reduced space, scaled to trace 1 unless told not to."""
+        """Return a word's density matrix in the reduced space.
+
+        Args:
+            word: A word, tagged or not.
+            kind: "context", "correlation", "gram" or "hyponym".
+            normalise: Whether to scale it to trace 1.
+
+        >>> print(model.density("dog").trace().round(6))
+        1.0
+        """
         matrix = self.lexicon.density(self.read_word(word), kind).astype(np.float64)
         if normalise and not matrix.any():
             raise Unscorable(f"the {kind} density of {word} is zero, as it has no contexts")
@@ -165,7 +241,16 @@ class Model:
         contexts: Sequence[str],
         kind: Literal["correlation", "gram"] = "correlation",
     ) -> Floats:
-        """A word's unnormalised matrix of direct correlations over some basis words."""
+        """Return a word's unnormalised matrix of direct correlations.
+
+        Args:
+            word: A word, tagged or not.
+            contexts: Distinct basis words, which name the rows and the columns.
+            kind: Whether the diagonal dominates its row, or makes the matrix Σ xxᵀ.
+
+        >>> model.correlations("dog", ["chase", "cat"]).shape
+        (2, 2)
+        """
         ids = [self._context(context) for context in contexts]
         if None in ids or len(set(ids)) < len(ids):
             raise CcdsError(f"contexts must be distinct basis words, not {', '.join(contexts)}")
@@ -178,7 +263,15 @@ class Model:
         return densities.correlation(pairs, triples, kind)
 
     def tensor(self, word: str, arguments: Literal["subject", "object", "both"] = "both") -> Floats:
-        """diag(v) · Σ nnᵀ, over a verb's arguments or the nouns that an adjective modifies."""
+        """Return the matrix diag(v) · Σ nnᵀ of a verb or an adjective.
+
+        Args:
+            word: The verb, or the adjective, whose sum is over the nouns that it modifies.
+            arguments: Which of a verb's nouns are summed.
+
+        >>> model.tensor("sign/VERB", "object").ndim
+        2
+        """
         roles = {"subject": [Relation.SUBJECT], "object": [Relation.OBJECT]}
         roles["both"] = roles["subject"] + roles["object"]
         if arguments not in roles:
@@ -193,24 +286,45 @@ class Model:
 
     @property
     def targets(self) -> Sequence[str]:
-        """The words that get vectors, commonest first."""
+        """The words that get vectors, commonest first.
+
+        >>> "dog/NOUN" in model.targets
+        True
+        """
         return self.lexicon.targets
 
     @property
     def basis(self) -> Sequence[str]:
-        """The context words, commonest first."""
+        """The context words, commonest first.
+
+        >>> "the/DET" in model.basis
+        False
+        """
         return self.lexicon.basis
 
     def frequency(self, word: str) -> int:
+        """Return how often `word` occurs in the corpus.
+
+        >>> model.frequency("aardvark"), model.frequency("unicorn")
+        (1, 0)
+        """
         return self.lexicon.frequency(self.read_word(word))
 
     def pair_count(self, word: str, context: str) -> int:
-        """How often a basis word stands in a word's window."""
+        """Return how often the basis word `context` stands in the window of `word`.
+
+        >>> model.pair_count("yak", "fruit")
+        7
+        """
         contexts, counts = self.lexicon.counts.of("pairs", self._counted(word))
         return int(counts[contexts == self._context(context)].sum())
 
     def triple_count(self, word: str, first: str, second: str) -> int:
-        """How often two basis words, in either order, stand together in a word's window."""
+        """Return how often the basis words `first` and `second` share the window of `word`.
+
+        >>> model.triple_count("dog", "chase", "cat") == model.triple_count("dog", "cat", "chase")
+        True
+        """
         firsts, seconds, counts = self.lexicon.triples(self._counted(word))
         low, high = sorted(-1 if i is None else i for i in map(self._context, (first, second)))
         return int(counts[(firsts == low) & (seconds == high)].sum())
@@ -218,12 +332,20 @@ class Model:
     # Tables
 
     def files(self, table: str) -> list[str]:
-        """A table's Parquet files, for Spark or DuckDB. Its folder may hold others too."""
+        """Return the Parquet files of `table`, for Spark or DuckDB. Its folder may hold others.
+
+        >>> model.files("pairs")[0].endswith(".parquet")
+        True
+        """
         self._require_table(table)
         return [f"{self.root}/{file.path}" for file in self.snapshot.files(table)]
 
     def table(self, table: str) -> pa.Table:
-        """A whole table in memory, with words spelt out and counts summed over segments."""
+        """Return all of `table` in memory, with words spelt out and counts summed over segments.
+
+        >>> model.table("pairs").column_names
+        ['word', 'context', 'count']
+        """
         self._require_table(table)
         return pa.concat_tables(spelt_out(self.root, self.snapshot, self.lexicon.vocabulary, table))
 
@@ -232,20 +354,20 @@ class Model:
             raise CcdsError(f"unknown table {table!r}; choose from {', '.join(STAGE_OF)}")
         self.snapshot.require(STAGE_OF[table], self.root)
 
-    def _score(
-        self,
-        pairs: list[tuple[str, str]],
-        model: str | None,
-        measure: str | None,
-        shape: str | None,
-    ) -> Scored:
+    def _read(self, pairs: Iterable[tuple[str, str]], shape: str | None) -> list[Pair]:
         self.snapshot.require("build", self.root)
+        pairs, shape = list(pairs), check_shape(shape)
         for number, pair in enumerate(pairs):
             if isinstance(pair, str) or len(pair) != 2 or not all(isinstance(x, str) for x in pair):
                 raise CcdsError(f"pair {number} must be two strings, not {pair!r}")
-        shapes = [check_shape(shape)] * len(pairs)
-        dataset = Dataset("", [p for p, _ in pairs], [h for _, h in pairs], shapes=shapes)
-        return score_dataset(self.lexicon, dataset, [scorer(model, measure)], self.settings.score)
+        return read_pairs(self.lexicon, ((*pair, shape) for pair in pairs))
+
+    def _answer(
+        self, premise: str, hypothesis: str, chosen: Scorer, shape: str | None
+    ) -> tuple[Pair, Entailment]:
+        pair, reverse = self._read([(premise, hypothesis), (hypothesis, premise)], shape)
+        with suggesting(self.lexicon):
+            return pair, answer(chosen, pair, reverse, self.meanings())
 
     def _counted(self, text: str) -> int:
         """A word's id, or -1 if it never occurs and so has no counts."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from scorer.examples import read_examples
 from scorer.fitting import fit
 
-from ccds_spark import Model, composition
+from ccds_spark import Model, relations
 from ccds_spark.relations.weights import Weights
 
 
@@ -14,7 +14,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--store", required=True)
     parser.add_argument("--dataset", nargs="+", type=Path, required=True)
-    parser.add_argument("--out", type=Path, default=Path(composition.__path__[0], "weights.toml"))
+    parser.add_argument("--out", type=Path, default=Path(relations.__path__[0], "weights.toml"))
     options = parser.parse_args()
     examples = read_examples(Model.open(options.store), options.dataset)
     options.out.write_text(as_toml(fit(examples, examples.scorable)), encoding="utf-8")

@@ -14,14 +14,14 @@ from scorer.fitting import cross_validated, even_odds, fit, fold_weights, predic
 from ccds_spark import Model
 from ccds_spark._util.arrays import Bools, Floats
 from ccds_spark.datasets.dataset import read_dataset
+from ccds_spark.errors import Reason
 from ccds_spark.evaluation.bootstrap import interval, resample, reversal_groups
 from ccds_spark.evaluation.metrics import auc, average_precision, spearman
 from ccds_spark.evaluation.scored import score_dataset
-from ccds_spark.inference.aligned import THRESHOLD
 from ccds_spark.relations.features import FEATURES
 from ccds_spark.relations.profiles import unit
-from ccds_spark.scoring.selection import DEFAULT, Scorer
-from ccds_spark.syntax.phrases.tree import PhrasePair
+from ccds_spark.scoring.interface import Reading
+from ccds_spark.scoring.selection import DEFAULT, scorer
 
 INGREDIENTS = {
     "similarity": "topic syntax syntax_squared conjuncts",
@@ -42,7 +42,7 @@ PATTERNS = (
     "siblings",
     "roles in hyponymy patterns",
 )
-SIMILARITIES = (Scorer("additive", "cosine"), Scorer("relational", "cosine"), DEFAULT)
+SIMILARITIES = (scorer("additive", "cosine"), scorer("relational", "cosine"), DEFAULT)
 
 Row = Iterable[object]
 
@@ -79,7 +79,10 @@ def main() -> None:
     show(["Set", "Pairs", "Metric", *columns], rows)
     show(["Without", *examples.names], ablations(examples, scores))
     show(["Pairs", "Mean score", "True", "Verdict right"], calibration(examples, scores))
-    show(["Set", *map(":".join, SIMILARITIES), "profiles"], correlations(model, options.similarity))
+    show(
+        ["Set", *(str(each.info) for each in SIMILARITIES), "profiles"],
+        correlations(model, options.similarity),
+    )
 
 
 def figures(
@@ -116,7 +119,7 @@ def calibration(examples: Examples, scores: Floats) -> Iterator[Row]:
     scored = ~np.isnan(scores)
     mass, fifth = even_odds(examples, scored), np.minimum(scores // 0.2, 4)
     parts = {f"scored {n / 5:.1f} to {(n + 1) / 5:.1f}": fifth == n for n in range(5)}
-    right = (scores >= THRESHOLD) == (examples.targets > 0.5)
+    right = (scores >= 0.5) == (examples.targets > 0.5)
     for name, rows in (parts | {"thin": examples.thin, "not thin": ~examples.thin}).items():
         rows = rows & scored
         means = (np.average(x[rows], weights=mass[rows]) for x in (scores, examples.targets, right))
@@ -126,8 +129,13 @@ def calibration(examples: Examples, scores: Floats) -> Iterator[Row]:
 def correlations(model: Model, paths: list[Path]) -> Iterator[Row]:
     for dataset in map(read_dataset, paths):
         assert dataset.ratings is not None
-        found = score_dataset(model.lexicon, dataset, SIMILARITIES, model.settings.score).scores
-        cosines = np.array([_profile_cosine(model, pair) for pair in dataset.read(model.lexicon)])
+        found = score_dataset(model.meanings(), dataset, SIMILARITIES).scores
+        cosines = np.array(
+            [
+                _profile_cosine(model, pair)
+                for pair in score_dataset(model.meanings(), dataset).readings
+            ]
+        )
         columns = [*(each.values for each in found.values()), cosines]
         filled = (np.nan_to_num(values, nan=np.nanmedian(values)) for values in columns)
         yield dataset.name, *(f"{spearman(values, dataset.ratings):.2f}" for values in filled)
@@ -139,14 +147,14 @@ def show(header: list[str], rows: Iterable[Row]) -> None:
     print()
 
 
-def _profile_cosine(model: Model, pair: PhrasePair | str) -> float:
+def _profile_cosine(model: Model, pair: Reading) -> float:
     """The cosine of two phrases, each the sum of the vectors that the default scorer reads."""
-    if isinstance(pair, str):
+    if isinstance(pair, Reason):
         return np.nan
-    rows = [list(map(model.lexicon.taxonomy.find, side.words)) for side in pair]
+    rows = [list(map(model.lexicon.profiles.find, side.words)) for side in pair]
     if None in rows[0] + rows[1]:
         return np.nan
-    u, v = (unit(model.lexicon.taxonomy.meanings(np.array(side)).sum(axis=0)) for side in rows)
+    u, v = (unit(model.lexicon.profiles.meanings(np.array(side)).sum(axis=0)) for side in rows)
     return float(u @ v)
 
 

@@ -61,6 +61,7 @@ def test_a_pages_examples_run(name, pristine, monkeypatch):
     shutil.rmtree(work)
     monkeypatch.chdir(shutil.copytree(pristine, work))
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    monkeypatch.syspath_prepend(work)  # as for a script in that folder
     blocks, names = BLOCK.findall(PAGES[name]), {}
     assert len(blocks) == len(re.findall(MARK, PAGES[name], re.MULTILINE)), "a mark has no block"
     for file, language, code in blocks:

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 from ccds_spark._util.display import Grid, Row
 from ccds_spark.answers.shown import Shown
-from ccds_spark.inference.aligned import WordEvidence
+from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.errors import Reason, Unscorable
+from ccds_spark.relations.classifier import WordEvidence
+from ccds_spark.scoring.interface import Pair, Scorer
+from ccds_spark.scoring.scores import score_pairs
+from ccds_spark.syntax.phrases.tree import spell
 
 _VERDICTS = {True: ["yes"], False: ["no"], None: []}
 
@@ -19,7 +24,7 @@ class Entailment(Shown):
     model: str
     measure: str
     reverse_score: float | None = None  # of the hypothesis entailing the premise, if it has one
-    # Only the default scorer is calibrated, so only it gives the rest.
+    # The rest come from the scorers that can give them, such as the default.
     verdict: bool | None = None  # yes or no
     reverse_verdict: bool | None = None
     thin: bool | None = None  # whether the corpus says little about a word that decides it
@@ -39,3 +44,17 @@ class Entailment(Shown):
         if thin := [f"{each.premise} => {each.hypothesis}" for each in self.evidence if each.thin]:
             caption += f"; the evidence is thin for {' and '.join(thin)}"
         return [Grid(caption, [], rows)]
+
+
+def answer(scorer: Scorer, pair: Pair, reverse: Pair, words: WordMeanings) -> Entailment:
+    """Score a pair both ways. Raises `Unscorable` if it has no score in the way that was asked."""
+    [(info, (values, reasons, thin))] = score_pairs([scorer], [pair, reverse], words).items()
+    if reasons[0]:
+        raise Unscorable(reasons[0])
+    score, reverse_score = float(values[0]), None if reasons[1] else float(values[1])
+    # A scorer of plain text may have scored a pair that has no reading.
+    premise, hypothesis = pair[:2] if isinstance(pair.reading, Reason) else map(spell, pair.reading)
+    return Entailment(
+        premise, hypothesis, score, info.model, info.measure, reverse_score,
+        info.verdict(score), info.verdict(reverse_score), thin[0], scorer.evidence(pair, words),
+    )  # fmt: skip

@@ -8,9 +8,9 @@ from ccds_spark.answers.entailment import Entailment
 from ccds_spark.answers.shown import lemmas, listing
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Unscorable
-from ccds_spark.inference.aligned import WordEvidence
 from ccds_spark.inference.alignment import alignments
 from ccds_spark.lexicon.stored import StoredLexicon
+from ccds_spark.relations.classifier import WordEvidence
 from ccds_spark.relations.features import FEATURES
 from ccds_spark.syntax.phrases.tree import PhrasePair
 from ccds_spark.syntax.words import split
@@ -63,7 +63,7 @@ class Explanation(Entailment):
 
 
 def explain(lexicon: StoredLexicon, pair: PhrasePair, found: Entailment) -> Explanation:
-    """Scorers other than the default align no words, so theirs are paired by grammar alone."""
+    """If the scorer gave no evidence, the words are paired by grammar alone."""
     steps = [(each.premise, each.hypothesis) for each in found.evidence] or alignments(*pair)[0]
     observed = (_observe(lexicon, x, y) if x else Observed(None, y) for x, y in steps)
     return Explanation(**vars(found), observed=tuple(observed))

@@ -2,11 +2,16 @@
 
 import dataclasses
 from collections.abc import Iterable
-from html import escape
 from typing import Any
 
 from ccds_spark._util.display import Grid, Row, align, printable
 from ccds_spark.syntax.words import split
+
+_HTML = """{% for grid in grids %}<p><b>{{ grid.caption }}</b></p><table>
+<tr>{% for text in grid.headings %}<th style="text-align: left">{{ text }}</th>{% endfor %}</tr>
+{% for row in grid.rows %}
+<tr>{% for text in row.cells %}<td style="text-align: left">{{ text }}</td>{% endfor %}</tr>
+{% endfor %}</table>{% endfor %}"""
 
 
 class Shown:
@@ -16,7 +21,7 @@ class Shown:
         raise NotImplementedError
 
     def to_dict(self) -> dict[str, Any]:
-        """Plain values, for `json.dumps`."""
+        """Return the plain values that `--json` prints: `json.dumps(answer.to_dict())`."""
         return _plain(self)
 
     def __repr__(self) -> str:
@@ -24,7 +29,9 @@ class Shown:
         return "\n\n".join("\n".join(map(printable, lines)) for lines in blocks)
 
     def _repr_html_(self) -> str:
-        return "".join(map(_html, self.grids()))
+        from jinja2 import Template  # Slow to import, and only notebooks need it.
+
+        return Template(_HTML, autoescape=True).render(grids=self.grids())
 
 
 def listing(caption: str, facts: dict[str, str]) -> Grid:
@@ -44,12 +51,3 @@ def _plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _plain(each) for key, each in value.items()}
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
-
-
-def _html(grid: Grid) -> str:
-    def row(tag: str, cells: list[str]) -> str:
-        cell = f'<{tag} style="text-align: left">{{}}</{tag}>'
-        return f"<tr>{''.join(cell.format(escape(text)) for text in cells)}</tr>" if cells else ""
-
-    rows = row("th", grid.headings) + "".join(row("td", each.cells) for each in grid.rows)
-    return f"<p><b>{escape(grid.caption)}</b></p><table>{rows}</table>"

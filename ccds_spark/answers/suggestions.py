@@ -1,19 +1,19 @@
 """Near spellings for a word that the store does not know, or hardly knows."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from difflib import get_close_matches
 from string import ascii_lowercase
 
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.syntax.words import split
 
 SUGGESTIONS = 3
 _COMMONER = 100  # A rare word may be a misspelling, if its neighbour is this many times commoner.
 _LONGEST = 60  # letters
-_CULPRIT = re.compile(r"unknown word: (\S+)|(\S+) is (?:not in the corpus|too rare)")
+_MAYBE_MISSPELT = (Cause.UNKNOWN_WORD, Cause.NOT_IN_CORPUS, Cause.TOO_RARE, Cause.NO_PROFILE)
 
 
 @contextmanager
@@ -22,10 +22,10 @@ def suggesting(lexicon: Lexicon) -> Iterator[None]:
     try:
         yield
     except Unscorable as error:
-        found = _CULPRIT.match(str(error))
-        if found and (question := suggestion(lexicon, found[1] or found[2])):
-            raise Unscorable(f"{error}; {question}") from None
-        raise
+        if error.reason.cause not in _MAYBE_MISSPELT:
+            raise
+        question = suggestion(lexicon, error.reason.details["word"])
+        raise Unscorable(replace(error.reason, suggestion=question)) from None
 
 
 def suggestion(lexicon: Lexicon, word: str) -> str:

@@ -10,12 +10,16 @@ from ccds_spark.algebra.density import Density
 from ccds_spark.answers.contexts import ContextPair, Weighted, WordContexts
 from ccds_spark.answers.shown import Shown, lemmas, listing
 from ccds_spark.answers.suggestions import suggestion
-from ccds_spark.errors import Unscorable
-from ccds_spark.inference import aligned
+from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.measures.entropy import shannon_entropy
 from ccds_spark.measures.quantum import von_neumann_entropy
 from ccds_spark.relations.profiles import unit
+from ccds_spark.scoring.interface import Pair
+from ccds_spark.scoring.scores import score_pairs
+from ccds_spark.scoring.selection import DEFAULT
 from ccds_spark.syntax.phrases.tree import Word
 from ccds_spark.syntax.words import TAGS, split
 
@@ -71,11 +75,11 @@ class WordProfile(Shown):
 def profile(lexicon: StoredLexicon, word: str, size: int) -> WordProfile:
     """`size` is the length of each list. A rare word has only some of them."""
     if len(word.split()) != 1:
-        raise Unscorable(f"expected one word, got {word!r}")
+        raise Unscorable(Cause.UNREADABLE, shape="one word", text=word)
     # Text that has no reading as a content word may still be in the corpus, as "the" is.
     word = max([word, *(f"{word.lower()}/{tag}" for tag in TAGS)], key=lexicon.frequency)
     if not lexicon.frequency(word):
-        raise Unscorable(f"unknown word: {word}")
+        raise Unscorable(Cause.UNKNOWN_WORD, word=word)
     found: dict[str, Any] = {}
     notes = []
     for part in _contexts, _context_pairs, _spectrum, _relatives:
@@ -101,7 +105,7 @@ def _context_pairs(lexicon: StoredLexicon, word: str, size: int) -> dict[str, An
 def _spectrum(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
     matrix = lexicon.density(word, "context")
     if not matrix.any():
-        raise Unscorable(f"{word} is never seen with a context")
+        raise Unscorable(Cause.NEVER_SEEN_WITH, word=word, what="a context")
     density, contexts, found = Density(matrix), WordContexts(lexicon, word), []
     leading = list(zip(density.eigenvalues, density.eigenvectors.T, strict=True))[::-1]
     for value, vector in leading[: min(EIGENVECTORS, density.rank)]:
@@ -115,31 +119,32 @@ def _spectrum(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
 
 def _relatives(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
     """Among the targets that have the word's tag. A proper noun's are the common nouns."""
-    taxonomy = lexicon.taxonomy
-    if (row := taxonomy.find(word)) is None:
-        raise Unscorable(f"{word} has no profile: it is too rare, or is not a content word")
-    rows = np.flatnonzero(lexicon.vocabulary.targets[taxonomy.ids])
-    spelt = np.array(lexicon.vocabulary.spell(taxonomy.ids[rows]).to_pylist(), str)
+    profiles = lexicon.profiles
+    if (row := profiles.find(word)) is None:
+        raise Unscorable(Cause.NO_PROFILE, word=word, seen=lexicon.frequency(word))
+    rows = np.flatnonzero(lexicon.vocabulary.targets[profiles.ids])
+    spelt = np.array(lexicon.vocabulary.spell(profiles.ids[rows]).to_pylist(), str)
     tag = "NOUN" if word.endswith("/PROPN") else split(word)[1]
     kept = np.char.endswith(spelt, f"/{tag}") & (rows != row)
     rows, words = rows[kept], spelt[kept]
-    cosines = taxonomy.meanings(rows) @ taxonomy.meanings(np.array([row]))[0]
+    cosines = profiles.meanings(rows) @ profiles.meanings(np.array([row]))[0]
     nearest = np.argsort(-cosines, kind="stable")
 
-    links, own = taxonomy.links("hyponyms"), np.full(len(rows), row)
+    links, own = profiles.links("hyponyms"), np.full(len(rows), row)
     linked = np.flatnonzero(links.between(own, rows) + links.between(rows, own))
     others = words[np.union1d(nearest[:CANDIDATES], linked)].tolist()
-    upward = [(Word(word), Word(other)) for other in others]
     return {
         "neighbours": [Weighted(str(words[i]), float(cosines[i])) for i in nearest[:size]],
-        "hypernyms": _best(others, aligned.probabilities(lexicon, upward), size),
-        "hyponyms": _best(others, aligned.probabilities(lexicon, [p[::-1] for p in upward]), size),
+        "hypernyms": _best(lexicon, others, [(word, other) for other in others])[:size],
+        "hyponyms": _best(lexicon, others, [(other, word) for other in others])[:size],
     }
 
 
-def _best(words: list[str], scores: list[float | str], size: int) -> list[Weighted]:
-    found = (Weighted(w, s) for w, s in zip(words, scores, strict=True) if not isinstance(s, str))
-    return sorted(found, key=lambda each: -each.weight)[:size]
+def _best(lexicon: StoredLexicon, words: list[str], steps: list[tuple[str, str]]) -> list[Weighted]:
+    pairs = [Pair(x, y, (Word(x), Word(y))) for x, y in steps]
+    [scores] = score_pairs([DEFAULT], pairs, WordMeanings(lexicon, ScoreSettings())).values()
+    found = (Weighted(w, float(s)) for w, s in zip(words, scores.values, strict=True) if s >= 0)
+    return sorted(found, key=lambda each: -each.weight)
 
 
 def _scored(words: list[Weighted]) -> str:

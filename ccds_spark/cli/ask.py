@@ -14,7 +14,7 @@ from ccds_spark.cli.options import JSON, SETTINGS, SHAPE, STORE
 @app.command(params=[STORE, SHAPE, JSON, *SETTINGS])
 @click.argument("premise")
 @click.argument("hypothesis")
-@click.option("--model", help="see `ccds-spark models`")
+@click.option("--model", help="see `ccds-spark models`; or your own, as MODULE.NAME")
 @click.option("--measure", help="likewise")
 @click.option("--explain", is_flag=True, help="show the evidence, word by word")
 def entails(

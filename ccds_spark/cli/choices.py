@@ -1,6 +1,7 @@
 """The commands that list what there is to choose from."""
 
 import json
+from typing import Any
 
 from ccds_spark.cli.app import app
 from ccds_spark.cli.options import JSON
@@ -14,26 +15,25 @@ def models(as_json: bool) -> None:
     Example:
       ccds-spark models
     """
-    from ccds_spark.scoring.selection import DEFAULT, MEASURES, MODELS
+    from ccds_spark.scoring.selection import DEFAULT, MEASURES, MODELS, select
 
+    listed: dict[str, Any] = {
+        "default": {"model": DEFAULT.name, "measure": DEFAULT.measure},
+        "models": {name: {"description": each.description} for name, each in MODELS.items()},
+        "measures": {DEFAULT.measure: {"description": "the calibrated probability of entailment"}},
+    }
+    listed["measures"] |= {name: {"description": m.description} for name, m in MEASURES.items()}
+    for scorer in select(["all"]):
+        listed["models"][scorer.name].setdefault("measures", []).append(scorer.measure)
     if as_json:
-        listed = {
-            "default": DEFAULT._asdict(),
-            "models": {
-                name: {"description": model.description, "measures": model.measures}
-                for name, model in MODELS.items()
-            },
-            "measures": {name: {"description": m.description} for name, m in MEASURES.items()},
-        }
         print(json.dumps(listed, indent=1))
         return
     width = max(map(len, [*MODELS, *MEASURES]))
-    print(f"Models (the default is {DEFAULT.model}, with {DEFAULT.measure})")
-    for name, model in MODELS.items():
-        print(f"  {name:<{width}}  {model.description}")
-    print("Measures")
-    for name, measure in MEASURES.items():
-        print(f"  {name:<{width}}  {measure.description}")
+    default = f"Models (the default is {DEFAULT.name}, with {DEFAULT.measure})"
+    for heading, key in (default, "models"), ("Measures", "measures"):
+        print(heading)
+        for name, each in listed[key].items():
+            print(f"  {name:<{width}}  {each['description']}")
 
 
 @app.command(params=[JSON])

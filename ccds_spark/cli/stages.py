@@ -19,7 +19,7 @@ _CORPUS = [
     click.Option(["--format"], help="the corpus's format, if its file names do not show it"),
 ]
 _REMOVAL = click.Option(["--allow-removal"], is_flag=True, help="even if many files have gone")
-_MODELS = ListOption(["--models"], help="each MODEL, MODEL:MEASURE or all")
+_MODELS = ListOption(["--models"], help="each MODEL, MODEL:MEASURE or all; your own as MODULE.NAME")
 _SCORING = [DATASET, OUT, _MODELS, *READING]
 
 

@@ -8,7 +8,7 @@ from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.closed_forms import hadamard
 from ccds_spark.composition.connectives import Connectives
 from ccds_spark.composition.meanings import WordMeanings
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, Phrase
 
 POINTWISE: Connectives[Floats] = Connectives(np.minimum, np.maximum)
@@ -18,7 +18,7 @@ def frequency(words: WordMeanings, phrase: Phrase) -> Floats:
     """The mean log frequency of the words, as a vector of one entry."""
     counts = [words.lexicon.frequency(word) for word in phrase.words]
     if 0 in counts:
-        raise Unscorable(f"{phrase.words[counts.index(0)]} does not occur in the corpus")
+        raise Unscorable(Cause.NOT_IN_CORPUS, word=phrase.words[counts.index(0)])
     return np.log(sorted(counts)).mean(keepdims=True)  # Sorted, so that word order breaks no tie.
 
 

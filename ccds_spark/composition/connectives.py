@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.syntax.phrases.tree import Coordination, Phrase
 
 M = TypeVar("M")
@@ -21,8 +21,6 @@ class Connectives(Generic[M]):
     def apply(self, phrase: Coordination, meaning: Callable[[Phrase], M]) -> M:
         operation = {"and": self.meet, "or": self.join}.get(phrase.connective, self.override)
         if operation is None:
-            raise Unscorable(
-                f"this model has no meaning for '{phrase.connective}'; the skew model has one"
-            )
+            raise Unscorable(Cause.NO_CONNECTIVE, connective=phrase.connective)
         left, right = meaning(phrase.left), meaning(phrase.right)
         return operation(right, left) if phrase.connective == "unless" else operation(left, right)

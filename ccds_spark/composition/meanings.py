@@ -10,7 +10,7 @@ from ccds_spark.algebra.closed_forms import Verb
 from ccds_spark.algebra.density import SINGLE, is_definite, unit_trace
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.composition.verbs import arguments, clauses
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.interface import DensityKind, Lexicon
 from ccds_spark.measures.association import Weighting
 from ccds_spark.syntax.phrases.tree import Phrase, spell
@@ -22,11 +22,15 @@ RECENT_VERBS = 4
 
 def require_nonzero(meaning: Floats, phrase: Phrase) -> None:
     if not meaning.any():
-        raise Unscorable(f"the meaning of '{spell(phrase)}' comes out as zero")
+        raise Unscorable(Cause.ZERO, phrase=spell(phrase))
 
 
 class WordMeanings:
-    """A lexicon under some settings. Everything is float64: products of LMI overflow float32."""
+    """What models and scorers know of words, which are tagged: `sign/VERB`.
+
+    `lexicon` has the store's counts, and `settings` the `score.*` keys. A word that lacks what is
+    asked for raises `Unscorable`. Arrays are float64, as products of LMI overflow float32.
+    """
 
     def __init__(self, lexicon: Lexicon, settings: ScoreSettings) -> None:
         self.lexicon = lexicon
@@ -36,13 +40,15 @@ class WordMeanings:
         self.is_definite = cache(self._is_definite)
 
     def vector(self, word: str) -> Floats:
+        """A word's reduced vector, as in `words.vector("dog/NOUN")`."""
         return self.lexicon.vector(word).astype(np.float64)
 
-    def density(self, word: str, kind: DensityKind) -> Floats:
+    def density(self, word: str, kind: DensityKind = "context") -> Floats:
+        """A word's density matrix at trace 1, as in `words.density("dog/NOUN", "gram")`."""
         return unit_trace(self.lexicon.density(word, kind))
 
     def features(self, word: str, weighting: Weighting | None = None) -> Floats:
-        """A word's weights for the most frequent basis words."""
+        """A word's weights for the commonest basis words, as in `words.features("dog/NOUN")`."""
         weights = self.lexicon.weights(word, weighting or self.settings.skew_weighting)
         return weights[: self.settings.skew_features].astype(np.float64)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.algebra.closed_forms import outer_sum, relational_matrix
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.syntax.words import Relation
 
@@ -44,7 +44,7 @@ def arguments(
     nouns, counts = zip(*(lexicon.argument_vectors(word, r) for r in relations), strict=True)
     if not any(map(len, counts)):
         roles = " or ".join(_ROLES[relation] for relation in relations)
-        raise Unscorable(f"{word} is never seen with {roles} that has a vector")
+        raise Unscorable(Cause.NEVER_SEEN_WITH, word=word, what=f"{roles} that has a vector")
     return np.concatenate(nouns, dtype=np.float64), _weights(np.concatenate(counts), weighting)
 
 
@@ -54,7 +54,7 @@ def clauses(
     """The subject and the object of each of a verb's transitive clauses, and their weights."""
     subjects, objects, counts = lexicon.clause_vectors(verb)
     if not len(counts):
-        raise Unscorable(f"{verb} is never seen with both a subject and an object")
+        raise Unscorable(Cause.NEVER_SEEN_WITH, word=verb, what="both a subject and an object")
     return subjects.astype(np.float64), objects.astype(np.float64), _weights(counts, weighting)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,11 +19,8 @@ from ccds_spark.corpus.streams import COMPRESSED, is_corpus_name
 from ccds_spark.datasets.tables import judgements, names
 from ccds_spark.datasets.tables.opening import read_table
 from ccds_spark.datasets.tables.table import Table, quote
-from ccds_spark.errors import CcdsError, Unscorable
-from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.syntax.phrases.reader import Reader
+from ccds_spark.errors import CcdsError
 from ccds_spark.syntax.phrases.shapes import SHAPES, check_shape, shape_in_name
-from ccds_spark.syntax.phrases.tree import Phrase
 
 _SHAPE_CELLS = {
     **{shape: shape for shape in SHAPES},
@@ -65,16 +62,9 @@ class Dataset:
     def judged(self) -> bool:
         return self.labels is not None or self.ratings is not None
 
-    def read(self, lexicon: Lexicon) -> list[tuple[Phrase, Phrase] | str]:
-        """Each pair as phrases, or the reason why it has no reading."""
-        pairs: list[tuple[Phrase, Phrase] | str] = []
-        reader, shapes = Reader(lexicon), self.shapes or [None] * len(self)
-        for premise, hypothesis, shape in zip(self.premises, self.hypotheses, shapes, strict=True):
-            try:
-                pairs.append(reader.pair(premise, hypothesis, shape))
-            except Unscorable as reason:
-                pairs.append(str(reason))
-        return pairs
+    def texts(self) -> Iterator[tuple[str, str, str | None]]:
+        """Each pair's premise, hypothesis and shape."""
+        return zip(self.premises, self.hypotheses, self.shapes or [None] * len(self), strict=True)
 
 
 def read_dataset(
@@ -169,8 +159,7 @@ def _pool(dataset: Dataset, ratings: Floats, table: Table, rater: str) -> Datase
     # GS2011 has one pair in both its high and its low band, as two items.
     bands = table.column("hilo") if "hilo" in table.names else [""] * len(dataset)
     items: dict[tuple[str, str, str | None, str], int] = {}
-    shapes = dataset.shapes or [None] * len(dataset)
-    keys = zip(dataset.premises, dataset.hypotheses, shapes, bands, strict=True)
+    keys = ((*texts, band) for texts, band in zip(dataset.texts(), bands, strict=True))
     rows = np.array([items.setdefault(key, len(items)) for key in keys])
     people, columns = np.unique(table.column(rater), return_inverse=True)
     totals, counts = np.zeros((2, len(items), len(people)))

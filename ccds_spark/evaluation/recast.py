@@ -22,7 +22,7 @@ from ccds_spark.composition import baselines
 from ccds_spark.composition.logical import SkewLexicon
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.errors import CcdsError, Unscorable
+from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.evaluation.recast_results import MEASURES, Recast
 from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.measures.association import Weighting
@@ -102,7 +102,7 @@ def _skew_lexicon(words: WordMeanings, features: Features, options: RecastOption
         if features != "nmf":
             return words.features(word, features)
         if (vector := words.vector(word)).min() < 0:
-            raise Unscorable("the recast needs vectors with no negative entries, unlike SVD's")
+            raise Unscorable(Cause.NEGATIVE, measure="the recast")
         return vector
 
     verbs: dict[str, Callable[[str], Triangular]] = {

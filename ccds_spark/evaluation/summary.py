@@ -12,8 +12,8 @@ from ccds_spark._util.plain import Json, number
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.evaluation import bootstrap, metrics, thresholds
-from ccds_spark.scoring.composed import Scores
-from ccds_spark.scoring.selection import BASELINE, Scorer
+from ccds_spark.scoring.interface import ScorerInfo
+from ccds_spark.scoring.scores import Scores
 
 Metric: TypeAlias = Callable[..., Any]
 
@@ -25,7 +25,9 @@ DECISION_METRICS = ("informedness", "f1", "accuracy")
 _REASONS = 5
 
 
-def summarise(dataset: Dataset, scores: Mapping[Scorer, Scores], settings: ScoreSettings) -> Json:
+def summarise(
+    dataset: Dataset, scores: Mapping[ScorerInfo, Scores], settings: ScoreSettings
+) -> Json:
     """Each scorer's coverage and metrics. A value that is undefined is None."""
     labels, ratings = dataset.labels, dataset.ratings
     summary: Json = {"pairs": len(dataset), "kind": "unlabelled"}
@@ -43,23 +45,23 @@ def summarise(dataset: Dataset, scores: Mapping[Scorer, Scores], settings: Score
     rows = {scorer: _describe(scorer, each) for scorer, each in scores.items()}
     if dataset.judged:
         groups = bootstrap.reversal_groups(dataset.premises, dataset.hypotheses)
-        judge = _Judge(labels, ratings, groups, settings)
+        evaluator = _Evaluator(labels, ratings, groups, settings)
+        baseline = next((each for info, each in scores.items() if info.role == "baseline"), None)
         for scorer, row in rows.items():
-            row |= judge.assess(scores[scorer].values)
-            if scorer != BASELINE and BASELINE in scores:
-                row["against_baseline"] = judge.compare(
-                    scores[scorer].values, scores[BASELINE].values
-                )
+            row |= evaluator.assess(scores[scorer].values)
+            if baseline and not row["baseline"]:
+                row["against_baseline"] = evaluator.compare(scores[scorer].values, baseline.values)
     return {**summary, "scorers": list(rows.values())}
 
 
-def _describe(scorer: Scorer, scores: Scores) -> Json:
-    missing = np.flatnonzero(np.isnan(scores.values)).tolist()
-    reasons = Counter(scores.reasons[i] for i in missing).most_common(_REASONS)
+def _describe(scorer: ScorerInfo, scores: Scores) -> Json:
+    missing = scores.reasons[np.isnan(scores.values)]
+    reasons = Counter(map(str, missing)).most_common(_REASONS)
     return {
         "model": scorer.model,
         "measure": scorer.measure,
-        "baseline": scorer == BASELINE,
+        "default": scorer.role == "default",
+        "baseline": scorer.role == "baseline",
         "coverage": {
             "scored": len(scores.values) - len(missing),
             "total": len(scores.values),
@@ -69,7 +71,7 @@ def _describe(scorer: Scorer, scores: Scores) -> Json:
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _Evaluator:
     """Holds scores against one dataset's judgements, on the pairs that have a score."""
 
     labels: Bools | None

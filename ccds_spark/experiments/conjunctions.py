@@ -8,12 +8,12 @@ import numpy as np
 
 from ccds_spark._util.arrays import Floats
 from ccds_spark._util.plain import Json
-from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.evaluation.metrics import auc
 from ccds_spark.evaluation.recast import RecastOptions
 from ccds_spark.evaluation.recast_results import MEASURES, ORDERS, Recast
-from ccds_spark.evaluation.scored import recast_dataset
+from ccds_spark.evaluation.scored import recast_dataset, score_dataset
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon
@@ -65,10 +65,12 @@ class _Shifted:
         return np.log(np.maximum(10 * self.lexicon.weights(word, "ratio"), 1))
 
 
-def run(lexicon: Lexicon, variant: str, dataset: Dataset, settings: ScoreSettings) -> Json | None:
+def run(words: WordMeanings, variant: str, dataset: Dataset) -> Json | None:
     """One variant's summary, or None if the dataset is no verb-object set."""
-    lexicon = _Shifted(lexicon) if variant == SHIFTED else lexicon
-    found = recast_dataset(lexicon, dataset, settings, VARIANTS[variant])
+    readings = score_dataset(words, dataset).readings
+    if variant == SHIFTED:
+        words = WordMeanings(_Shifted(words.lexicon), words.settings)
+    found = recast_dataset(words, dataset, readings, VARIANTS[variant])
     if found is None:
         return None
     summary = found.summary()

@@ -10,7 +10,6 @@ from importlib import resources
 from typing import TypeAlias
 
 from ccds_spark.datasets.dataset import Dataset, read_dataset
-from ccds_spark.scoring.selection import Scorer
 
 Figures: TypeAlias = tuple[float | None, ...]
 
@@ -22,27 +21,27 @@ def rated_pairs() -> Dataset:
 
 
 # The first paper's Tables 1 and 3: ρ, informedness, F1 and accuracy.
-TABLES: dict[int, dict[Scorer, Figures]] = {
+TABLES: dict[int, dict[str, Figures]] = {
     1: {
-        Scorer("verb-only", "r-kl"): (0.24, 0.37, 0.57, 0.74),
-        Scorer("relational", "r-kl"): (None, None, 0.74, None),
-        Scorer("density-correlation", "r-n"): (0.42, 0.67, 0.80, 0.87),
-        Scorer("density-context", "r-n"): (0.48, 0.60, 0.76, 0.78),
-        Scorer("additive", "r-kl"): (None, None, 0.71, None),
-        Scorer("multiplicative", "r-kl"): (0.41, 0.32, 0.64, 0.61),
+        "verb-only:r-kl": (0.24, 0.37, 0.57, 0.74),
+        "relational:r-kl": (None, None, 0.74, None),
+        "density-correlation:r-n": (0.42, 0.67, 0.80, 0.87),
+        "density-context:r-n": (0.48, 0.60, 0.76, 0.78),
+        "additive:r-kl": (None, None, 0.71, None),
+        "multiplicative:r-kl": (0.41, 0.32, 0.64, 0.61),
     },
     3: {
-        Scorer("verb-only", "r-kl"): (0.40, 0.62, 0.75, 0.83),
-        Scorer("relational-copy-subject", "r-kl"): (0.43, 0.12, 0.33, 0.67),
-        Scorer("relational-copy-object", "r-kl"): (0.42, 0.62, 0.75, 0.83),
-        Scorer("relational", "r-kl"): (0.72, 0.62, 0.75, 0.83),
-        Scorer("relational-copy-product", "r-kl"): (0.70, 0.62, 0.75, 0.83),
-        Scorer("density-context-copy-subject", "r-n"): (0.38, 0.75, 0.86, 0.92),
-        Scorer("density-context-copy-object", "r-n"): (0.26, 0.62, 0.75, 0.83),
-        Scorer("density-context", "r-n"): (0.34, 0.75, 0.86, 0.92),
-        Scorer("density-context-copy-product", "r-n"): (0.06, 0.62, 0.75, 0.83),
-        Scorer("additive", "r-kl"): (0.68, 0.62, 0.75, 0.83),
-        Scorer("multiplicative", "r-kl"): (0.14, 0.38, 0.57, 0.75),
+        "verb-only:r-kl": (0.40, 0.62, 0.75, 0.83),
+        "relational-copy-subject:r-kl": (0.43, 0.12, 0.33, 0.67),
+        "relational-copy-object:r-kl": (0.42, 0.62, 0.75, 0.83),
+        "relational:r-kl": (0.72, 0.62, 0.75, 0.83),
+        "relational-copy-product:r-kl": (0.70, 0.62, 0.75, 0.83),
+        "density-context-copy-subject:r-n": (0.38, 0.75, 0.86, 0.92),
+        "density-context-copy-object:r-n": (0.26, 0.62, 0.75, 0.83),
+        "density-context:r-n": (0.34, 0.75, 0.86, 0.92),
+        "density-context-copy-product:r-n": (0.06, 0.62, 0.75, 0.83),
+        "additive:r-kl": (0.68, 0.62, 0.75, 0.83),
+        "multiplicative:r-kl": (0.14, 0.38, 0.57, 0.75),
     },
 }
 TABLE_PAIRS = {1: 23, 3: 12}
@@ -50,10 +49,10 @@ RATER_AGREEMENT = {1: 0.66, 3: 0.75}
 
 # Its Table 2: each scorer's threshold, and then each pair's scores and decisions in that order.
 THRESHOLDS = {
-    Scorer("relational", "r-kl"): 0.12,
-    Scorer("density-context", "r-n"): 0.17,
-    Scorer("additive", "r-kl"): 0.13,
-    Scorer("multiplicative", "r-kl"): 0.08,
+    "relational:r-kl": 0.12,
+    "density-context:r-n": 0.17,
+    "additive:r-kl": 0.13,
+    "multiplicative:r-kl": 0.08,
 }
 TABLE_2 = {
     "arrange task": ((0.164, 0.371, 0.192, 0.142), "TTTT"),

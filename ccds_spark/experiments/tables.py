@@ -6,35 +6,38 @@ Table 1's pairs.
 
 import numpy as np
 
-from ccds_spark._util.plain import Json
-from ccds_spark.composition.settings import ScoreSettings
+from ccds_spark._util.plain import Json, number
+from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.datasets.dataset import Dataset
+from ccds_spark.errors import Reason
 from ccds_spark.evaluation.scored import Scored, score_dataset
 from ccds_spark.evaluation.summary import DECISION_METRICS, summarise
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.report.sections import Grid, Row, Section, dataset_section, share_scored
-from ccds_spark.scoring.selection import BASELINE, Scorer
+from ccds_spark.scoring.scores import read_pairs
+from ccds_spark.scoring.selection import BASELINE, Choice, select
 from ccds_spark.syntax.phrases.shapes import shape_of
 
 _METRICS = ("spearman", *DECISION_METRICS)
 
 # The paper's Table 3 has only the other density construction.
 _CORRELATION = [
-    Scorer(f"density-correlation{form}", "r-n")
-    for form in ("-copy-subject", "-copy-object", "", "-copy-product")
+    f"density-correlation{form}" for form in ("-copy-subject", "-copy-object", "", "-copy-product")
 ]
-SCORERS = {1: [BASELINE, *printed.TABLES[1]], 3: [BASELINE, *printed.TABLES[3], *_CORRELATION]}
+SCORERS: dict[int, list[Choice]] = {
+    1: [BASELINE, *printed.TABLES[1]],
+    3: [BASELINE, *printed.TABLES[3], *_CORRELATION],
+}
 
 
 def split(lexicon: Lexicon, dataset: Dataset) -> list[tuple[int, Dataset]]:
     """Each table that a dataset has pairs for, with those pairs."""
+    readings = (pair.reading for pair in read_pairs(lexicon, dataset.texts()))
     shapes = [
-        given if isinstance(pair, str) else shape_of(pair[0]) or shape_of(pair[1])
-        for pair, given in zip(
-            dataset.read(lexicon), dataset.shapes or [None] * len(dataset), strict=True
-        )
+        given if isinstance(pair, Reason) else shape_of(pair[0]) or shape_of(pair[1])
+        for pair, (_, _, given) in zip(readings, dataset.texts(), strict=True)
     ]
     # A pair of unknown shape goes to the table with most pairs, and counts as unscored there.
     known = [shape == "svo" for shape in shapes if shape]
@@ -44,13 +47,13 @@ def split(lexicon: Lexicon, dataset: Dataset) -> list[tuple[int, Dataset]]:
     return [(table, dataset.take(rows.tolist())) for table, rows in parts if len(rows)]
 
 
-def run(lexicon: Lexicon, table: int, dataset: Dataset, settings: ScoreSettings) -> Json:
-    scored = score_dataset(lexicon, dataset, SCORERS[table], settings)
-    summary = summarise(dataset, scored.scores, settings)
+def run(words: WordMeanings, table: int, dataset: Dataset) -> Json:
+    scored = score_dataset(words, dataset, select(SCORERS[table]))
+    summary = summarise(dataset, scored.scores, words.settings)
     result = {"table": table, "dataset": dataset.name, **summary}
     if dataset.ratings is None:  # The paper has no figures for labelled pairs.
         return result
-    for scorer, row in zip(SCORERS[table], summary["scorers"], strict=True):
+    for scorer, row in zip(map(str, scored.scores), summary["scorers"], strict=True):
         row["paper"] = dict(zip(_METRICS, printed.TABLES[table].get(scorer, ()), strict=False))
     result["paper"] = {
         "pairs": printed.TABLE_PAIRS[table],
@@ -79,14 +82,15 @@ def sections(results: list[Json]) -> list[Section]:
 def _table_2(dataset: Dataset, scored: Scored, summary: Json) -> Json:
     assert dataset.ratings is not None
     rows = [dataset.premises.index(premise) for premise in printed.TABLE_2]
-    summaries = dict(zip(SCORERS[1], summary["scorers"], strict=True))
+    summaries = dict(zip(scored.scores, summary["scorers"], strict=True))
 
-    def column(scorer: Scorer) -> Json:
-        threshold = summaries[scorer].get("tuned", {}).get("threshold")
-        values = scored.scores[scorer].values[rows].tolist()
-        scores = [None if np.isnan(value) else value for value in values]
+    def column(name: Choice) -> Json:
+        info = select([name])[0].info
+        threshold = summaries[info].get("tuned", {}).get("threshold")
+        scores = list(map(number, scored.scores[info].values[rows]))
         decisions = [None if None in (s, threshold) else s >= threshold for s in scores]
-        return scorer._asdict() | {"threshold": threshold, "scores": scores, "entails": decisions}
+        names = {"model": info.model, "measure": info.measure}
+        return names | {"threshold": threshold, "scores": scores, "entails": decisions}
 
     columns = [column(BASELINE)]
     for i, (scorer, threshold) in enumerate(printed.THRESHOLDS.items()):

@@ -1,14 +1,15 @@
 """What a store knows about words: all that reading and composing a phrase may ask."""
 
 from collections.abc import Sequence
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, Protocol, TypeAlias, get_args
 
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.measures.association import Weighting
-from ccds_spark.relations.profiles import Taxonomy
+from ccds_spark.relations.profiles import Profiles
 from ccds_spark.syntax.words import Relation, WordCounts
 
 DensityKind: TypeAlias = Literal["context", "correlation", "gram", "hyponym"]
+DENSITY_KINDS = get_args(DensityKind)
 
 
 class Lexicon(WordCounts, Protocol):
@@ -26,7 +27,7 @@ class Lexicon(WordCounts, Protocol):
         """The words that have vectors, most frequent first."""
 
     @property
-    def taxonomy(self) -> Taxonomy:
+    def profiles(self) -> Profiles:
         """The profiles of words and the links between them, which the default scorer reads."""
 
     def weights(self, word: str, weighting: Weighting) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark._util.jit import kernel
 from ccds_spark._util.threads import Map, threaded
+from ccds_spark.algebra.svd import exact_svd
 from ccds_spark.lexicon.settings import SpaceSettings
 
 PROJECTION_SWEEPS = 50
@@ -99,11 +100,9 @@ def _tiles(band: Floats) -> list[_Tile]:
 
 
 def _svd(x: Floats, rank: int) -> Floats:
-    values, vectors = np.linalg.eigh((x.T @ x).astype(np.float64))
-    rank = min(rank, int(np.sum(values > values[-1] * np.finfo(x.dtype).eps)))
-    h = vectors.T[::-1][:rank]
+    h = exact_svd(x, rank, float(np.finfo(x.dtype).eps))[1].T
     # An eigenvector's sign is arbitrary: make its largest entry positive.
-    signs = np.sign(h[np.arange(rank), np.abs(h).argmax(axis=1)])
+    signs = np.sign(h[np.arange(len(h)), np.abs(h).argmax(axis=1)])
     return (h * signs[:, None]).astype(x.dtype)
 
 

@@ -12,19 +12,17 @@ import numpy as np
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.counting.patterns import HYPONYMY
 from ccds_spark.counting.settings import CountSettings
-from ccds_spark.errors import CcdsError, Unscorable
+from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.lexicon import densities
-from ccds_spark.lexicon.interface import DensityKind
+from ccds_spark.lexicon.interface import DENSITY_KINDS, DensityKind
 from ccds_spark.lexicon.settings import DensitySettings
 from ccds_spark.measures.association import WEIGHTINGS, Weighting, weigh
-from ccds_spark.relations.profiles import Taxonomy, unit
+from ccds_spark.relations.profiles import Profiles, unit
 from ccds_spark.store.counts import Counts
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.syntax.words import Relation
-
-DENSITY_KINDS: tuple[DensityKind, ...] = ("context", "correlation", "gram", "hyponym")
 
 _RUN_TOKENS = 1_000_000  # Arguments are read for a run of word ids with about this many tokens.
 
@@ -52,9 +50,9 @@ class StoredLexicon:
         return Counts(self._root, self._snapshot)
 
     @cached_property
-    def taxonomy(self) -> Taxonomy:
+    def profiles(self) -> Profiles:
         self._snapshot.require("build", self._root)
-        return Taxonomy(self.vocabulary, lambda table: self._reader(table).all())
+        return Profiles(self.vocabulary, lambda table: self._reader(table).all())
 
     @cached_property
     def basis(self) -> Sequence[str]:
@@ -71,8 +69,7 @@ class StoredLexicon:
         return self._frame[1]
 
     def frequency(self, word: str) -> int:
-        found = self.vocabulary.find(word)
-        return 0 if found is None else int(self.vocabulary.frequencies[found])
+        return self.vocabulary.frequency(word)
 
     def argument_count(self, predicate: str, relation: Relation, noun: str) -> int:
         first, second = self.vocabulary.find(predicate), self.vocabulary.find(noun)
@@ -112,7 +109,7 @@ class StoredLexicon:
     def triples(self, word: int) -> list[Ints]:
         """The columns first, second and count of a word's triples."""
         if not self._count.triples:
-            raise Unscorable("the store has no triples, as count.triples is false")
+            raise Unscorable(Cause.NO_TRIPLES)
         return self.counts.of("triples", word)
 
     def _target(self, word: str) -> int:
@@ -120,18 +117,18 @@ class StoredLexicon:
         self._snapshot.require("build", self._root)
         found = self.vocabulary.find(word)
         if found is None:
-            raise Unscorable(f"{word} is not in the corpus")
+            raise Unscorable(Cause.NOT_IN_CORPUS, word=word)
         if not self.vocabulary.targets[found]:
             if self._count.targets:
-                raise Unscorable(f"{word} is not among count.targets")
+                raise Unscorable(Cause.NOT_A_TARGET, word=word)
             if not self.vocabulary.content[found]:
-                raise Unscorable(f"{word} is not a content word")
+                raise Unscorable(Cause.NOT_CONTENT, word=word)
             self._require_frequency(word, self._count.min_count, "a vector")
         return found
 
     def _require_frequency(self, word: str, least: int, purpose: str) -> None:
         if (seen := self.frequency(word)) < least:
-            raise Unscorable(f"{word} is too rare for {purpose}: seen {seen}, needs {least}")
+            raise Unscorable(Cause.TOO_RARE, word=word, purpose=purpose, seen=seen, least=least)
 
     def _pairs(self, word: int) -> Floats:
         return self.counts.pairs(np.array([word]))[0].astype(np.float32)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
-from ccds_spark.relations.profiles import Links, Taxonomy
+from ccds_spark.relations.profiles import Links, Profiles
 
 SHARPNESS = 12
 """A neighbour counts for exp(SHARPNESS · cosine): some three times more for each 0.1."""
@@ -16,29 +16,29 @@ _BLOCK = 256  # pairs at a time
 
 
 class WordPairs:
-    """Words are rows of the taxonomy."""
+    """Words are rows of the profiles."""
 
-    def __init__(self, taxonomy: Taxonomy, x: Ints, y: Ints) -> None:
-        self.taxonomy, self.x, self.y = taxonomy, x, y
+    def __init__(self, profiles: Profiles, x: Ints, y: Ints) -> None:
+        self.profiles, self.x, self.y = profiles, x, y
 
     def reverse(self) -> "WordPairs":
-        return WordPairs(self.taxonomy, self.y, self.x)
+        return WordPairs(self.profiles, self.y, self.x)
 
     def cosine(self, x_space: str, y_space: str) -> Floats:
-        vectors = self.taxonomy.vectors
+        vectors = self.profiles.vectors
         return np.vecdot(vectors(x_space, self.x), vectors(y_space, self.y))
 
     def matches(self) -> Floats:
-        return np.log1p(self.taxonomy.links("hyponyms").between(self.y, self.x))
+        return np.log1p(self.profiles.links("hyponyms").between(self.y, self.x))
 
     def low_rank(self) -> Floats:
         """The smoothed PPMI, with x at unit length so that a rare x is at no disadvantage."""
-        breadth = self.taxonomy.trait("breadth")[self.y]
+        breadth = self.profiles.trait("breadth")[self.y]
         return np.sqrt(self.cosine("below", "above").clip(0) * breadth)
 
     def overlap(self, x_table: str, y_table: str) -> Floats:
         """The mean weight that y gives to the words which x is linked to, as a square root."""
-        from_x, from_y = self.taxonomy.links(x_table), self.taxonomy.links(y_table)
+        from_x, from_y = self.profiles.links(x_table), self.profiles.links(y_table)
         owners, others, weights = from_x.rows(self.x)
         shared = np.bincount(owners, weights * from_y.between(self.y[owners], others), len(self.x))
         return np.sqrt(shared / np.maximum(np.bincount(owners, weights, len(self.x)), 1e-9))
@@ -46,19 +46,19 @@ class WordPairs:
     @cached_property
     def crowding(self) -> Floats:
         """The log of the mean weight that a noun has as x's neighbour."""
-        landmarks, meanings = self.taxonomy.landmarks
+        landmarks, meanings = self.profiles.landmarks
         words, at = np.unique(self.x, return_inverse=True)
-        weights = np.exp(SHARPNESS * (self.taxonomy.meanings(words) @ meanings.T))
+        weights = np.exp(SHARPNESS * (self.profiles.meanings(words) @ meanings.T))
         weights[words[:, None] == landmarks] = 0
         return np.log((1 + weights.sum(axis=1)) / (1 + len(landmarks)))[at]
 
     def neighbours(self) -> Floats:
         """How much of x's neighbourhood lies among y's hyponyms, leaving out x itself."""
-        members = self.taxonomy.links("members")
+        members = self.profiles.links("members")
         starts = range(0, len(self.x), _BLOCK)
         near = np.concatenate([self._near(members, slice(i, i + _BLOCK)) for i in starts])
         # The logarithm sets in once the hyponyms weigh a tenth as much as the landmarks do.
-        tenth = np.exp(self.crowding) * max(len(self.taxonomy.landmarks[0]), 1) / 10
+        tenth = np.exp(self.crowding) * max(len(self.profiles.landmarks[0]), 1) / 10
         return np.log1p(near / tenth)
 
     def _near(self, members: Links, block: slice) -> Floats:
@@ -66,7 +66,7 @@ class WordPairs:
         owners, others, weights = members.rows(self.y[block])
         words, at = np.unique(others, return_inverse=True)
         # One dense product is quicker than gathering two vectors for each entry that is needed.
-        cosines = (self.taxonomy.meanings(x) @ self.taxonomy.meanings(words).T)[owners, at]
+        cosines = (self.profiles.meanings(x) @ self.profiles.meanings(words).T)[owners, at]
         terms = weights * np.exp(SHARPNESS * cosines) * (others != x[owners])
         return np.bincount(owners, terms, len(x)).astype(np.float64)
 
@@ -81,7 +81,7 @@ def _lead(description: str, of: Callable[[WordPairs], Floats]) -> Feature:
 
 
 def _trait(trait: str, word: Literal["x", "y"], description: str) -> Feature:
-    return Feature(description, lambda pairs: pairs.taxonomy.trait(trait)[getattr(pairs, word)])
+    return Feature(description, lambda pairs: pairs.profiles.trait(trait)[getattr(pairs, word)])
 
 
 def _gain(trait: str, description: str) -> Feature:

@@ -10,15 +10,10 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
-from ccds_spark.algebra.sparse import (
-    normalised,
-    ppmi,
-    salience,
-    strongest,
-    truncated_svd,
-    with_values,
-)
+from ccds_spark.algebra.sparse import normalised, strongest, with_values
+from ccds_spark.algebra.svd import randomised_svd
 from ccds_spark.counting.patterns import HYPONYMY, Pattern
+from ccds_spark.measures.association import ppmi, salience
 from ccds_spark.relations.profiles import encode, unit
 from ccds_spark.store.tables import LAYOUTS, SPACES
 from ccds_spark.syntax.words import Relation
@@ -47,7 +42,7 @@ class Observations(NamedTuple):
         return sum((self.patterns[pattern] for pattern in patterns[1:]), self.patterns[patterns[0]])
 
 
-class Profiles(NamedTuple):
+class Learnt(NamedTuple):
     vectors: dict[str, Floats]
     traits: dict[str, Floats]
     links: dict[str, csr_array]
@@ -66,7 +61,7 @@ class Profiles(NamedTuple):
             yield table, [words[order], others[order], links.data[order]]
 
 
-def learn_profiles(seen: Observations) -> Profiles:
+def learn_profiles(seen: Observations) -> Learnt:
     hyponyms = seen.matches(*HYPONYMY)
     # Names far outnumber nouns in these patterns, and would crowd them out of every summary.
     kinds = _without_columns(hyponyms, seen.names)
@@ -80,7 +75,7 @@ def learn_profiles(seen: Observations) -> Profiles:
     topic[seen.names] = syntax[seen.names] @ np.linalg.lstsq(syntax[common], topic[common], 1e-3)[0]
 
     # The low-rank smoothing of Roller et al. (2018): PPMI(x, y) ≈ below(x) · above(y).
-    _, above = truncated_svd(_without_empty_rows(ppmi(kinds).T.tocsr()), SPACES["above"])
+    _, above = randomised_svd(_without_empty_rows(ppmi(kinds).T.tocsr()), SPACES["above"])
     below = ppmi(hyponyms).T @ above
 
     predicates = seen.arguments[Relation.SUBJECT] + seen.arguments[Relation.OBJECT]
@@ -93,7 +88,7 @@ def learn_profiles(seen: Observations) -> Profiles:
     }
     traits = _traits(seen, kinds) | {"breadth": np.linalg.norm(above, axis=1)}
     vectors = {"topic": topic, "syntax": syntax, "below": below, "above": above}
-    return Profiles(vectors, traits, links)
+    return Learnt(vectors, traits, links)
 
 
 def _topic_space(windows: csr_array) -> Floats:
@@ -112,7 +107,7 @@ def _syntax_space(relations: Sequence[csr_array]) -> Floats:
 
 def _reduce(weights: csr_array, fitted: csr_array | Floats, rank: int) -> Floats:
     """U√Σ at unit length, which serves similarity better than UΣ (Levy et al. 2015)."""
-    values, directions = truncated_svd(fitted, rank)
+    values, directions = randomised_svd(fitted, rank)
     return unit(weights @ (directions / np.sqrt(np.maximum(values, 1e-9))))
 
 

@@ -42,9 +42,10 @@ class Links:
         return self._words.astype(np.int64) << 32 | self._others
 
 
-class Taxonomy:
+class Profiles:
     def __init__(self, vocabulary: Vocabulary, read: Callable[[str], pa.Table]) -> None:
         self._vocabulary, self._read = vocabulary, read
+        self.frequency = vocabulary.frequency
         self._profiles = read("profiles")
         self.ids: Ints = numbers(self._profiles["word"])  # each row's id in the store
         self._rows = np.full(len(vocabulary), -1, np.int32)

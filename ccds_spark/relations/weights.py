@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -26,6 +26,18 @@ class Weights:
     slope: float  # These three calibrate the log odds.
     intercept: float
     length: float
+
+    def contributions(self, word_class: str, features: dict[str, Any]) -> dict[str, dict[str, Any]]:
+        """For each gate, each feature's value times its weight."""
+        return {
+            gate: {name: weight * features[name] for name, weight in weights.items()}
+            for gate, weights in self.classes[word_class].items()
+        }
+
+    def log_odds(self, word_class: str, features: dict[str, Floats]) -> Floats:
+        """A row for each gate."""
+        shares = self.contributions(word_class, features)
+        return np.array([sum(shares[gate].values()) for gate in GATES])
 
     def probability(
         self, relatedness: Floats, direction: Floats, owners: Ints, size: int

@@ -1,6 +1,6 @@
 """What a report shows of a dataset beyond its metrics: curves, errors and two density matrices."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,12 +8,12 @@ from ccds_spark._util.arrays import Bools, Floats
 from ccds_spark._util.plain import Json
 from ccds_spark.answers.contexts import WordContexts
 from ccds_spark.datasets.dataset import Dataset
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Reason, Unscorable
+from ccds_spark.evaluation.scored import Scored
 from ccds_spark.inference.alignment import alignments
 from ccds_spark.model import Model
 from ccds_spark.report.overview import leading
-from ccds_spark.scoring.composed import Scores
-from ccds_spark.scoring.selection import Scorer
+from ccds_spark.scoring.interface import Reading
 
 ERRORS = 10  # of each kind
 CURVE_POINTS = 200
@@ -21,9 +21,7 @@ CONTEXTS = 6  # from each of the two words
 _ATTEMPTS = 20  # pairs in which to look for two words with matrices
 
 
-def illustrate(
-    model: Model, dataset: Dataset, scores: Mapping[Scorer, Scores], summary: Json
-) -> Json:
+def illustrate(model: Model, dataset: Dataset, scored: Scored, summary: Json) -> Json:
     """Ratings on a scale of the user's own are divided at the middle of their range."""
     labels, ratings, middle = dataset.labels, dataset.ratings, None
     if labels is None:
@@ -31,8 +29,8 @@ def illustrate(
             return {}
         middle = summary.get("positive_above", float(ratings.min() + ratings.max()) / 2)
         labels = ratings > middle
-    lead = leading(summary)
-    values = scores[Scorer(lead["model"], lead["measure"])].values
+    scores = list(scored.scores.values())
+    values = scores[summary["scorers"].index(leading(summary))].values
     ranked = np.argsort(-values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
     positives, negatives = ranked[labels[ranked]], ranked[~labels[ranked]]
 
@@ -45,12 +43,10 @@ def illustrate(
     return {
         "positive_above": middle,
         # Where the summary has no classes it has no AUC, which a curve would illustrate.
-        "curves": [
-            roc(s.values, labels) if "positives" in summary else [] for s in scores.values()
-        ],
+        "curves": [roc(s.values, labels) if "positives" in summary else [] for s in scores],
         "missed": pairs(missed[::-1][:ERRORS]),
         "accepted": pairs(accepted[:ERRORS]),
-        "matrices": _example(model, dataset.take(positives[:_ATTEMPTS].tolist())),
+        "matrices": _example(model, (scored.readings[row] for row in positives[:_ATTEMPTS])),
     }
 
 
@@ -70,10 +66,10 @@ def roc(scores: Floats, labels: Bools) -> list[list[float]]:
     return [[0.0, 0.0], *np.transpose(rates).tolist()]
 
 
-def _example(model: Model, entailments: Dataset) -> Json | None:
+def _example(model: Model, entailments: Iterable[Reading]) -> Json | None:
     """The first pair of words that differ in one of these entailments, and have matrices."""
-    for pair in entailments.read(model.lexicon):
-        steps = () if isinstance(pair, str) else alignments(*pair)[0]
+    for pair in entailments:
+        steps = () if isinstance(pair, Reason) else alignments(*pair)[0]
         for x, y in reversed(steps):  # Nouns come last, and have the more telling contexts.
             try:
                 if x and (found := _matrices(model, [x, y])):

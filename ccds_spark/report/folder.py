@@ -4,11 +4,10 @@ import json
 import platform
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from importlib import metadata
 
-import numpy as np
 import pyarrow as pa
 
 from ccds_spark import __version__
@@ -16,24 +15,12 @@ from ccds_spark._util import files
 from ccds_spark._util.csv import to_csv
 from ccds_spark._util.plain import Json
 from ccds_spark.datasets.dataset import Dataset
-from ccds_spark.evaluation.scored import SCHEMA, Scored, score_table
+from ccds_spark.evaluation.scored import Scored
 from ccds_spark.export import parquet_writer, write_parquet
-from ccds_spark.inference.aligned import THRESHOLD
 from ccds_spark.model import Model
 from ccds_spark.report.page_sections import file_stems
 from ccds_spark.report.render import report_files
-from ccds_spark.scoring.selection import DEFAULT, Scorer
-
-ANSWERS = pa.schema(
-    [
-        ("score", pa.float64()),
-        ("verdict", pa.bool_()),
-        ("thin", pa.bool_()),
-        ("reason", pa.string()),
-        ("premise_reading", pa.string()),
-        ("hypothesis_reading", pa.string()),
-    ]
-)
+from ccds_spark.report.score_tables import SCHEMA, answer_columns, long_form, sheet
 
 _LIBRARIES = ("pyspark", "pyarrow", "numpy", "scipy", "numba")
 _OURS = re.compile(r"(tables|figures)/\w[\w.-]*\.(csv|tex|svg)")
@@ -52,10 +39,9 @@ class Results(ExitStack):
 
     def add(self, piece: Dataset, start: int, scored: Scored) -> None:
         """The scores for some of a dataset's rows, from `start`. Pieces come in order."""
-        table = score_table(piece, scored)
-        rows = pa.array(table["row"].to_numpy() + start)
-        self._scores.write_table(table.set_column(SCHEMA.get_field_index("row"), "row", rows))
-        path, contents = self._paths[piece.name], to_csv(_sheet(piece, scored), header=not start)
+        answers = answer_columns(scored)
+        self._scores.write_table(long_form(piece, start, answers))
+        path, contents = self._paths[piece.name], to_csv(sheet(piece, answers), header=not start)
         if not start:
             self._sheets[path] = self.enter_context(files.create(f"{self._out}/{path}"))
         self._sheets[path].write(contents)
@@ -79,33 +65,6 @@ class Results(ExitStack):
             with files.create(f"{self._out}/{path}") as stream:
                 stream.write(contents)
         return metrics
-
-
-def answers(scored: Scored, chosen: Scorer) -> pa.RecordBatch:
-    """One scorer's answer to each pair. Only the default scorer is calibrated to give verdicts."""
-    values, reasons, thin = scored.scores[chosen]
-    verdicts = pa.array(values >= THRESHOLD, mask=np.isnan(values) | (chosen != DEFAULT))
-    readings = ([reading[side] for reading in scored.readings] for side in (0, 1))
-    return pa.record_batch([_nullable(values), verdicts, thin, reasons, *readings], schema=ANSWERS)
-
-
-def _sheet(piece: Dataset, scored: Scored) -> pa.Table:
-    """A row for each pair: the leading scorer's answer, then the score of each of the others."""
-    lead = DEFAULT if DEFAULT in scored.scores else next(iter(scored.scores))
-    given: Mapping[str, object] = {
-        "premise": piece.premises,
-        "hypothesis": piece.hypotheses,
-        "label": piece.labels,
-        "rating": piece.ratings,
-    }
-    columns = {name: column for name, column in given.items() if column is not None}
-    columns |= zip(ANSWERS.names, answers(scored, lead).columns, strict=True)
-    others = {":".join(s): _nullable(v.values) for s, v in scored.scores.items() if s != DEFAULT}
-    return pa.table(columns | others)
-
-
-def _nullable(values: np.ndarray) -> pa.Array:
-    return pa.array(values, mask=np.isnan(values))
 
 
 def _listed_files(out: str) -> dict[str, int]:

@@ -12,15 +12,13 @@ from ccds_spark.report.sections import (
     estimate,
     share_scored,
 )
-from ccds_spark.scoring.selection import DEFAULT
 
 _NO_ESTIMATE = dict.fromkeys(("value", "low", "high"))
 
 
 def leading(summary: Json) -> Json:
     """The default scorer's results, or the first scorer's if the default was not asked for."""
-    scorers = summary["scorers"]
-    return next((each for each in scorers if _key(each) == DEFAULT), scorers[0])
+    return max(summary["scorers"], key=lambda each: each["default"])
 
 
 def label(scorer: Json) -> str:
@@ -48,7 +46,7 @@ def overview(metrics: Json) -> list[Section]:
         for (name, s), lead, baseline in zip(datasets.items(), leads, baselines, strict=True)
     ]
     scorer = label(leads[0])
-    who = "Default scorer" if _key(leads[0]) == DEFAULT else scorer
+    who = "Default scorer" if leads[0]["default"] else scorer
     headings = ["Dataset", "Metric", who, "Frequency baseline", "Gain", "p", "Scored"]
     series = [
         figures.Series(scorer, [main_estimate(lead) for lead in leads]),
@@ -85,7 +83,7 @@ def _finding(leads: list[Json]) -> str:
     }
     total = f"{len(gains)} dataset{'s' * (len(gains) > 1)}"
     clauses = [f"{outcome} on {count} of {total}" for outcome, count in counts.items() if count]
-    who = "The default scorer" if _key(leads[0]) == DEFAULT else "The scorer"
+    who = "The default scorer" if leads[0]["default"] else "The scorer"
     return f"{who}, {label(leads[0])}, {', and '.join(clauses)}, going by 95% intervals."
 
 

@@ -1,10 +1,10 @@
-"""Score pairs of phrases in batches. Measures share each composition and decomposition."""
+"""Scorers that compose a meaning for each phrase, and compare the two with a measure."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
-from typing import NamedTuple, TypeAlias
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
@@ -12,14 +12,9 @@ from ccds_spark._util.arrays import Floats
 from ccds_spark._util.threads import Map, threaded
 from ccds_spark.algebra.density import Density
 from ccds_spark.composition.meanings import WordMeanings, require_nonzero
-from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.errors import Unscorable
-from ccds_spark.inference import aligned
-from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.scoring.measures import MEASURES
-from ccds_spark.scoring.models import MODELS, PhraseModel
+from ccds_spark.errors import Cause, Reason, Unscorable
+from ccds_spark.scoring.interface import Outcome, Pair, Scorer
 from ccds_spark.scoring.schedule import blocks, by_verb
-from ccds_spark.scoring.selection import Scorer, scorer
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, Phrase, PhrasePair
 
 BLOCK_PAIRS = 4096
@@ -28,143 +23,167 @@ BLOCK_PAIRS = 4096
 BLOCK_DENSITIES = 32
 """How many density matrices are held at once. At 300 dimensions each takes 2 to 4 MB."""
 
-Meaning: TypeAlias = Floats | Density | str
-"""What a phrase means, or the reason why it means nothing."""
-
-Outcome: TypeAlias = float | aligned.Judged | str
-"""A pair's score, or the reason why it has none."""
+Kind: TypeAlias = Literal["frequency", "vector", "density"]
+Meaning: TypeAlias = Floats | Density
 
 
-class Scores(NamedTuple):
-    """An entry for each pair. A value is NaN exactly where there is a reason."""
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """Takes a premise's meaning and a hypothesis's to a score. Higher means *entails*.
 
-    values: Floats
-    reasons: list[str | None]
-    thin: list[bool | None]  # whether the evidence is; only the default scorer can tell
+    Args:
+        name: What it is called in a report.
+        function: Takes two vectors, or two `Density` objects, whose `matrix` has trace 1.
+        kinds: The kinds of meaning that it accepts: "vector", "density" or both.
+        description: What it computes, in a line.
+        signed: Whether a vector may have negative entries.
+        batch: Whether `function` takes many vectors at once, with a row for each pair.
+        setting: A `score.*` key, whose value is passed to `function` after the meanings.
+
+    >>> covered = Measure("covered", lambda u, v: np.minimum(u, v).sum() / u.sum())
+    """
+
+    name: str
+    function: Callable[..., Any]
+    kinds: tuple[Kind, ...] = ("vector",)
+    description: str = ""
+    signed: bool = True
+    batch: bool = False
+    setting: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class PhraseModel:
+    """Takes a phrase to a meaning.
+
+    Args:
+        name: What it is called in a report.
+        compose: Takes `WordMeanings` and a phrase, and returns a vector or a positive matrix. It
+            raises `Unscorable`, with the reason, if it has none to give.
+        measures: Its usual measures, by name or as objects. The first is its default.
+        kind: What `compose` returns: "vector" or "density".
+        description: What a phrase means under it, in a line.
+        variant_of: A model that differs from it only on transitive clauses, and can share work.
+
+    >>> last = PhraseModel("last-word", lambda words, phrase: words.vector(phrase.words[-1]))
+    """
+
+    name: str
+    compose: Callable[[WordMeanings, Phrase], Meaning]
+    measures: tuple[str | Measure, ...] = ("cosine",)
+    kind: Kind = "vector"
+    description: str = ""
+    variant_of: "PhraseModel | None" = None
+
+
+@dataclass
+class ComposedScorer(Scorer):
+    """A model with a measure. Measures of one model share each composition and decomposition."""
+
+    model: PhraseModel
+    compare: Measure
+
+    def __post_init__(self) -> None:
+        self.name, self.measure = self.model.name, self.compare.name
+
+    def score(self, pairs: Sequence[Pair], words: WordMeanings) -> Iterable[Outcome]:
+        return self.score_together([self], pairs, words)[0]
 
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome]) -> "Scores":
-        values = (x.score if isinstance(x, aligned.Judged) else x for x in outcomes)
-        return cls(
-            np.array([np.nan if isinstance(x, str) else x for x in values], dtype=np.float64),
-            [x if isinstance(x, str) else None for x in outcomes],
-            [x.thin if isinstance(x, aligned.Judged) else None for x in outcomes],
-        )
+    def score_together(
+        cls, scorers: Sequence[Self], pairs: Sequence[Pair], words: WordMeanings
+    ) -> list[list[Outcome]]:
+        readings = [pair.reading for pair in pairs]
+        read = {row: each for row, each in enumerate(readings) if not isinstance(each, Reason)}
+        transitive = {row: each for row, each in read.items() if any(map(_is_transitive, each))}
+        others = {row: each for row, each in read.items() if row not in transitive}
 
-    @classmethod
-    def joined(cls, parts: Sequence["Scores"]) -> "Scores":
-        values, reasons, thin = zip(*parts, strict=True)
-        return cls(np.concatenate(values), list(chain(*reasons)), list(chain(*thin)))
+        # A variant composes only the transitive pairs, and leaves the others to its main model.
+        rows: dict[PhraseModel, dict[int, PhrasePair]] = defaultdict(dict)
+        measures: dict[PhraseModel, set[Measure]] = defaultdict(set)
+        for scorer in scorers:
+            for model, share in (scorer.model, transitive), (_main(scorer.model), others):
+                rows[model] |= share
+                measures[model].add(scorer.compare)
+        found = {model: _score(words, model, measures[model], rows[model]) for model in rows}
 
-    def take(self, rows: list[int]) -> "Scores":
-        reasons, thin = [self.reasons[i] for i in rows], [self.thin[i] for i in rows]
-        return Scores(self.values[rows], reasons, thin)
-
-
-def score_phrases(
-    lexicon: Lexicon,
-    pairs: Sequence[PhrasePair],
-    scorers: Sequence[Scorer],
-    settings: ScoreSettings,
-) -> dict[Scorer, Scores]:
-    """Score each (premise, hypothesis) with each scorer."""
-    measures: defaultdict[str, set[str]] = defaultdict(set)
-    for model, measure in (scorer(*names) for names in scorers):
-        measures[model].add(measure)
-
-    # A model and its variants agree on a pair with no transitive clause, so they share that work.
-    transitive = [any(map(_is_transitive, pair)) for pair in pairs]
-
-    def source(model: str, index: int) -> str:
-        return model if transitive[index] else MODELS[model].variant_of or model
-
-    rows: defaultdict[str, set[int]] = defaultdict(set)
-    for model in list(measures):
-        for index in range(len(pairs)):
-            rows[source(model, index)].add(index)
-        measures[MODELS[model].variant_of or model] |= measures[model]
-
-    words = WordMeanings(lexicon, settings)
-    outcomes = {
-        model: _score_model(words, MODELS[model], measures[model], pairs, sorted(indices))
-        for model, indices in rows.items()
-    }
-    return {
-        chosen: Scores.of(
-            [outcomes[source(chosen.model, i)][chosen.measure][i] for i in range(len(pairs))]
-        )
-        for chosen in scorers
-    }
+        unread = {row: each for row, each in enumerate(readings) if isinstance(each, Reason)}
+        results = []
+        for scorer in scorers:
+            shared = found[_main(scorer.model)][scorer.compare]
+            outcomes = unread | shared | found[scorer.model][scorer.compare]
+            results.append([outcomes[row] for row in range(len(pairs))])
+        return results
 
 
-def _score_model(
-    words: WordMeanings,
-    model: PhraseModel,
-    measures: set[str],
-    pairs: Sequence[PhrasePair],
-    rows: list[int],
-) -> dict[str, dict[int, Outcome]]:
-    """For each measure, the outcome of each of these rows of `pairs`."""
-    if model.compose is None:
-        found = list(aligned.judge(words.lexicon, [pairs[row] for row in rows]))
-        return {measure: dict(zip(rows, found, strict=True)) for measure in measures}
-    outcomes: dict[str, dict[int, Outcome]] = {measure: {} for measure in measures}
+def _main(model: PhraseModel) -> PhraseModel:
+    return model.variant_of or model
+
+
+def _score(
+    words: WordMeanings, model: PhraseModel, measures: set[Measure], pairs: dict[int, PhrasePair]
+) -> dict[Measure, dict[int, Outcome]]:
+    """For each measure, the outcome of each row of `pairs`."""
+    outcomes: dict[Measure, dict[int, Outcome]] = {measure: {} for measure in measures}
     capacity = BLOCK_DENSITIES if model.kind == "density" else 2 * BLOCK_PAIRS
-    meanings: dict[Phrase, Meaning] = {}
-    with threaded(worthwhile=model.kind == "density" and len(rows) > 2) as each:
-        for positions in blocks([pairs[row] for row in rows], capacity, BLOCK_PAIRS):
-            block = [rows[position] for position in positions]
+    meanings: dict[Phrase, Meaning | Reason] = {}
+    with threaded(worthwhile=model.kind == "density" and len(pairs) > 2) as each:
+        for block in blocks(pairs, capacity, BLOCK_PAIRS):
             phrases = {phrase for row in block for phrase in pairs[row]}
             meanings = {phrase: meanings[phrase] for phrase in phrases & meanings.keys()}
             new = sorted(phrases - meanings.keys(), key=by_verb)
             meanings |= zip(new, each(partial(_meaning, words, model), new), strict=True)
             sides = {row: (meanings[pairs[row][0]], meanings[pairs[row][1]]) for row in block}
             for measure in measures:
-                outcomes[measure] |= _compare(each, sides, model, measure, words.settings)
+                outcomes[measure] |= _compare(each, words, model, measure, sides)
             del sides  # It would keep this block's meanings alive through the next.
     return outcomes
 
 
-def _meaning(words: WordMeanings, model: PhraseModel, phrase: Phrase) -> Meaning:
-    assert model.compose is not None
+def _meaning(words: WordMeanings, model: PhraseModel, phrase: Phrase) -> Meaning | Reason:
     try:
         meaning = model.compose(words, phrase)
-        if isinstance(meaning, np.ndarray) and model.kind == "vector":
+        if isinstance(meaning, Density):
+            return meaning
+        meaning = np.asarray(meaning)
+        if model.kind != "frequency":  # A word that was seen once has a log frequency of zero.
             require_nonzero(meaning, phrase)
-        return meaning
+        return Density(meaning) if model.kind == "density" else meaning
     except Unscorable as error:
-        return str(error)
+        return error.reason
 
 
 def _compare(
-    each: Map,
-    sides: dict[int, tuple[Meaning, Meaning]],
-    model: PhraseModel,
-    measure: str,
-    settings: ScoreSettings,
+    each: Map, words: WordMeanings, model: PhraseModel, measure: Measure, sides: dict[int, Any]
 ) -> dict[int, Outcome]:
     """Apply one measure to the (premise, hypothesis) meanings of some rows."""
+    setting = [getattr(words.settings, measure.setting)] if measure.setting else []
+
+    def compare(row: int) -> Outcome:
+        try:
+            return measure.function(*sides[row], *setting)
+        except Unscorable as error:
+            return error.reason
+
     outcomes: dict[int, Outcome] = {}
     for row, (premise, hypothesis) in sides.items():
         if reason := _refusal(premise, measure) or _refusal(hypothesis, measure):
             outcomes[row] = reason
-    if rows := [row for row in sides if row not in outcomes]:
-        form = MEASURES[measure].forms[model.kind]
-        if model.kind == "density":
-            values = each(lambda row: form(*sides[row], settings), rows)
-        else:
-            premises, hypotheses = zip(*(sides[row] for row in rows), strict=True)
-            values = form(np.array(premises), np.array(hypotheses), settings)
-        outcomes.update(zip(rows, map(float, values), strict=True))
-    return outcomes
+    rows = [row for row in sides if row not in outcomes]
+    if rows and measure.batch and model.kind != "density":
+        premises, hypotheses = zip(*(sides[row] for row in rows), strict=True)
+        values = measure.function(np.array(premises), np.array(hypotheses), *setting)
+    else:
+        values = each(compare, rows)
+    return outcomes | dict(zip(rows, values, strict=True))
 
 
-def _refusal(meaning: Meaning, measure: str) -> str | None:
-    if isinstance(meaning, str):
+def _refusal(meaning: Meaning | Reason, measure: Measure) -> Reason | None:
+    if isinstance(meaning, Reason):
         return meaning
-    if isinstance(meaning, Density) or MEASURES[measure].signed or meaning.min() >= 0:
+    if isinstance(meaning, Density) or measure.signed or meaning.min() >= 0:
         return None
-    return f"{measure} needs vectors with no negative entries, which SVD does not give"
+    return Reason(Cause.NEGATIVE, {"measure": measure.name})
 
 
 def _is_transitive(phrase: Phrase) -> bool:

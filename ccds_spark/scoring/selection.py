@@ -1,78 +1,108 @@
-"""A scorer is a model and a measure. This turns the names that users give into scorers."""
+"""From what users choose, by name or as objects, to scorers."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import pkgutil
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from ccds_spark.errors import CcdsError
-from ccds_spark.scoring.measures import MEASURES
-from ccds_spark.scoring.models import MODELS
+from ccds_spark.scoring import builtin_models
+from ccds_spark.scoring.builtin_measures import MEASURES
+from ccds_spark.scoring.composed import ComposedScorer, Measure, PhraseModel
+from ccds_spark.scoring.default import AlignedScorer
+from ccds_spark.scoring.interface import Scorer
 
-__all__ = ["BASELINE", "DEFAULT", "MEASURES", "MODELS", "SHORTLIST", "Scorer", "scorer", "select"]
+ModelChoice: TypeAlias = str | PhraseModel | Scorer
+MeasureChoice: TypeAlias = str | Measure
+"""An object, a built-in name, or the import path of an object, such as `my_models.centroid`."""
 
+Choice: TypeAlias = ModelChoice | tuple[ModelChoice, MeasureChoice]
+"""A string may also be `MODEL:MEASURE`, or `all`."""
 
-class Scorer(NamedTuple):
-    model: str
-    measure: str
+Choices: TypeAlias = Sequence[Choice]
 
+DEFAULT: Scorer = AlignedScorer()
+BASELINE = ComposedScorer(builtin_models.MODELS["frequency"], MEASURES["difference"])
+BASELINE.role = "baseline"
 
-DEFAULT = Scorer("aligned", "probability")
-BASELINE = Scorer("frequency", "difference")
+MODELS: dict[str, PhraseModel | Scorer] = {DEFAULT.name: DEFAULT, **builtin_models.MODELS}
 SHORTLIST = (
-    DEFAULT,
-    BASELINE,
-    Scorer("verb-only", "r-kl"),
-    Scorer("additive", "sapinc"),
-    Scorer("additive", "r-kl"),
-    Scorer("relational", "r-kl"),
-    Scorer("density-context", "r-n"),
-    Scorer("density-correlation", "r-n"),
-    *(Scorer("skew", measure) for measure in MODELS["skew"].measures),
-)
+    "aligned", "frequency", "verb-only", "additive", "relational", "density-context",
+    "density-correlation", "skew",
+)  # fmt: skip
 
 
-def scorer(model: str | None = None, measure: str | None = None) -> Scorer:
+def scorer(model: ModelChoice | None = None, measure: MeasureChoice | None = None) -> Scorer:
     """One scorer. A model alone takes its first usual measure; a measure alone, a model it fits.
 
-    >>> scorer("relational"), scorer(measure="r-n")
-    (Scorer(model='relational', measure='r-kl'), Scorer(model='density-context', measure='r-n'))
+    >>> print(scorer("relational").info, scorer(measure="r-n").info)
+    relational:r-kl density-context:r-n
     """
-    if model is not None and model not in MODELS:
-        raise CcdsError(f"unknown model '{model}'; choose from {', '.join(MODELS)}")
-    if measure is None:
-        return DEFAULT if model is None else Scorer(model, MODELS[model].measures[0])
-    if measure not in MEASURES:
-        choices = _measures_for(model) if model else MEASURES
-        raise CcdsError(f"unknown measure '{measure}'; choose from {', '.join(choices)}")
     if model is None:
-        model = next(name for name in ("additive", *MODELS) if measure in _measures_for(name))
-    if measure not in _measures_for(model):
-        raise CcdsError(
-            f"the measure {measure} does not accept the {MODELS[model].kind} meanings of the model "
-            f"{model}; choose from {', '.join(_measures_for(model))}"
-        )
-    return Scorer(model, measure)
+        model = DEFAULT if measure in (None, DEFAULT.measure) else _model_for(measure)
+    return next(_scorers(model, measure))
 
 
-def select(names: Sequence[str]) -> list[Scorer]:
-    """The scorers for `all`, `MODEL` and `MODEL:MEASURE`, with the baseline; or the shortlist.
+def select(choices: Choices = ()) -> list[Scorer]:
+    """The chosen scorers or, if there are none, the shortlist. The baseline is always among them.
 
-    >>> [":".join(chosen) for chosen in select(["additive", "skew:cosine"])]
+    >>> [str(each.info) for each in select(["additive", "skew:cosine"])]
     ['additive:sapinc', 'additive:r-kl', 'skew:cosine', 'frequency:difference']
     """
-    if not names:
-        return list(SHORTLIST)
-    chosen = []
-    for name in names:
-        model, colon, measure = name.partition(":")
-        if name == "all":
-            chosen += [Scorer(m, usual) for m in MODELS for usual in MODELS[m].measures]
-        elif colon:
-            chosen.append(scorer(model, measure))
+    scorers: list[Scorer] = []
+    for choice in choices or SHORTLIST:
+        if choice == "all":
+            scorers += select(list(MODELS))
         else:
-            chosen += [Scorer(model, usual) for usual in MODELS[scorer(model).model].measures]
-    return list(dict.fromkeys([*chosen, BASELINE]))
+            parts: Any = choice.split(":", 1) if isinstance(choice, str) else choice
+            scorers += _scorers(*parts) if isinstance(parts, list | tuple) else _scorers(parts)
+    named: dict[str, Scorer] = {}
+    for each in *scorers, BASELINE:
+        if named.setdefault(str(each.info), each) != each:
+            raise CcdsError(f"two scorers are called {each.info}; give each a name of its own")
+    return list(named.values())
 
 
-def _measures_for(model: str) -> list[str]:
-    fitting = [name for name, measure in MEASURES.items() if MODELS[model].kind in measure.forms]
-    return fitting or list(MODELS[model].measures)
+def _scorers(model: ModelChoice, measure: MeasureChoice | None = None) -> Iterator[Scorer]:
+    """A model with this measure, or else with each of its usual ones."""
+    found = _find(model, "model", MODELS, PhraseModel, Scorer)
+    if isinstance(found, Scorer):
+        if measure not in (None, found.measure):
+            raise CcdsError(f"{found.info.model} has only its own measure, {found.measure}")
+        yield found
+        return
+    fitting = {name: each for name, each in MEASURES.items() if found.kind in each.kinds}
+    for choice in found.measures if measure is None else [measure]:
+        chosen = _find(choice, "measure", MEASURES if choice in MEASURES else fitting, Measure)
+        if found.kind not in chosen.kinds:
+            raise CcdsError(
+                f"the measure {chosen.name} does not accept the {found.kind} meanings of the model "
+                f"{found.name}; choose from {', '.join(fitting)}"
+            )
+        composed = ComposedScorer(found, chosen)
+        yield BASELINE if composed == BASELINE else composed
+
+
+def _model_for(measure: MeasureChoice | None) -> str:
+    kind = _find(measure, "measure", MEASURES, Measure).kinds[0]
+    return {"frequency": "frequency", "vector": "additive", "density": "density-context"}[kind]
+
+
+def _find(choice: Any, what: str, built_in: Mapping[str, Any], *classes: type) -> Any:
+    """The object that a choice stands for."""
+    found = choice
+    if isinstance(choice, str) and "." in choice:
+        if "" not in sys.path:  # A command's path lacks the working folder, unlike a notebook's.
+            sys.path.append("")
+        try:
+            found = pkgutil.resolve_name(choice)
+        except (ImportError, AttributeError, ValueError) as error:
+            raise CcdsError(f"the {what} {choice} cannot be imported: {error}") from None
+    elif isinstance(choice, str):
+        if choice not in built_in:
+            raise CcdsError(f"unknown {what} '{choice}'; choose from {', '.join(built_in)}")
+        return built_in[choice]
+    if not isinstance(found, classes):
+        names = " or ".join(each.__name__ for each in classes)
+        raise CcdsError(f"the {what} {choice} must be an instance of {names}")
+    return found

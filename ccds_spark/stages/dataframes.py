@@ -9,9 +9,11 @@ from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation.scored import score_dataset
 from ccds_spark.model import Model
-from ccds_spark.report.folder import ANSWERS, answers
-from ccds_spark.scoring.selection import Scorer, scorer
+from ccds_spark.report.score_tables import ANSWERS, answer_columns
+from ccds_spark.scoring.interface import Scorer
+from ccds_spark.scoring.selection import MeasureChoice, ModelChoice, scorer
 from ccds_spark.spark.tasks import Tasks, own_cores
+from ccds_spark.spark.user_code import Shipped
 from ccds_spark.stages.score import warm
 from ccds_spark.syntax.phrases.shapes import check_shape
 
@@ -25,20 +27,32 @@ def score_frame(
     premise: str = "premise",
     hypothesis: str = "hypothesis",
     *,
-    model: str | None = None,
-    measure: str | None = None,
+    model: ModelChoice | None = None,
+    measure: MeasureChoice | None = None,
     shape: str | None = None,
     prefix: str = "",
 ) -> "DataFrame":
-    """The frame with the columns of `ANSWERS` added, each under `prefix` and its name.
+    """Score each row of a DataFrame. The result is lazy, and needs no shuffle.
 
-    `premise` and `hypothesis` name columns of text. The result is lazy, and needs no shuffle.
+    Args:
+        store: An open store, which the executors must be able to reach.
+        frame: The DataFrame.
+        premise, hypothesis: The names of its two columns of text.
+        model, measure, shape: As for `Model.entails`.
+        prefix: Goes before the name of each new column.
+
+    Returns:
+        The DataFrame with the columns score, verdict, thin, reason, premise_reading and
+        hypothesis_reading added.
+
+    Example:
+        score_frame(Model.open("store"), spark.read.parquet("pairs")).where("verdict").show()
     """
     from pyspark.sql.pandas.types import from_arrow_schema
     from pyspark.sql.types import StructType
 
     store.snapshot.require("build", store.root)
-    chosen, shape = scorer(model, measure), check_shape(shape)
+    chosen, shape = Shipped(scorer(model, measure)), check_shape(shape)
     left, right = _text_column(frame, premise), _text_column(frame, hypothesis)
     added = pa.schema([field.with_name(prefix + field.name) for field in ANSWERS])
     if taken := [name for name in frame.columns if name.lower() in map(str.lower, added.names)]:
@@ -47,7 +61,7 @@ def score_frame(
     def task(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         with own_cores():
             for batch in batches:
-                found = _score(warm(store), batch[left], batch[right], chosen, shape)
+                found = _score(warm(store), batch[left], batch[right], chosen.open(), shape)
                 schema = pa.schema([*batch.schema, *added])
                 yield pa.record_batch([*batch.columns, *found.columns], schema=schema)
 
@@ -72,4 +86,4 @@ def _score(
     # A null is read as an empty phrase, which has no score.
     left, right = (side.fill_null("").to_pylist() for side in (premises, hypotheses))
     dataset = Dataset("", left, right, shapes=[shape] * len(left))
-    return answers(score_dataset(model.lexicon, dataset, [chosen], model.settings.score), chosen)
+    return answer_columns(score_dataset(model.meanings(), dataset, [chosen]))[chosen.info]

@@ -12,7 +12,7 @@ from ccds_spark.config import Overrides, Settings
 from ccds_spark.datasets.dataset import Dataset, read_datasets
 from ccds_spark.errors import Busy, CcdsError
 from ccds_spark.model import Model
-from ccds_spark.scoring.selection import select
+from ccds_spark.scoring.selection import Choices, select
 from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.build import build, make_frame
@@ -63,7 +63,7 @@ class Pipeline:
             return self._advance(tasks, [make_frame, build], needs="count")
 
     def score(
-        self, datasets: Datasets, out: files.Location, models: Sequence[str] = ()
+        self, datasets: Datasets, out: files.Location, models: Choices = ()
     ) -> dict[str, Any]:
         """Score datasets into the folder `out`, and return the metrics."""
         model = Model.open(self.store, self.settings)
@@ -79,7 +79,7 @@ class Pipeline:
         corpus: Paths,
         datasets: Datasets = (),
         out: files.Location | None = None,
-        models: Sequence[str] = (),
+        models: Choices = (),
         rebase: bool = False,
     ) -> dict[str, Any] | None:
         """Add some paths, rescan the store's others, and run every stage that is out of date.
@@ -101,7 +101,7 @@ class Pipeline:
         self,
         datasets: Datasets = (),
         out: files.Location | None = None,
-        models: Sequence[str] = (),
+        models: Choices = (),
         rebase: bool = False,
     ) -> dict[str, Any] | None:
         """`run`, on the paths that the store remembers."""
@@ -211,7 +211,7 @@ def _many(paths: Any) -> list[Any]:
     return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
 
 
-def _prepare_scoring(datasets: Any, out: files.Location, models: Sequence[str]) -> list[Dataset]:
+def _prepare_scoring(datasets: Any, out: files.Location, models: Choices) -> list[Dataset]:
     select(models)
     given = _many(datasets)
     read = given if all(isinstance(each, Dataset) for each in given) else read_datasets(given)

@@ -56,14 +56,14 @@ def reproduce(
     ]
     labelled = [dataset for dataset in datasets if dataset.labels is not None]
     variants = [(variant, dataset) for dataset in labelled for variant in conjunctions.VARIANTS]
-    judged = tasks.map("reproduce: tables", partial(_run, tables.run, model), parts)
+    evaluated = tasks.map("reproduce: tables", partial(_run, tables.run, model), parts)
     recasts = tasks.map("reproduce: recast", partial(_run, conjunctions.run, model), variants)
 
     results = {
         **model.provenance,
         "version": __version__,
         "settings": model.settings.flatten(),
-        "tables": judged,
+        "tables": evaluated,
         "word_pairs": [word_pairs.run(counts, names) for names in pairs],
         "case_studies": [case_study.run(counts, names) for names in cases],
         "recast": list(filter(None, recasts)),
@@ -92,4 +92,4 @@ def _count(root: str, recounter: Recounter, file: File) -> Counts:
 
 
 def _run(experiment: Callable[..., Json | None], model: Model, work: tuple[Any, Dataset]) -> Any:
-    return experiment(warm(model).lexicon, *work, model.settings.score)
+    return experiment(warm(model).meanings(), *work)

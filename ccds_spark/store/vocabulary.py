@@ -31,6 +31,10 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self._ids)
 
+    def frequency(self, word: str) -> int:
+        found = self.find(word)
+        return 0 if found is None else int(self.frequencies[found])
+
     def spell(self, ids: Ints | pa.ChunkedArray) -> pa.StringArray:
         return self._at(self._rows[np.asarray(ids)])
 

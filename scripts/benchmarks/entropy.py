@@ -9,10 +9,10 @@ from ccds_spark import Model
 from ccds_spark._util.arrays import Floats
 from ccds_spark.datasets.dataset import Dataset, read_datasets
 from ccds_spark.evaluation.scored import score_dataset
-from ccds_spark.scoring.selection import Scorer
+from ccds_spark.scoring.selection import scorer
 from ccds_spark.syntax.phrases.tree import Clause, Phrase
 
-R_N = Scorer("density-context", "r-n")
+R_N = scorer("density-context", "r-n")
 REPEATS = 3  # Our time is short enough for noise to matter, so it is a median.
 
 
@@ -37,16 +37,16 @@ def loop(model: Model, pairs: list[tuple[Phrase, Phrase]]) -> list[float]:
 
 def score(root: str, datasets: list[Dataset]) -> Floats:
     model = Model.open(root)
-    found = (score_dataset(model.lexicon, d, [R_N], model.settings.score) for d in datasets)
-    return np.concatenate([each.scores[R_N].values for each in found])
+    found = (score_dataset(model.meanings(), d, [R_N]) for d in datasets)
+    return np.concatenate([each.scores[R_N.info].values for each in found])
 
 
 def rows(bench: Bench) -> list[Row]:
     model, datasets = bench.model, read_datasets(bench.datasets)
     runs = [timed(lambda: score(model.root, datasets)) for _ in range(REPEATS)]
     scores = runs[0][1]
-    read = [pair for dataset in datasets for pair in dataset.read(model.lexicon)]
-    pairs = [p for p, s in zip(read, scores, strict=True) if s >= 0 and not isinstance(p, str)]
+    read = [pair for d in datasets for pair in score_dataset(model.meanings(), d).readings]
+    pairs = [p for p, s in zip(read, scores, strict=True) if s >= 0 and isinstance(p, tuple)]
     require(bool(pairs), "no pair of --dataset has an R_N")
     ours = float(np.median([seconds for seconds, _ in runs])) / len(pairs)
 

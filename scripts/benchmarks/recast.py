@@ -10,9 +10,9 @@ import numpy as np
 from benchmarks.bench import Bench, Row, compared, require, timed
 from ccds_spark import Model
 from ccds_spark._util.arrays import Floats, Ints
-from ccds_spark.datasets.dataset import read_datasets
-from ccds_spark.evaluation.recast_results import MEASURES
-from ccds_spark.evaluation.scored import recast_dataset
+from ccds_spark.datasets.dataset import Dataset, read_datasets
+from ccds_spark.evaluation.recast_results import MEASURES, Recast
+from ccds_spark.evaluation.scored import recast_dataset, score_dataset
 from ccds_spark.measures.association import Weighting
 from ccds_spark.measures.inclusion import all_five
 from ccds_spark.syntax.phrases.tree import spell
@@ -50,15 +50,20 @@ def check(scores: Floats, columns: Floats, draws: Ints) -> None:
         require(same and bool(np.isnan(ours[:, ~kept]).all()), "the recast's scores differ")
 
 
+def _recast(model: Model, dataset: Dataset) -> Recast | None:
+    words = model.meanings()
+    return recast_dataset(words, dataset, score_dataset(words, dataset).readings)
+
+
 def rows(bench: Bench) -> list[Row]:
     found = []
     for dataset in read_datasets(bench.datasets):
         model = Model.open(bench.model.root, {"score.recast_all_pairs": True})
-        ours, recast = timed(lambda: recast_dataset(model.lexicon, dataset, model.settings.score))  # noqa: B023
+        ours, recast = timed(lambda: _recast(model, dataset))  # noqa: B023
         if not recast or dataset.labels is None:
             continue
-        read = compress(dataset.read(model.lexicon), dataset.labels)
-        phrases = {spell(p): p.words for pair in read if not isinstance(pair, str) for p in pair}
+        read = compress(score_dataset(model.meanings(), dataset).readings, dataset.labels)
+        phrases = {spell(p): p.words for pair in read if isinstance(pair, tuple) for p in pair}
         theirs = 0.0
         for weighting in recast.options["weightings"]:
             sides = (dense(model, phrases[p], weighting) for pair in recast.sources for p in pair)

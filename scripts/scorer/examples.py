@@ -10,14 +10,14 @@ import numpy as np
 from ccds_spark import Model
 from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark.datasets.dataset import Dataset, read_dataset
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Reason, Unscorable
 from ccds_spark.evaluation.scored import score_dataset
-from ccds_spark.inference.aligned import Comparison, compare, is_thin, word_pairs
 from ccds_spark.inference.alignment import alignments
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.relations.features import FEATURES
+from ccds_spark.relations.classifier import Comparison, compare
+from ccds_spark.relations.features import FEATURES, WordPairs
+from ccds_spark.scoring.interface import Reading
 from ccds_spark.scoring.selection import BASELINE
-from ccds_spark.syntax.phrases.tree import PhrasePair
 
 FOLDS = 5
 ASIDE = -1
@@ -59,10 +59,10 @@ class Examples:
 
 def read_examples(model: Model, paths: Sequence[Path]) -> Examples:
     datasets = [part for path in paths for part in _parts(read_dataset(path))]
-    read = [dataset.read(model.lexicon) for dataset in datasets]
+    read = [score_dataset(model.meanings(), dataset).readings for dataset in datasets]
     steps = [_steps(model.lexicon, pair) for pairs in read for pair in pairs]
     every = [step for each in steps for step in each or ()]
-    pairs = word_pairs(model.lexicon, every)
+    pairs = WordPairs(model.lexicon.profiles, *np.array([step.rows for step in every]).T)
     return Examples(
         names=[dataset.name for dataset in datasets],
         texts=[pair for d in datasets for pair in zip(d.premises, d.hypotheses, strict=True)],
@@ -70,7 +70,7 @@ def read_examples(model: Model, paths: Sequence[Path]) -> Examples:
         targets=np.concatenate([_targets(dataset) for dataset in datasets]),
         folds=np.concatenate([_folds(*each) for each in zip(datasets, read, strict=True)]),
         scorable=np.array([each is not None for each in steps]),
-        thin=np.array([any(is_thin(model.lexicon, s) for s in each or ()) for each in steps]),
+        thin=np.array([any(s.thin for s in each or ()) for each in steps]),
         baseline=np.concatenate([_baseline(model, dataset) for dataset in datasets]),
         owners=np.repeat(np.arange(len(steps)), [len(each or ()) for each in steps]),
         classes=np.array([step.word_class for step in every]),
@@ -98,12 +98,12 @@ def _targets(dataset: Dataset) -> Floats:
     return dataset.labels.astype(float)
 
 
-def _folds(dataset: Dataset, pairs: list[PhrasePair | str]) -> Ints:
+def _folds(dataset: Dataset, pairs: list[Reading]) -> Ints:
     """By a hash of a phrase's premise verb, or of two words. A reversal goes with its positive."""
     verbs: dict[frozenset[str], str] = {}
     sides = [frozenset(pair) for pair in zip(dataset.premises, dataset.hypotheses, strict=True)]
     for row in np.argsort(-_targets(dataset), kind="stable"):
-        if not isinstance(pair := pairs[row], str) and hasattr(pair[0], "verb"):
+        if not isinstance(pair := pairs[row], Reason) and hasattr(pair[0], "verb"):
             verbs.setdefault(sides[row], pair[0].verb)
     texts = zip(sides, dataset.premises, dataset.hypotheses, strict=True)
     keys = (verbs.get(both, " ".join(sorted(pair))) for both, *pair in texts)
@@ -111,18 +111,18 @@ def _folds(dataset: Dataset, pairs: list[PhrasePair | str]) -> Ints:
     return np.where(hashes % 4, hashes // 4 % FOLDS, ASIDE)
 
 
-def _steps(lexicon: Lexicon, pair: PhrasePair | str) -> list[Comparison] | None:
+def _steps(lexicon: Lexicon, pair: Reading) -> list[Comparison] | None:
     """None unless the pair can be scored and its two sides have one shape."""
-    if isinstance(pair, str):
+    if isinstance(pair, Reason):
         return None
     steps, *others = alignments(*pair)
     try:
-        found = [compare(lexicon, x, y) for x, y in steps if x]
+        found = [compare(lexicon.profiles, x, y) for x, y in steps if x]
     except Unscorable:
         return None
     return None if others or len(found) < len(steps) else found
 
 
 def _baseline(model: Model, dataset: Dataset) -> Floats:
-    scored = score_dataset(model.lexicon, dataset, [BASELINE], model.settings.score)
-    return scored.scores[BASELINE].values
+    scored = score_dataset(model.meanings(), dataset, [BASELINE])
+    return scored.scores[BASELINE.info].values

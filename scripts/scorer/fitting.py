@@ -54,10 +54,8 @@ def fit(examples: Examples, used: Bools, without: Collection[str] = ()) -> Weigh
 def predict(examples: Examples, weights: Weights) -> Floats:
     """Every pair's score, or NaN."""
     odds = np.zeros((len(GATES), len(examples.owners)))
-    for word_class, gates in weights.classes.items():
-        for row, gate in zip(odds, GATES, strict=True):
-            total = sum(weight * examples.features[name] for name, weight in gates[gate].items())
-            row += total * (examples.classes == word_class)
+    for word_class in weights.classes:
+        odds += weights.log_odds(word_class, examples.features) * (examples.classes == word_class)
     scores = weights.probability(odds[0], odds[1], examples.owners, len(examples.sets))
     return np.where(examples.scorable, scores, np.nan)
 

@@ -3,7 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
-from ccds_spark.algebra.sparse import ppmi, strongest, truncated_svd
+from ccds_spark.algebra.sparse import strongest
+from ccds_spark.algebra.svd import randomised_svd
+from ccds_spark.measures.association import ppmi
 
 RANDOM = np.random.default_rng(0)
 COUNTS = np.float32(RANDOM.poisson(0.8, (30, 20)))
@@ -24,7 +26,7 @@ def test_the_strongest_entries_with_ties_to_the_earlier_column():
 
 def test_the_svd_against_lapack_and_past_the_matrixs_rank():
     matrix = COUNTS[:, :6] @ COUNTS[:6]
-    values, vectors = truncated_svd(csr_array(matrix), 8)
+    values, vectors = randomised_svd(csr_array(matrix), 8)
     assert_allclose(values, np.linalg.svdvals(matrix)[:8], rtol=1e-3, atol=1e-3)
     assert_allclose(matrix @ vectors @ vectors.T, matrix, atol=1e-2)
-    assert not truncated_svd(csr_array((0, 5), dtype=np.float32), 3)[1].any()
+    assert not randomised_svd(csr_array((0, 5), dtype=np.float32), 3)[1].any()

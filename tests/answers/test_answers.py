@@ -134,7 +134,10 @@ def test_the_commands_print_text_and_json(model, capsys):
     found = json.loads(printed(capsys, "word", "--store", model.root, "dog", "--top=1", "--json"))
     assert (found["snapshot"], found["context_pairs"][0]["together"]) == (model.snapshot.number, 40)
     found = json.loads(printed(capsys, "models", "--json"))
-    assert (set(found["models"]), set(found["measures"])) == (set(MODELS), set(MEASURES))
+    assert (set(found["models"]), set(found["measures"])) == (
+        set(MODELS),
+        {"probability", *MEASURES},
+    )
 
 
 def test_output_survives_an_encoding_that_lacks_a_character(monkeypatch):

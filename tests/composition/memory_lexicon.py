@@ -8,7 +8,7 @@ import numpy as np
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Unscorable
 from ccds_spark.syntax.words import Relation
-from tests.relations.memory_profiles import taxonomy_of
+from tests.relations.memory_profiles import profiles_of
 
 NOUNS = [f"{lemma}/NOUN" for lemma in ("dog", "cat", "animal", "ball", "toy", "man")]
 VERBS = [f"{lemma}/VERB" for lemma in ("chase", "follow", "see", "sleep")]
@@ -43,7 +43,7 @@ class MemoryLexicon:
         }
 
     @cached_property
-    def taxonomy(self):
+    def profiles(self):
         random, size = np.random.default_rng(1), len(self.targets)
 
         def counts():
@@ -51,7 +51,7 @@ class MemoryLexicon:
 
         arguments = {relation: counts() for relation in Relation}
         patterns = {pattern: counts() for pattern in Pattern}
-        return taxonomy_of(self.frequencies, counts(), arguments, patterns)
+        return profiles_of(self.frequencies, counts(), arguments, patterns)
 
     def frequency(self, word):
         return self.frequencies.get(word, 0)

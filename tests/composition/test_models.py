@@ -10,7 +10,7 @@ from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.composition.verbs import original_verb_matrix, verb_matrix
 from ccds_spark.errors import Unscorable
-from ccds_spark.scoring.models import MODELS
+from ccds_spark.scoring.builtin_models import MODELS
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Word
 from ccds_spark.syntax.words import Relation
 from tests.composition.memory_lexicon import MemoryLexicon
@@ -153,7 +153,7 @@ def test_skew():
         ("skew-weighted", Coordination(SV, "or", VO), "no meaning for 'or'"),
         ("relational", Clause(None, "sleep/VERB", NounPhrase(DOG)), "never seen with an object"),
         ("original-relational", Clause(NounPhrase(DOG), "sleep/VERB", None), "both a subject"),
-        ("frequency", Word("unicorn/NOUN"), "unicorn/NOUN does not occur"),
+        ("frequency", Word("unicorn/NOUN"), "unicorn/NOUN is not in the corpus"),
     ],
 )
 def test_a_model_says_what_it_has_no_meaning_for(model, phrase, reason):

@@ -8,10 +8,11 @@ from sklearn.metrics import roc_auc_score
 
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.datasets.dataset import Dataset
+from ccds_spark.errors import Unscorable
 from ccds_spark.evaluation.recast_results import Recast
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.report.render import render_text, report_files
-from ccds_spark.scoring.composed import Scores
+from ccds_spark.scoring.scores import Scores
 from ccds_spark.scoring.selection import BASELINE, DEFAULT
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -30,7 +31,9 @@ def summary(good=GOOD, **judgements):
         "d", [f"w{i}" for i in range(SIZE)], [f"w{i ^ 1}" for i in range(SIZE)], **judgements
     )
     scores = {
-        scorer: Scores.of([MARKUP if np.isnan(value) else value for value in values])
+        scorer.info: Scores.of(
+            [Unscorable(MARKUP).reason if np.isnan(value) else value for value in values]
+        )
         for scorer, values in ((DEFAULT, good), (BASELINE, CHANCE))
     }
     result = summarise(dataset, scores, ScoreSettings(resamples=200))
@@ -64,7 +67,9 @@ def test_a_scorer_that_equals_the_baseline_gains_nothing():
 def test_two_pairs_give_no_interval_and_no_test():
     dataset = Dataset("two", ["a", "b"], ["c", "d"], np.array([True, False]))
     right, wrong = Scores.of([1.0, 0.0]), Scores.of([0.0, 1.0])
-    ours = summarise(dataset, {DEFAULT: right, BASELINE: wrong}, ScoreSettings())["scorers"][0]
+    ours = summarise(dataset, {DEFAULT.info: right, BASELINE.info: wrong}, ScoreSettings())[
+        "scorers"
+    ][0]
     assert ours["metrics"]["auc"] == {"value": 1, "low": None, "high": None}
     assert ours["against_baseline"]["p"] is None
 
@@ -125,7 +130,7 @@ def test_reports_show_the_figures_and_keep_text_as_text():
     assert MARKUP in page.texts and "score.seed" in page.texts
     assert "\x1b" not in text
     for shown in "".join(page.texts), text:
-        for part in f"{roc_auc_score(LABELS[4:], GOOD[4:]):.3f} [", "56/60", BASELINE.model:
+        for part in f"{roc_auc_score(LABELS[4:], GOOD[4:]):.3f} [", "56/60", BASELINE.name:
             assert part in shown
 
 

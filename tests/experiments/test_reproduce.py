@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 
 from ccds_spark import Model
 from ccds_spark.cli import main
+from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.experiments import conjunctions, printed, tables
@@ -121,7 +122,7 @@ def test_the_shifted_reading_clips_lower_and_frequency_is_held_apart(built):
         if frequency(q, s) < frequency(p, r) and b(p, r).any() and b(q, s).any():
             scores += [sapinc(b(p, r), b(q, s)), sapinc(b(q, s), b(p, r))]
     settings = ScoreSettings(recast_resamples=1)
-    found = conjunctions.run(model.lexicon, conjunctions.SHIFTED, dataset, settings)
+    found = conjunctions.run(WordMeanings(model.lexicon, settings), conjunctions.SHIFTED, dataset)
     result = next(result for result in found["results"] if result["measure"] == "sapinc")
     expected = roc_auc_score([True, False] * (len(scores) // 2), scores)
     assert result["where_frequency_errs"] == pytest.approx(expected)
@@ -175,7 +176,7 @@ def test_the_printed_pairs_fill_table_2(spark, tmp_path):
     model = Model.open(tmp_path / "store")
 
     (_, short), _ = tables.split(model.lexicon, dataset)
-    found = tables.run(model.lexicon, 1, short, ScoreSettings(resamples=5))["table_2"]
+    found = tables.run(WordMeanings(model.lexicon, ScoreSettings(resamples=5)), 1, short)["table_2"]
     assert found["ratings"] == [5.5, 5.375, 5.375, 1.813, 1.63, 1.125]
     for column in found["scorers"]:
         expected = model.score_pairs(found["pairs"], column["model"], column["measure"])

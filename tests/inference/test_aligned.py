@@ -3,9 +3,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from ccds_spark.inference import aligned
+from ccds_spark.errors import Cause, Reason
 from ccds_spark.inference.alignment import alignments
-from ccds_spark.relations import features as evidence
+from ccds_spark.inference.proofs import UNSUPPORTED, explain, prove
+from ccds_spark.relations import features
 from ccds_spark.relations.features import FEATURES, WordPairs
 from ccds_spark.relations.weights import MAX_SUPPORT, Weights
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Word
@@ -18,7 +19,8 @@ CHASE, FOLLOW = VERBS[:2]
 
 
 def score(premise, hypothesis):
-    return aligned.probabilities(LEXICON, [(premise, hypothesis)])[0]
+    [proof] = prove(LEXICON.profiles, [(premise, hypothesis)])
+    return proof if isinstance(proof, Reason) else proof.score
 
 
 def test_words_are_aligned_by_role():
@@ -35,13 +37,13 @@ def test_a_phrase_entails_what_it_elaborates_and_not_the_reverse():
     full = Clause(OLD_DOG, CHASE, CAT, ("fast/ADV",))
     for less in Clause(DOG, CHASE, CAT), Clause(OLD_DOG, CHASE, None), OLD_DOG, Word(CHASE):
         assert score(full, less) == score(less, less) == 1
-        assert score(less, full) <= aligned.UNSUPPORTED
+        assert score(less, full) <= UNSUPPORTED
 
 
 def test_a_fake_dog_is_not_thereby_a_dog():
     fake = NounPhrase("dog/NOUN", ("fake/ADJ",))
     for hedged in Clause(fake, CHASE, CAT), Clause(DOG, CHASE, CAT, ("allegedly/ADV",)):
-        assert score(hedged, Clause(DOG, CHASE, CAT)) <= aligned.UNSUPPORTED
+        assert score(hedged, Clause(DOG, CHASE, CAT)) <= UNSUPPORTED
         assert score(hedged, hedged) == 1
 
 
@@ -71,13 +73,13 @@ def test_the_formula_by_hand_and_the_weakest_steps_veto():
 
 
 def test_smoothed_evidence_against_dense_matrices(monkeypatch):
-    monkeypatch.setattr(evidence, "_BLOCK", 7)
-    taxonomy, words = LEXICON.taxonomy, np.arange(len(LEXICON.targets))
-    pairs = WordPairs(taxonomy, *np.array(list(product(words, words))).T)
+    monkeypatch.setattr(features, "_BLOCK", 7)
+    profiles, words = LEXICON.profiles, np.arange(len(LEXICON.targets))
+    pairs = WordPairs(profiles, *np.array(list(product(words, words))).T)
 
     def dense(table):
         matrix = np.zeros((len(words), len(words)))
-        rows, columns, weights = taxonomy.links(table).rows(words)
+        rows, columns, weights = profiles.links(table).rows(words)
         matrix[rows, columns] = weights
         return matrix
 
@@ -86,7 +88,7 @@ def test_smoothed_evidence_against_dense_matrices(monkeypatch):
     net = (siblings - siblings.T).ravel()
     assert FEATURES["siblings"].of(pairs) == pytest.approx(net, abs=1e-6)
 
-    meanings, landmarks = taxonomy.meanings(words), taxonomy.landmarks[0]
+    meanings, landmarks = profiles.meanings(words), profiles.landmarks[0]
     kernel = np.exp(12 * meanings @ meanings.T) * (1 - np.eye(len(words)))
     usual = (1 + kernel[:, landmarks].sum(axis=1, keepdims=True)) / (1 + len(landmarks))
     expected = np.log1p(kernel @ dense("members").T / usual / len(landmarks) * 10)
@@ -94,7 +96,8 @@ def test_smoothed_evidence_against_dense_matrices(monkeypatch):
 
 
 def test_the_explanation_adds_up_to_the_score():
-    [step] = aligned.explain(LEXICON, (Clause(DOG, CHASE, CAT), Clause(ANIMAL, CHASE, None)))
+    [proof] = prove(LEXICON.profiles, [(Clause(DOG, CHASE, CAT), Clause(ANIMAL, CHASE, None))])
+    [step] = (explain(LEXICON.profiles, *each) for each in proof.steps)
     assert (step.premise, step.hypothesis) == ("dog/NOUN", "animal/NOUN")
     assert step.score == pytest.approx(score(DOG, ANIMAL))
     for gate, shares in step.contributions.items():
@@ -103,6 +106,6 @@ def test_the_explanation_adds_up_to_the_score():
 
 def test_an_unknown_word_matters_only_if_it_must_be_compared():
     unicorn = Word("unicorn/NOUN")
-    assert "unicorn/NOUN" in score(unicorn, ANIMAL)
+    assert score(unicorn, ANIMAL) == Reason(Cause.NO_PROFILE, {"word": "unicorn/NOUN", "seen": 0})
     assert score(unicorn, unicorn) == 1
     assert score(Coordination(unicorn, "and", DOG), ANIMAL) == score(DOG, ANIMAL)

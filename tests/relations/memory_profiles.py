@@ -6,12 +6,12 @@ from scipy.sparse import csr_array
 
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.relations.learning import Observations, learn_profiles
-from ccds_spark.relations.profiles import Taxonomy
+from ccds_spark.relations.profiles import Profiles
 from ccds_spark.store.tables import LAYOUTS
 from ccds_spark.store.vocabulary import Vocabulary
 
 
-def taxonomy_of(frequencies, windows, arguments, patterns):
+def profiles_of(frequencies, windows, arguments, patterns):
     """`frequencies` has the words, commonest first, in the order of the matrices' rows."""
 
     def sparse(matrices):
@@ -28,4 +28,4 @@ def taxonomy_of(frequencies, windows, arguments, patterns):
         for table, columns in learn_profiles(seen).tables(ids)
     }
     listing = pa.table([words, ids, counts], schema=LAYOUTS["words"].schema).sort_by("word")
-    return Taxonomy(Vocabulary(listing, CountSettings()), tables.get)
+    return Profiles(Vocabulary(listing, CountSettings()), tables.get)

@@ -2,24 +2,26 @@ import pytest
 
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.errors import CcdsError
-from ccds_spark.scoring.selection import BASELINE, DEFAULT, MODELS, SHORTLIST, scorer, select
+from ccds_spark.scoring.selection import BASELINE, DEFAULT, MODELS, scorer, select
+
+
+def names(*choices):
+    return [str(each.info) for each in select(choices)]
 
 
 def test_selecting_by_name():
-    assert select([]) == list(SHORTLIST)
-    assert select(["relational:cosine", "relational:cosine"]) == [
-        ("relational", "cosine"),
-        BASELINE,
-    ]
-    assert select(["frequency"]) == [BASELINE]
-    assert {chosen.model for chosen in select(["all"])} == set(MODELS)
-    assert set(SHORTLIST) <= set(select(["all"]))
+    assert names()[:3] == ["aligned:probability", "frequency:difference", "verb-only:r-kl"]
+    twice = names("relational:cosine", ("relational", "cosine"))
+    assert twice == ["relational:cosine", "frequency:difference"]
+    assert [each.info for each in select(["frequency"])] == [BASELINE.info]
+    assert {chosen.name for chosen in select(["all"])} == set(MODELS)
+    assert set(names()) <= set(names("all"))
 
 
 def test_either_name_may_be_left_out():
     assert scorer(None, None) == DEFAULT
-    assert scorer("density-gram", None) == ("density-gram", "r-n")
-    assert scorer(None, "cosine") == ("additive", "cosine")
+    assert scorer("density-gram", None).info[:2] == ("density-gram", "r-n")
+    assert scorer(None, "cosine").info[:2] == ("additive", "cosine")
     assert scorer(None, "probability") == DEFAULT
     assert scorer(None, "difference") == BASELINE
 
@@ -27,7 +29,11 @@ def test_either_name_may_be_left_out():
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("adittive", "unknown model 'adittive'; choose from frequency, .*additive"),
+        ("adittive", "unknown model 'adittive'; choose from aligned, .*additive"),
+        ("aligned:cosine", "aligned has only its own measure, probability"),
+        ("no_such_module.model", "cannot be imported: No module named 'no_such_module'"),
+        ("math.pi", "math.pi must be an instance of PhraseModel or Scorer"),
+        ("additive:math.hypot", "must be an instance of Measure"),
         ("", "unknown model ''"),
         ("skew:", "unknown measure ''; choose from r-kl, "),
         ("additive:r-n", "does not accept the vector meanings .* choose from r-kl, .*sapinc"),

@@ -10,19 +10,23 @@ from numpy.testing import assert_allclose
 from scipy import linalg, stats
 from threadpoolctl import threadpool_limits
 
+from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.composition.settings import ScoreSettings
-from ccds_spark.errors import CcdsError
-from ccds_spark.scoring import composed as scoring
-from ccds_spark.scoring.composed import score_phrases
-from ccds_spark.scoring.selection import BASELINE, MEASURES, MODELS, SHORTLIST, Scorer, select
+from ccds_spark.errors import Cause, CcdsError
+from ccds_spark.scoring import composed
+from ccds_spark.scoring.builtin_measures import MEASURES
+from ccds_spark.scoring.builtin_models import MODELS
+from ccds_spark.scoring.interface import Pair
+from ccds_spark.scoring.scores import score_pairs
+from ccds_spark.scoring.selection import scorer, select
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Word
 from tests.composition.memory_lexicon import NOUNS, VERBS, MemoryLexicon
 
 SETTINGS = ScoreSettings()
 EVERY = [
-    Scorer(model, measure)
+    scorer(model, measure)
     for model, measure in product(MODELS, MEASURES)
-    if MODELS[model].kind in MEASURES[measure].forms
+    if MODELS[model].kind in MEASURES[measure].kinds
 ]
 DOG, CAT, BALL = NounPhrase("dog/NOUN"), NounPhrase("cat/NOUN"), NounPhrase("ball/NOUN")
 SV, VO = Clause(DOG, "chase/VERB", None), Clause(None, "follow/VERB", CAT)
@@ -38,9 +42,16 @@ SENTENCES = [
 ]
 
 
+def score_phrases(lexicon, pairs, scorers, settings):
+    read = [Pair("", "", pair) for pair in pairs]
+    return score_pairs(scorers, read, WordMeanings(lexicon, settings))
+
+
 def one(lexicon, premise, hypothesis, model, measure):
-    chosen = Scorer(model, measure)
-    values, reasons, _ = score_phrases(lexicon, [(premise, hypothesis)], [chosen], SETTINGS)[chosen]
+    chosen = [scorer(model, measure)]
+    [(values, reasons, _)] = score_phrases(
+        lexicon, [(premise, hypothesis)], chosen, SETTINGS
+    ).values()
     return reasons[0] or values[0]
 
 
@@ -56,7 +67,9 @@ def test_scores_against_scipy():
     assert one(lexicon, SV, VO, "density-context", "r-n") == pytest.approx(1 / (1 + divergence))
     divergence = stats.entropy(*(sum(map(lexicon.vector, x.words)) for x in (SV, VO)))
     assert one(lexicon, SV, VO, "additive", "r-kl-exact") == pytest.approx(1 / (1 + divergence))
-    assert one(lexicon, Word("cat/NOUN"), Word("dog/NOUN"), *BASELINE) == pytest.approx(np.log(2))
+    assert one(lexicon, Word("cat/NOUN"), Word("dog/NOUN"), "frequency", None) == pytest.approx(
+        np.log(2)
+    )
 
 
 def test_exact_r_n_keeps_eigenvalues_that_composition_has_made_tiny():
@@ -87,12 +100,12 @@ def test_exact_r_n_keeps_eigenvalues_that_composition_has_made_tiny():
 def test_every_scorer_gives_each_pair_a_score_or_a_reason():
     pairs = [*product(SHAPES, SHAPES[:3]), (SV, Word("unicorn/NOUN"))]
     results = score_phrases(MemoryLexicon(features=80), pairs, EVERY, SETTINGS)
-    assert list(results) == EVERY
+    assert list(results) == [each.info for each in EVERY]
     for values, reasons, _ in results.values():
         assert values.dtype == np.float64
         assert np.isfinite(values).tolist() == [reason is None for reason in reasons]
         assert not any(reasons[:21])  # All but the last three connectives.
-        assert "unicorn/NOUN" in reasons[-1]
+        assert "unicorn/NOUN" in str(reasons[-1])
 
 
 def test_a_phrase_scores_one_against_itself():
@@ -106,11 +119,11 @@ def test_a_batch_in_small_blocks_equals_each_pair_alone(monkeypatch):
     lexicon, random = MemoryLexicon(), np.random.default_rng(0)
     pairs = [(SHAPES[i], SHAPES[j]) for i, j in random.integers(len(SHAPES), size=(20, 2))]
     scorers = select(["all", "density-gram-copy-object:r-js", "relational-copy-subject:lin"])
-    monkeypatch.setattr(scoring, "BLOCK_PAIRS", 3)
-    monkeypatch.setattr(scoring, "BLOCK_DENSITIES", 3)
+    monkeypatch.setattr(composed, "BLOCK_PAIRS", 3)
+    monkeypatch.setattr(composed, "BLOCK_DENSITIES", 3)
     for chosen, (values, reasons, _) in score_phrases(lexicon, pairs, scorers, SETTINGS).items():
         for pair, value, reason in zip(pairs, values, reasons, strict=True):
-            assert one(lexicon, *pair, *chosen) == (reason or pytest.approx(value))
+            assert one(lexicon, *pair, *chosen[:2]) == (reason or pytest.approx(value))
 
 
 def test_each_phrase_is_composed_and_decomposed_once(monkeypatch):
@@ -131,7 +144,7 @@ def test_each_phrase_is_composed_and_decomposed_once(monkeypatch):
 
 
 def test_memory_does_not_grow_with_the_number_of_phrases(monkeypatch):
-    monkeypatch.setattr(scoring, "BLOCK_DENSITIES", 8)
+    monkeypatch.setattr(composed, "BLOCK_DENSITIES", 8)
     lexicon, pairs = (
         MemoryLexicon(dimensions=60),
         list(zip(SENTENCES, SENTENCES[::-1], strict=True)),
@@ -153,7 +166,7 @@ def test_the_size_of_the_stored_numbers_does_not_matter(scale):
     for chosen, found in score_phrases(
         MemoryLexicon(scale=scale), pairs, scorers, SETTINGS
     ).items():
-        assert found.reasons == [None, None]
+        assert found.reasons.tolist() == [None, None]
         assert_allclose(found.values, expected[chosen].values, rtol=1e-4)
 
 
@@ -162,30 +175,32 @@ def test_a_zero_composition_is_a_reason_and_not_a_score():
     for word, axis in zip(SV.words, np.eye(5), strict=False):
         lexicon.vectors[word], lexicon.densities[word, "gram"] = axis, np.diag(axis)
     for chosen in [("multiplicative", "sapinc"), ("density-gram", "r-n")]:
-        assert one(lexicon, VO, SV, *chosen).endswith("'dog/NOUN chase/VERB' comes out as zero")
+        assert str(one(lexicon, VO, SV, *chosen)).endswith(
+            "'dog/NOUN chase/VERB' comes out as zero"
+        )
 
 
 def test_negative_entries_reach_only_the_measures_that_can_take_them():
     lexicon = MemoryLexicon()
     lexicon.vectors["chase/VERB"] = -lexicon.vectors["chase/VERB"]
-    scorers = [chosen for chosen in EVERY if chosen.model == "verb-only"]
+    scorers = [chosen for chosen in EVERY if chosen.name == "verb-only"]
     results = score_phrases(lexicon, [(VO, SV), (VO, SVO)], scorers, SETTINGS)
-    for (_, measure), (_, reasons, _) in results.items():
+    for (_, measure, *_), (_, reasons, _) in results.items():
         assert reasons[1] is None
         if measure in ("sapinc", "cosine", "euclidean"):
             assert reasons[0] is None
         else:
-            assert "negative entries" in reasons[0]
+            assert reasons[0].cause is Cause.NEGATIVE
 
 
 def test_no_pairs_and_a_mismatched_scorer():
-    results = score_phrases(MemoryLexicon(), [], SHORTLIST, SETTINGS)
-    assert [len(results[chosen].values) for chosen in SHORTLIST] == [0] * len(SHORTLIST)
+    results = score_phrases(MemoryLexicon(), [], select(), SETTINGS)
+    assert [len(each.values) for each in results.values()] == [0] * len(select())
     with pytest.raises(CcdsError, match="does not accept"):
         one(MemoryLexicon(), SV, VO, "skew", "r-n")
 
 
 def test_scoring_imports_nothing_slow():
-    code = "import sys, ccds_spark.scoring.composed; print(*sys.modules)"
+    code = "import sys, ccds_spark.scoring.selection; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"scipy", "numba", "pandas", "pyspark"} & set(modules)

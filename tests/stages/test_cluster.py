@@ -14,6 +14,7 @@ from pyarrow import fs
 from ccds_spark import CcdsError, Model
 from ccds_spark._util import files
 from ccds_spark.errors import Busy
+from ccds_spark.scoring.selection import SHORTLIST
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.folder import Store
 from tests import servers
@@ -23,6 +24,23 @@ from tests.texts import VERB_OBJECT, prose
 
 JOBS = Path(__file__).parents[2] / "jobs"
 OPTIONS = [f"--set={key}={value}" for key, value in SMALL.items()]
+
+HELPERS = """
+from functools import cache
+
+@cache
+def scale():
+    return 2.0
+"""
+MODELS = """
+import my_helpers
+from ccds_spark import PhraseModel
+
+def compose(words, phrase):
+    return my_helpers.scale() * sum(map(words.vector, phrase.words))
+
+mine = PhraseModel("mine", compose)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -42,12 +60,16 @@ def local(spark, tmp_path_factory):
 def assert_same(local, store, out):
     assert counts_of(Model.open(store)) == counts_of(Model.open(local / "store"))
     system, path = files.resolve(f"{out}/scores.parquet")
-    found = pq.read_table(path, filesystem=system)["score"].to_numpy()
+    found = pq.read_table(path, filesystem=system, filters=[("model", "!=", "mine")])[
+        "score"
+    ].to_numpy()
     expected = pq.read_table(local / "out" / "scores.parquet")["score"].to_numpy()
     assert found == pytest.approx(expected, abs=1e-4, nan_ok=True)
 
 
-def test_spark_submit_on_two_workers_that_lack_the_package(local, tmp_path):
+def test_spark_submit_on_two_workers_that_lack_the_package_and_the_users_model(local, tmp_path):
+    (tmp_path / "my_helpers.py").write_text(HELPERS)
+    (tmp_path / "my_models.py").write_text(MODELS)
     python = servers.bare_python(tmp_path)
     probe = subprocess.run(
         [python, "-c", "import ccds_spark"],
@@ -60,12 +82,18 @@ def test_spark_submit_on_two_workers_that_lack_the_package(local, tmp_path):
         command, env = servers.submit(
             url, python, JOBS / "run.py", "--corpus", local / "corpus", "--store", "store",
             "--dataset", local / "pairs-vo.txt", "--out", "out", *OPTIONS,
+            "--models", *SHORTLIST, "my_models.mine",
         )  # fmt: skip
         done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr[-3000:]
     for worker in "one", "two":
         assert "Finished task" in next((tmp_path / worker).rglob("stderr")).read_text()
     assert_same(local, tmp_path / "store", tmp_path / "out")
+    rows = pq.read_table(tmp_path / "out" / "scores.parquet", filters=[("model", "=", "mine")])
+    pairs = [line.split(",")[:2] for line in VERB_OBJECT.splitlines()]
+    expected = Model.open(tmp_path / "store").score_pairs(pairs, "additive", "cosine")
+    assert rows["score"].to_numpy() == pytest.approx(expected, nan_ok=True)
+    assert ">mine<" in (tmp_path / "out" / "report.html").read_text()
 
 
 @pytest.mark.skipif(not shutil.which("weed"), reason="needs SeaweedFS")

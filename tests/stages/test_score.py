@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from ccds_spark import CcdsError, Model, Unscorable
-from ccds_spark.scoring.selection import DEFAULT, SHORTLIST
+from ccds_spark.scoring.selection import select
 from ccds_spark.stages.pipeline import Pipeline
 from tests.texts import ANIMALS, PEOPLE, VERB_OBJECT
 
@@ -30,7 +30,13 @@ def test_the_job_and_the_model_give_the_same_scores(built, out):
     found = {
         name: set(zip(g.model, g.measure, strict=True)) for name, g in scores.groupby("dataset")
     }
-    assert found == {"mine-vo": set(SHORTLIST), "mine-svo": set(SHORTLIST), "words": {DEFAULT}}
+    shortlist = {scorer.info[:2] for scorer in select()}
+    assert len(shortlist) == 13
+    assert found == {
+        "mine-vo": shortlist,
+        "mine-svo": shortlist,
+        "words": {("aligned", "probability")},
+    }
     for (_, name, measure), rows in scores.groupby(["dataset", "model", "measure"]):
         expected = model.score_pairs(zip(rows.premise, rows.hypothesis, strict=True), name, measure)
         assert np.isfinite(expected).any()

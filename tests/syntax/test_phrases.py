@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ccds_spark.datasets.dataset import Dataset
-from ccds_spark.errors import Unscorable
-from ccds_spark.syntax.phrases.reader import read_pair, read_word
+from ccds_spark.errors import Cause, Reason, Unscorable
+from ccds_spark.scoring.scores import read_pairs
+from ccds_spark.syntax.phrases.reader import Reader, read_word
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Word, spell
 from ccds_spark.syntax.words import Relation
 
@@ -49,7 +50,7 @@ def noun(lemma, *adjectives):
 
 
 def read(text, shape=None):
-    return read_pair(Words(), text, text, shape)[0]
+    return Reader(Words()).pair(text, text, shape)[0]
 
 
 @pytest.mark.parametrize(
@@ -127,17 +128,19 @@ def test_and_binds_tighter_than_or():
 
 
 def test_the_other_side_settles_a_shape():
-    assert spell(read_pair(Words(), "research note", "write food")[0]) == "research/VERB note/NOUN"
-    assert spell(read_pair(Words(), "research note", "cat write")[0]) == "research/NOUN note/VERB"
+    assert (
+        spell(Reader(Words()).pair("research note", "write food")[0]) == "research/VERB note/NOUN"
+    )
+    assert spell(Reader(Words()).pair("research note", "cat write")[0]) == "research/NOUN note/VERB"
 
 
 def test_argument_counts_settle_a_shape_only_when_needed():
     as_object = Words(("research/VERB", Relation.OBJECT, "note/NOUN"))
-    assert read_pair(as_object, "research note", "study report")[1].verb == "study/VERB"
+    assert Reader(as_object).pair("research note", "study report")[1].verb == "study/VERB"
     as_subject = Words(("note/VERB", Relation.SUBJECT, "research/NOUN"))
-    assert read_pair(as_subject, "research note", "study report")[1].verb == "report/VERB"
+    assert Reader(as_subject).pair("research note", "study report")[1].verb == "report/VERB"
     plain = Words()
-    read_pair(plain, "sign contract", "write document")
+    Reader(plain).pair("sign contract", "write document")
     assert plain.asked == 0
 
 
@@ -146,7 +149,7 @@ def test_one_text_has_one_reading_on_both_sides():
         Words(("contract/VERB", Relation.SUBJECT, "note/NOUN")),
         "gold note or note contract",
     )
-    premise, hypothesis = read_pair(words, text, text.upper())
+    premise, hypothesis = Reader(words).pair(text, text.upper())
     assert premise == hypothesis
 
 
@@ -197,12 +200,12 @@ def test_unscorable(text, reason):
 @pytest.mark.parametrize("other", ["person", "a big man", "dog food", "police officer"])
 def test_a_compound_is_not_read_as_a_clause(other):
     with pytest.raises(Unscorable, match="noun compound"):
-        read_pair(Words(), "police officer", other)
+        Reader(Words()).pair("police officer", other)
 
 
 def test_a_clause_on_the_other_side_or_a_shape_outranks_a_compound():
     clause = Clause(None, "police/VERB", noun("officer"))
-    assert read_pair(Words(), "police officer", "write food")[0] == clause
+    assert Reader(Words()).pair("police officer", "write food")[0] == clause
     assert read("police officer", "vo") == clause
 
 
@@ -219,8 +222,8 @@ def test_a_name_is_not_taken_for_the_plural_of_a_slip():
 def test_different_owners_are_not_dropped():
     for premise in "his dog", "the dog":
         with pytest.raises(Unscorable, match="possessives"):
-            read_pair(Words(), premise, "her dog")
-    assert read_pair(Words(), "her dog", "the dog") == read_pair(Words(), "dog", "dog")
+            Reader(Words()).pair(premise, "her dog")
+    assert Reader(Words()).pair("her dog", "the dog") == Reader(Words()).pair("dog", "dog")
 
 
 def test_read_word():
@@ -235,7 +238,10 @@ def test_read_word():
 
 def test_a_dataset_gives_phrases_or_reasons():
     dataset = Dataset("mine", ["run", "wug"], ["chase", "dog"], shapes=["noun", None])
-    assert dataset.read(Words()) == [(Word("run/NOUN"), Word("chase/NOUN")), "unknown word: wug"]
+    assert [pair.reading for pair in read_pairs(Words(), dataset.texts())] == [
+        (Word("run/NOUN"), Word("chase/NOUN")),
+        Reason(Cause.UNKNOWN_WORD, {"word": "wug"}),
+    ]
 
 
 CONTENT = ["research", "note", "study", "sign", "firm", "cat", "big", "quickly", "hit"]
@@ -247,12 +253,12 @@ texts = st.lists(st.sampled_from(CONTENT * 3 + FUNCTION), min_size=1, max_size=5
 @given(texts, texts)
 def test_a_reversal_reads_the_same_and_no_content_word_is_lost(premise, hypothesis):
     try:
-        pair = read_pair(Words(), premise, hypothesis)
+        pair = Reader(Words()).pair(premise, hypothesis)
     except Unscorable:
         with pytest.raises(Unscorable):
-            read_pair(Words(), hypothesis, premise)
+            Reader(Words()).pair(hypothesis, premise)
         return
-    assert read_pair(Words(), hypothesis, premise) == pair[::-1]
+    assert Reader(Words()).pair(hypothesis, premise) == pair[::-1]
     for text, phrase in zip((premise, hypothesis), pair, strict=True):
         assert {word.split("/")[0] for word in phrase.words} == set(text.split()) & set(CONTENT)
 

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from ccds_spark.errors import Cause, Reason
 from ccds_spark.syntax.phrases.tree import Connective
 
 
@@ -78,6 +79,10 @@ BARE_PARTICIPLES = _words("""
     quit read reset rid run set shed shut slit split spread thrust upset
 """)
 """Past participles that are spelled like the verb's lemma."""
+
+
+def unsupported(construction: str, text: str) -> Reason:
+    return Reason(Cause.UNSUPPORTED, {"construction": construction, "text": text})
 
 
 @lru_cache(maxsize=1 << 16)

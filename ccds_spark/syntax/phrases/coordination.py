@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.syntax.phrases.closed import CONNECTIVES
 from ccds_spark.syntax.phrases.grammar import Reading
 from ccds_spark.syntax.phrases.shapes import shape_of
@@ -42,9 +42,13 @@ def split(tokens: list[Token]) -> tuple[list[list[Token]], list[Connective]]:
         else:
             following.append(token)
     if not all(conjuncts):
-        raise Unscorable("a connective needs a phrase on each side")
+        raise Unscorable(
+            Cause.UNSUPPORTED,
+            construction="a connective needs a phrase on each side",
+            text=connectives[0],
+        )
     if len(conjuncts) > MAX_CONJUNCTS:
-        raise Unscorable(f"phrase has over {MAX_CONJUNCTS} conjuncts")
+        raise Unscorable(Cause.TOO_LONG, limit=f"{MAX_CONJUNCTS} conjuncts")
     return [conjunct[::-1] for conjunct in reversed(conjuncts)], connectives[::-1]
 
 

@@ -4,8 +4,9 @@ from functools import lru_cache, partial
 from math import log
 from typing import NamedTuple
 
+from ccds_spark.errors import Reason
 from ccds_spark.syntax.phrases import closed
-from ccds_spark.syntax.phrases.tokens import Sense, Token, senses, unknown
+from ccds_spark.syntax.phrases.tokens import Candidate, Token, candidates, unknown
 from ccds_spark.syntax.phrases.tree import Clause, NounPhrase, Phrase, Word
 from ccds_spark.syntax.words import WordCounts
 
@@ -49,7 +50,7 @@ class Reading(NamedTuple):
     score: float  # a log-likelihood, comparable between the readings of one text
     phrase: Phrase
     passive: bool = False
-    objection: str | None = None  # why the phrase is unscorable, if this is what it means
+    objection: Reason | None = None  # why the phrase is unscorable, if this is what it means
 
 
 class _Option(NamedTuple):
@@ -68,7 +69,7 @@ class Grammar:
         self._options = remembered(partial(_options, lexicon))
 
     def readings(self, tokens: list[Token], running_text: bool) -> list[Reading]:
-        """The grammatical readings of some tokens. One that has no sense raises `Unscorable`."""
+        """The grammatical readings of some tokens. An unknown one raises `Unscorable`."""
         if len(tokens) == 1:
             return self._alone(tokens[0], running_text)
 
@@ -86,8 +87,8 @@ class Grammar:
 
 
 def _alone(lexicon: WordCounts, token: Token, running_text: bool) -> list[Reading]:
-    if found := senses(lexicon, token, running_text):
-        return [Reading(sense.score, Word(sense.word)) for sense in found]
+    if found := candidates(lexicon, token, running_text):
+        return [Reading(candidate.score, Word(candidate.word)) for candidate in found]
     raise unknown(token)
 
 
@@ -98,11 +99,13 @@ def _options(lexicon: WordCounts, token: Token, running_text: bool) -> list[_Opt
         if token.form in closed.ONLY_FUNCTION:
             return options
         penalty = _NOT_FUNCTION
-    found = senses(lexicon, token, running_text)
-    for sense in found:
-        score = sense.score + penalty
-        options += [_Option(category, sense.word, score) for category in _categories(token, sense)]
-    if modifiers := [sense for sense in found if sense.tag in ("ADJ", "NOUN")]:
+    found = candidates(lexicon, token, running_text)
+    for candidate in found:
+        score = candidate.score + penalty
+        options += [
+            _Option(category, candidate.word, score) for category in _categories(token, candidate)
+        ]
+    if modifiers := [candidate for candidate in found if candidate.tag in ("ADJ", "NOUN")]:
         # Only one, or a run of modifiers would double the paths at each word.
         chosen = max(modifiers, key=lambda s: s.score + (_NOT_ADJECTIVE if s.tag == "NOUN" else 0))
         options.append(
@@ -113,18 +116,18 @@ def _options(lexicon: WordCounts, token: Token, running_text: bool) -> list[_Opt
     return options
 
 
-def _as_modifier(sense: Sense) -> float:
-    if sense.tag == "ADJ":
-        return sense.score
-    return sense.score + (_PLURAL_COMPOUND if sense.inflected else _COMPOUND)
+def _as_modifier(candidate: Candidate) -> float:
+    if candidate.tag == "ADJ":
+        return candidate.score
+    return candidate.score + (_PLURAL_COMPOUND if candidate.inflected else _COMPOUND)
 
 
-def _categories(token: Token, sense: Sense) -> tuple[str, ...]:
-    if sense.tag == "ADJ":
+def _categories(token: Token, candidate: Candidate) -> tuple[str, ...]:
+    if candidate.tag == "ADJ":
         return ()
-    if sense.tag != "VERB":
-        return ("adverb",) if sense.tag == "ADV" else ("noun",)
-    if not sense.inflected:
+    if candidate.tag != "VERB":
+        return ("adverb",) if candidate.tag == "ADV" else ("noun",)
+    if not candidate.inflected:
         # A tagged lemma may stand for any form.
         either = token.tag or token.form in closed.BARE_PARTICIPLES
         return ("verb", "participle") if either else ("verb",)
@@ -146,11 +149,11 @@ def _build(steps: tuple[tuple[str, _Option], ...]) -> Reading | None:
         elif category == "modifier":
             modifiers += (word,)
             if not word.endswith("/ADJ"):
-                objection = f"noun compound: {word} modifies a noun"
+                objection = closed.unsupported("noun compound", f"{word} modifies a noun")
         elif category == "adverb":
             adverbs += (word,)
         elif category == "modal":
-            objection = f"modal verb: {word}"
+            objection = closed.unsupported("modal verb", word)
         elif category in _ANY_VERB or category == "participle":
             verb, passive = word, state != "verb"
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from math import log, log1p
 
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.syntax.phrases import closed, coordination
 from ccds_spark.syntax.phrases.grammar import Grammar, Reading
 from ccds_spark.syntax.phrases.shapes import SHAPES, check_shape, shape_of
-from ccds_spark.syntax.phrases.tokens import Token, senses, tokenise, unknown
+from ccds_spark.syntax.phrases.tokens import Token, candidates, tokenise, unknown
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Phrase
 from ccds_spark.syntax.words import Relation, WordCounts
 
@@ -48,19 +48,13 @@ class Reader:
         return first.phrase, second.phrase
 
 
-def read_pair(
-    lexicon: WordCounts, premise: str, hypothesis: str, shape: str | None = None
-) -> tuple[Phrase, Phrase]:
-    return Reader(lexicon).pair(premise, hypothesis, shape)
-
-
 def read_word(lexicon: WordCounts, text: str) -> str:
     """The store's word for one word of text, tagged or not: "Dogs" gives "dog/NOUN"."""
     token, *others = tokenise(text)
     if others:
-        raise Unscorable(f"expected one word, got {text!r}")
-    if found := senses(lexicon, token):
-        return max(found, key=lambda sense: sense.score).word
+        raise Unscorable(Cause.UNREADABLE, shape="one word", text=text)
+    if found := candidates(lexicon, token):
+        return max(found, key=lambda candidate: candidate.score).word
     raise unknown(token)
 
 
@@ -68,7 +62,7 @@ def _check_owners(left: list[Token], right: list[Token]) -> None:
     """A possessive is read as "the", which is safe unless the hypothesis names a new owner."""
     a, b = (closed.POSSESSIVES.intersection(form for form, _ in side) for side in (left, right))
     if b - a:
-        raise Unscorable(f"different possessives: {', '.join(sorted(a | b))}")
+        raise Unscorable(closed.unsupported("different possessives", ", ".join(sorted(a | b))))
 
 
 def _check_words(lexicon: WordCounts, tokens: list[Token], shape: str | None) -> None:
@@ -77,12 +71,12 @@ def _check_words(lexicon: WordCounts, tokens: list[Token], shape: str | None) ->
         if tag not in ("NOUN", "VERB") and (refusal := closed.refusal(form)):
             placed = shape and len(tokens) == len(SHAPES[shape]) and SHAPES[shape][i] == "NOUN"
             if not (placed and form in closed.NUMBERS):
-                raise Unscorable(f"{refusal}: {form}")
-        if form.endswith("st") and (found := senses(lexicon, tokens[i], running_text=True)):
-            likeliest = max(found, key=lambda sense: sense.score)
+                raise Unscorable(closed.unsupported(refusal, form))
+        if form.endswith("st") and (found := candidates(lexicon, tokens[i], running_text=True)):
+            likeliest = max(found, key=lambda candidate: candidate.score)
             # The biggest dog is a big dog, but need not be the biggest animal.
             if likeliest.tag == "ADJ" and likeliest.inflected:
-                raise Unscorable(f"superlative: {form}")
+                raise Unscorable(closed.unsupported("superlative", form))
 
 
 def _readings(grammar: Grammar, shape: str | None, *side: Token) -> list[Reading]:
@@ -103,10 +97,10 @@ def _readings(grammar: Grammar, shape: str | None, *side: Token) -> list[Reading
 def _why_unread(lexicon: WordCounts, tokens: list[Token], shape: str | None) -> Unscorable:
     if shape and len(tokens) == len(SHAPES[shape]):
         for token, tag in zip(tokens, SHAPES[shape], strict=True):
-            if not senses(lexicon, wanted := Token(token.form, tag)):
+            if not candidates(lexicon, wanted := Token(token.form, tag)):
                 return unknown(wanted)
     text = " ".join(map(str, tokens))
-    return Unscorable(f"cannot be read as {shape or 'any supported shape'}: {text}")
+    return Unscorable(Cause.UNREADABLE, shape=shape or "any supported shape", text=text)
 
 
 def _choose(

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import log
 from typing import NamedTuple
 
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.syntax.english.lemmas import lemmatise
 from ccds_spark.syntax.english.spelling import normalise
 from ccds_spark.syntax.phrases import closed
@@ -36,7 +36,7 @@ class Token(NamedTuple):
         return self.tag not in CONTENT_TAGS
 
 
-class Sense(NamedTuple):
+class Candidate(NamedTuple):
     """A word that a token may stand for, with the log of its share of the token's uses."""
 
     word: str
@@ -52,12 +52,12 @@ def tokenise(text: str) -> list[Token]:
     ['the', 'dogs/NOUN', ',', 'u.s.', 'sign/VERB']
     """
     if len(text) > MAX_CHARACTERS or len(text.split()) > MAX_WORDS:
-        raise Unscorable(f"phrase is over {MAX_WORDS} words or {MAX_CHARACTERS} characters long")
+        raise Unscorable(Cause.TOO_LONG, limit=f"{MAX_WORDS} words or {MAX_CHARACTERS} characters")
     tokens = [token for piece in text.split() for token in _tokenise_piece(piece)]
     while tokens and tokens[-1].form == ",":
         tokens.pop()
     if not tokens:
-        raise Unscorable("empty phrase")
+        raise Unscorable(Cause.EMPTY)
     return tokens
 
 
@@ -77,7 +77,7 @@ def _tokenise_piece(piece: str) -> tuple[Token, ...]:
     return (*word, Token(",", None)) if piece.endswith(",") else word
 
 
-def senses(lexicon: WordCounts, token: Token, running_text: bool = False) -> list[Sense]:
+def candidates(lexicon: WordCounts, token: Token, running_text: bool = False) -> list[Candidate]:
     """The likeliest word of the store for each tag that the token can have."""
     discount = 1 if running_text else _LEMMA_ODDS
     exact = token.tag is not None and token.form not in closed.STAND_INS
@@ -96,8 +96,10 @@ def senses(lexicon: WordCounts, token: Token, running_text: bool = False) -> lis
         # "Paris" is no plural. Whether names have meanings is up to the store.
         name = f"{token.form}/PROPN"
         if lexicon.frequency(name) > _LEMMA_ODDS * discount * total:
-            return [Sense(name, "NOUN", False, 0.0)]
-    return [Sense(word, tag, changed, log(weight / total)) for word, tag, changed, weight in found]
+            return [Candidate(name, "NOUN", False, 0.0)]
+    return [
+        Candidate(word, tag, changed, log(weight / total)) for word, tag, changed, weight in found
+    ]
 
 
 def _usual_spelling(lexicon: WordCounts, word: str) -> str:
@@ -122,4 +124,4 @@ def _spellings(token: Token) -> list[tuple[str, str, str | None]]:
 
 
 def unknown(token: Token) -> Unscorable:
-    return Unscorable(f"unknown word: {token}")
+    return Unscorable(Cause.UNKNOWN_WORD, word=str(token))

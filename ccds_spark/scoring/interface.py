@@ -1,0 +1,142 @@
+"""The interface that every scorer implements, built in or not.
+
+A pair goes one way: its text is read once, into a `Pair`; each `Scorer` gives that an `Outcome`;
+and `ccds_spark.answers` or the report puts the outcome into words.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
+
+from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.errors import Reason, Unscorable
+from ccds_spark.syntax.phrases.tree import PhrasePair
+
+Reading: TypeAlias = PhrasePair | Reason
+"""The phrases that a pair's texts stand for, or why there are none."""
+
+
+class Pair(NamedTuple):
+    """A premise and a hypothesis as they were written, and as they were read."""
+
+    premise: str
+    hypothesis: str
+    reading: Reading
+
+    @property
+    def phrases(self) -> PhrasePair:
+        """The two phrases, whose `words` are tagged lemmas; or else it raises `Unscorable`."""
+        if isinstance(self.reading, Reason):
+            raise Unscorable(self.reading)
+        return self.reading
+
+
+class Score(NamedTuple):
+    """A score, from a scorer that can also tell whether it rests on little evidence."""
+
+    value: float
+    thin: bool
+
+
+Outcome: TypeAlias = float | Score | Reason | None
+"""What a scorer makes of a pair. None or NaN is no score, with no reason given."""
+
+
+class ScorerInfo(NamedTuple):
+    """What results record of a scorer. Unlike a user's scorer, it is plain data."""
+
+    model: str
+    measure: str
+    threshold: float | None = None
+    role: Literal["default", "baseline", None] = None
+
+    def __str__(self) -> str:
+        return f"{self.model}:{self.measure}"
+
+    def verdict(self, score: float | None) -> bool | None:
+        return None if score is None or self.threshold is None else score >= self.threshold
+
+
+class Scorer:
+    """Gives pairs a score, where higher means *entails*. Subclass it, and write `score_pair`.
+
+    Attributes:
+        name, measure: What its row in a report is called.
+        threshold: The score from which its verdict is yes. Without one it gives no verdicts.
+        description: What it does, in a line.
+        role: Reports lead with the default scorer, and test every scorer against the baseline.
+
+    >>> class Shorter(Scorer):
+    ...     name = "shorter"
+    ...     def score_pair(self, pair, words):
+    ...         return len(pair.premise) - len(pair.hypothesis)
+    >>> print(Shorter().info)
+    shorter:score
+    """
+
+    name: str
+    measure: str = "score"
+    threshold: float | None = None
+    description: str = ""
+    role: Literal["default", "baseline", None] = None
+
+    @property
+    def info(self) -> ScorerInfo:
+        """Its names, threshold and role. Without a `name`, it is named after its class."""
+        name = getattr(self, "name", type(self).__name__)
+        return ScorerInfo(name, self.measure, self.threshold, self.role)
+
+    def score_pair(self, pair: Pair, words: WordMeanings) -> Outcome:
+        """Score one pair, or raise `Unscorable` with the reason why not.
+
+        Args:
+            pair: Its texts, and the phrases that they were read as.
+            words: What the store knows of words.
+        """
+        raise NotImplementedError(f"{type(self).__name__} needs a method score_pair or score")
+
+    def score(self, pairs: Sequence[Pair], words: WordMeanings) -> Iterable[Outcome]:
+        """Return an outcome for each pair, in order. Override this to work in batches."""
+        for pair in pairs:
+            try:
+                yield self.score_pair(pair, words)
+            except Unscorable as error:
+                yield error.reason
+
+    def evidence(self, pair: Pair, words: WordMeanings) -> tuple[Any, ...]:
+        """Return the steps behind a pair's score, for `Entailment.evidence`. By default, none."""
+        return ()
+
+    @classmethod
+    def score_together(
+        cls, scorers: Sequence[Self], pairs: Sequence[Pair], words: WordMeanings
+    ) -> Iterable[Iterable[Outcome]]:
+        """Return what `score` gives for each of some scorers. Override this to share their work."""
+        return [scorer.score(pairs, words) for scorer in scorers]
+
+
+@dataclass(eq=False)
+class TextScorer(Scorer):
+    """A scorer from an outside function of two texts, such as a neural model.
+
+    Args:
+        name: What its row in a report is called.
+        function: Takes a premise and a hypothesis as they were written, and returns a number.
+        batch: If true, `function` takes a list of (premise, hypothesis), and returns a list.
+        threshold: The score from which its verdict is yes.
+
+    >>> contains = TextScorer("contains", lambda premise, hypothesis: hypothesis in premise)
+    """
+
+    name: str
+    function: Callable[..., Any]
+    batch: bool = False
+    threshold: float | None = None
+
+    def score_pair(self, pair: Pair, words: WordMeanings) -> Outcome:
+        return self.function(pair.premise, pair.hypothesis)
+
+    def score(self, pairs: Sequence[Pair], words: WordMeanings) -> Iterable[Outcome]:
+        if self.batch:
+            return self.function([(pair.premise, pair.hypothesis) for pair in pairs])
+        return super().score(pairs, words)

@@ -1,0 +1,70 @@
+"""Read some pairs, and score them. Questions and jobs all come through here."""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.errors import Cause, CcdsError, Reason, Unscorable
+from ccds_spark.scoring.interface import Outcome, Pair, Score, Scorer, ScorerInfo
+from ccds_spark.syntax.phrases.reader import Reader
+from ccds_spark.syntax.words import WordCounts
+
+
+class Scores(NamedTuple):
+    """One scorer's outcomes, as columns. A value is NaN exactly where there is a reason."""
+
+    values: Floats
+    reasons: np.ndarray  # of Reason or None
+    thin: np.ndarray  # of bool, or None if the scorer cannot tell
+
+    @classmethod
+    def of(cls, outcomes: Iterable[Outcome]) -> "Scores":
+        rows = np.array(list(map(_row, outcomes)), object).reshape(-1, 3)
+        return cls(rows[:, 0].astype(np.float64), rows[:, 1].copy(), rows[:, 2].copy())
+
+    @classmethod
+    def joined(cls, parts: Iterable["Scores"]) -> "Scores":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, rows: Ints) -> "Scores":
+        return Scores(self.values[rows], self.reasons[rows], self.thin[rows])
+
+
+def read_pairs(lexicon: WordCounts, texts: Iterable[tuple[str, str, str | None]]) -> list[Pair]:
+    """Read each (premise, hypothesis, shape)."""
+    reader, pairs = Reader(lexicon), []
+    for premise, hypothesis, shape in texts:
+        try:
+            pairs.append(Pair(premise, hypothesis, reader.pair(premise, hypothesis, shape)))
+        except Unscorable as error:
+            pairs.append(Pair(premise, hypothesis, error.reason))
+    return pairs
+
+
+def score_pairs(
+    scorers: Sequence[Scorer], pairs: Sequence[Pair], words: WordMeanings
+) -> dict[ScorerInfo, Scores]:
+    """Each scorer's scores, in the scorers' order. Those of one class may share their work."""
+    found: dict[ScorerInfo, Scores] = {}
+    for kind in dict.fromkeys(type(scorer) for scorer in scorers):
+        group = [scorer for scorer in scorers if type(scorer) is kind]
+        for scorer, outcomes in zip(group, kind.score_together(group, pairs, words), strict=True):
+            found[scorer.info] = Scores.of(outcomes)
+            if (size := len(found[scorer.info].values)) != len(pairs):
+                raise CcdsError(f"{scorer.info} gave {size} scores for {len(pairs)} pairs")
+    return {scorer.info: found[scorer.info] for scorer in scorers}
+
+
+def _row(outcome: Outcome) -> tuple[float, Reason | None, bool | None]:
+    if isinstance(outcome, Reason):
+        return math.nan, outcome, None
+    value, thin = outcome if isinstance(outcome, Score) else (outcome, None)
+    if not isinstance(value, float | None) and (isinstance(value, str) or np.ndim(value)):
+        raise CcdsError(f"a score must be one number, not {value!r:.60}")
+    if value is None or not math.isfinite(value):
+        return math.nan, Reason(Cause.NO_NUMBER), None
+    return value, None, thin
