@@ -30,6 +30,7 @@ from ccds_spark.store.tables import STAGE_OF
 from ccds_spark.syntax.phrases.reader import read_word
 from ccds_spark.syntax.phrases.shapes import check_shape
 from ccds_spark.syntax.words import Relation, split
+from ccds_spark.versions import usable
 
 
 class Model:
@@ -58,7 +59,7 @@ class Model:
         0.1
         """
         found = Store(store)
-        snapshot = found.latest()
+        snapshot = usable(found.latest())
         snapshot.require("ingest", found.root)
         chosen = Settings().override(snapshot.settings).override(settings or {})
         for key, value in chosen.flatten().items():

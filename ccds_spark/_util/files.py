@@ -3,12 +3,12 @@
 import os
 import re
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 import pyarrow as pa
 from pyarrow import fs
@@ -16,6 +16,7 @@ from pyarrow import fs
 from ccds_spark.errors import CcdsError
 
 Location: TypeAlias = str | os.PathLike[str]
+Place = TypeVar("Place", bound=Location)
 
 LOCAL = fs.LocalFileSystem()
 _URI = re.compile(r"(\w[\w+.-]+)://(.*)", re.DOTALL)
@@ -49,8 +50,10 @@ def absolute(location: Location) -> str:
     return text if _URI.fullmatch(text) else os.path.realpath(text)
 
 
-def inside(location: Location, folder: Location) -> bool:
-    return f"{absolute(location)}/".startswith(f"{absolute(folder).rstrip('/')}/")
+def within(locations: Iterable[Place], folders: Iterable[Location]) -> list[Place]:
+    """The locations that are, or are inside, one of the folders. Links are followed."""
+    prefixes = tuple(absolute(folder).rstrip("/") + "/" for folder in folders)
+    return [each for each in locations if f"{absolute(each)}/".startswith(prefixes)]
 
 
 def is_local(location: Location) -> bool:
@@ -156,14 +159,14 @@ def open_output(location: Location) -> pa.NativeFile:
 def create(location: Location) -> Iterator[pa.NativeFile]:
     """Write a file that appears whole or not at all."""
     folder, name = anchored(location).rsplit("/", 1)
-    draft = f"{folder}/.{name}.{uuid.uuid4().hex}"
+    temporary = f"{folder}/.{name}.{uuid.uuid4().hex}"
     try:
-        with open_output(draft) as stream:
+        with open_output(temporary) as stream:
             yield stream
         system, path = resolve(location)
-        system.move(resolve(draft)[1], path)
+        system.move(resolve(temporary)[1], path)
     finally:
-        delete(draft)
+        delete(temporary)
 
 
 def write_text(location: Location, text: str) -> None:

@@ -1,6 +1,6 @@
 """The two halves of counting: scatter a text's windows to buckets, then count each bucket."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -20,16 +20,16 @@ MAX_KEYS = 48_000_000
 
 WIDTHS = {"pairs": 2, "triples": 3, "arguments": 3, "clauses": 3, "patterns": 3}
 
+_FROM_WINDOWS = {"pairs": pair_keys, "triples": triple_keys}
+
 
 class Occurrences(NamedTuple):
     windows: Windows
-    arguments: Ints
-    clauses: Ints
-    patterns: Ints
+    rows: dict[str, Ints]  # of each table that is not counted from windows
 
 
 Tallies: TypeAlias = dict[str, Tally]
-Parcel: TypeAlias = Occurrences | Tallies
+ShuffleBlock: TypeAlias = Occurrences | Tallies
 
 
 def bucket_capacity(settings: CountSettings) -> int:
@@ -41,7 +41,7 @@ def bucket_capacity(settings: CountSettings) -> int:
 
 
 class Counter:
-    """Masks and frequencies are indexed by word id."""
+    """Masks and frequencies are indexed by word id. Only the given tables are counted."""
 
     def __init__(
         self,
@@ -51,10 +51,12 @@ class Counter:
         punctuation: Bools,
         settings: CountSettings,
         matcher: Matcher,
+        tables: Collection[str] = WIDTHS,
     ) -> None:
+        self._tables = set(tables) if settings.triples else set(tables) - {"triples"}
+        self._window = settings.window if self._tables & _FROM_WINDOWS.keys() else 0
         self._capacity = bucket_capacity(settings)
         self._bits = max(len(counted), len(Pattern)).bit_length()
-        self._settings = settings
         self._matcher = matcher
         self._basis = basis
         self._positioned = ~punctuation
@@ -62,33 +64,36 @@ class Counter:
         self.buckets = plan_buckets(frequencies * counted, self._capacity, span)
         self._bucket_of = self.buckets.of(counted)
 
-    def scatter(self, text: Text, arcs: tuple[Ints, Ints, Ints]) -> Iterator[tuple[int, Parcel]]:
-        """Parcels for each bucket. Arcs are predicate positions, noun positions and relations."""
-        tables = [
-            self._by_bucket(argument_rows(text.words, *arcs)),
-            self._by_bucket(clause_rows(text.words, *arcs)),
-            self._by_bucket(self._matcher.rows(text)),
-        ]
+    def scatter(
+        self, text: Text, arcs: tuple[Ints, Ints, Ints]
+    ) -> Iterator[tuple[int, ShuffleBlock]]:
+        """Shuffle blocks for each bucket. Arcs are predicate positions, noun positions and relations."""
+        rows = self._by_bucket(
+            arguments=argument_rows(text.words, *arcs),
+            clauses=clause_rows(text.words, *arcs),
+            patterns=self._matcher.rows(text),
+        )
         text = text.keep(self._positioned[text.words])
         contexts = np.where(self._basis[text.words], text.words, -1)
-        reader = WindowReader(text, contexts, self._settings.window)
-        none = np.empty((3, 0), np.int32)
+        reader = WindowReader(text, contexts, self._window)
         for bucket, positions in self.buckets.group(self._bucket_of[text.words]):
             for start in range(0, len(positions), self._capacity):
                 windows = reader.at(positions[start : start + self._capacity])
-                found = Occurrences(windows, *(rows.pop(bucket, none) for rows in tables))
+                found = Occurrences(windows, rows.pop(bucket, {}))
                 # A very frequent word is counted where it is read, and so by many tasks.
                 yield bucket, self._tally(bucket, [found]) if self.buckets.hot[bucket] else found
 
-    def gather(self, bucket: int, parcels: Iterable[Parcel]) -> Iterator[tuple[str, list[Ints]]]:
-        """Each table's name and columns for one bucket, given all of its parcels."""
+    def gather(
+        self, bucket: int, blocks: Iterable[ShuffleBlock]
+    ) -> Iterator[tuple[str, list[Ints]]]:
+        """Each table's name and columns for one bucket, given all of its blocks."""
         occurrences: list[Occurrences] = []
         sums: list[Tallies] = []
-        for parcel in parcels:
-            if isinstance(parcel, Occurrences):
-                occurrences.append(parcel)
+        for block in blocks:
+            if isinstance(block, Occurrences):
+                occurrences.append(block)
                 continue
-            sums.append(parcel)
+            sums.append(block)
             # Adding two sums of like size keeps the memory small and the work n log n.
             while len(sums) > 1 and 2 * _size(sums[-1]) >= _size(sums[-2]):
                 sums.append(_add([sums.pop(), sums.pop()]))
@@ -99,21 +104,26 @@ class Counter:
     def _tally(self, bucket: int, found: list[Occurrences]) -> Tallies:
         packing = self._packing(bucket)
         windows = join([each.windows for each in found])
-        tallies = {
-            "pairs": tally(pair_keys(windows, packing)),
-            "arguments": tally(packing.pack(*np.hstack([each.arguments for each in found]))),
-            "clauses": tally(packing.pack(*np.hstack([each.clauses for each in found]))),
-            "patterns": tally(packing.pack(*np.hstack([each.patterns for each in found]))),
-        }
-        if self._settings.triples:
-            tallies["triples"] = tally(triple_keys(windows, packing))
+        tallies = {}
+        for table in sorted(self._tables):
+            if table in _FROM_WINDOWS:
+                tallies[table] = tally(_FROM_WINDOWS[table](windows, packing))
+            else:
+                none = np.empty((WIDTHS[table], 0), np.int32)
+                rows = np.hstack([each.rows.get(table, none) for each in found])
+                tallies[table] = tally(packing.pack(*rows))
         return tallies
 
     def _packing(self, bucket: int) -> Packing:
         return Packing(int(self.buckets.starts[bucket]), self._bits)
 
-    def _by_bucket(self, rows: Ints) -> dict[int, Ints]:
-        return {bucket: rows[:, at] for bucket, at in self.buckets.group(self._bucket_of[rows[0]])}
+    def _by_bucket(self, **tables: Ints) -> dict[int, dict[str, Ints]]:
+        """Each bucket's rows of each table."""
+        shared: dict[int, dict[str, Ints]] = {}
+        for table in self._tables & tables.keys():
+            for bucket, at in self.buckets.group(self._bucket_of[tables[table][0]]):
+                shared.setdefault(bucket, {})[table] = tables[table][:, at]
+        return shared
 
 
 def _size(tallies: Tallies) -> int:

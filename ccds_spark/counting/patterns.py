@@ -5,7 +5,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 VERSION = 1
-"""Counts depend on the rules and on how they are matched. Raise this when either changes."""
+"""Raise this when the rules, or how they are matched, change. A refresh then recounts them."""
 
 
 class Pattern(IntEnum):

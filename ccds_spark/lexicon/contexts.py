@@ -18,7 +18,7 @@ MAX_OCCURRENCES = 2_000_000
 """The most occurrences whose sentences one task holds."""
 
 _MATRIX_COST = 1000  # Writing a matrix takes as long as summing this many occurrences.
-_BLOCK = 1024  # This many context vectors stay in the processor's cache.
+_BUFFER_ROWS = 1024  # This many context vectors stay in the processor's cache.
 
 
 class Occurrences(NamedTuple):
@@ -31,7 +31,7 @@ class Occurrences(NamedTuple):
     places: Ints  # its own place among its sentence's contexts, from 1; or 0 if it is not one
 
 
-Parcel: TypeAlias = Occurrences | Floats
+ShuffleBlock: TypeAlias = Occurrences | Floats
 
 
 class ContextSummer:
@@ -46,7 +46,9 @@ class ContextSummer:
     def targets(self, bucket: int) -> range:
         return range(*np.append(self.buckets.starts, self._size)[bucket : bucket + 2])
 
-    def scatter(self, text: Text, targets: Ints, vectors: Floats) -> Iterator[tuple[int, Parcel]]:
+    def scatter(
+        self, text: Text, targets: Ints, vectors: Floats
+    ) -> Iterator[tuple[int, ShuffleBlock]]:
         """`text` has each token's row of `vectors`, and `targets` its target; -1 for none."""
         is_context = text.words >= 0
         sentence_of, before = text.sentence_of(), np.cumsum(is_context, dtype=np.int32)
@@ -64,12 +66,14 @@ class ContextSummer:
             hot = self.buckets.hot[bucket]
             yield bucket, next(self._sums(bucket, [found], vectors)) if hot else found
 
-    def gather(self, bucket: int, parcels: Iterable[Parcel], vectors: Floats) -> Iterator[Floats]:
-        """The sum for each of a bucket's targets, given all of the bucket's parcels."""
+    def gather(
+        self, bucket: int, blocks: Iterable[ShuffleBlock], vectors: Floats
+    ) -> Iterator[Floats]:
+        """The sum for each of a bucket's targets, given all of the bucket's blocks."""
         if self.buckets.hot[bucket]:
-            yield sum(parcels, np.zeros((vectors.shape[1],) * 2))  # type: ignore[arg-type]
+            yield sum(blocks, np.zeros((vectors.shape[1],) * 2))  # type: ignore[arg-type]
         else:
-            found = [parcel for parcel in parcels if isinstance(parcel, Occurrences)]
+            found = [block for block in blocks if isinstance(block, Occurrences)]
             yield from self._sums(bucket, found, vectors)
 
     def _sums(self, bucket: int, found: list[Occurrences], vectors: Floats) -> Iterator[Floats]:
@@ -81,12 +85,12 @@ class ContextSummer:
         starts = stops - np.repeat(lengths, sizes)
         order = np.argsort(narrow(targets), kind="stable")
         spots = np.stack([starts, starts + places - 1, stops], axis=1)[order]
-        block = np.empty((_BLOCK, vectors.shape[1]), np.float32)
+        buffer = np.empty((_BUFFER_ROWS, vectors.shape[1]), np.float32)
         for own in np.split(spots, np.searchsorted(targets[order], self.targets(bucket)[1:])):
             total = np.zeros((vectors.shape[1],) * 2)
-            for start in range(0, len(own), _BLOCK):
-                unit = block[: len(own) - start]
-                _unit_means(contexts, own[start : start + _BLOCK], vectors, unit)
+            for start in range(0, len(own), _BUFFER_ROWS):
+                unit = buffer[: len(own) - start]
+                _unit_means(contexts, own[start : start + _BUFFER_ROWS], vectors, unit)
                 total += unit.T @ unit
             yield total
 

@@ -5,7 +5,7 @@ derived from the counts, by this same code in `Model` and on executors.
 """
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ccds_spark.lexicon.settings import DensitySettings
 from ccds_spark.measures.association import WEIGHTINGS, Weighting, weigh
 from ccds_spark.relations.profiles import Profiles, unit
 from ccds_spark.store.counts import Counts
-from ccds_spark.store.reading import TableReader, matrix, numbers
+from ccds_spark.store.reading import TableReader, matrix, numbers, read_whole
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.syntax.words import Relation
@@ -33,8 +33,8 @@ class StoredLexicon:
     ) -> None:
         self._root, self._snapshot = root, snapshot
         self._count, self._density = count, density
-        self._vectors, self._sums = self._reader("vectors"), self._reader("densities")
-        self._argument_reader = self._reader("arguments")
+        # Opened on first use, so that one stale table does not keep the others from being read.
+        self._reader = cache(lambda table: TableReader(root, table, snapshot.files(table)))
         self._cached_vector = lru_cache(maxsize=1 << 15)(self._vector)
         self._cached_arguments = lru_cache(maxsize=1 << 7)(self._arguments)
         self._cached_pairs = lru_cache(maxsize=1 << 12)(self._pairs)
@@ -52,7 +52,8 @@ class StoredLexicon:
     @cached_property
     def profiles(self) -> Profiles:
         self._snapshot.require("build", self._root)
-        return Profiles(self.vocabulary, lambda table: self._reader(table).all())
+        read = partial(read_whole, self._root, self._snapshot, "profiles")
+        return Profiles(self.vocabulary, read)
 
     @cached_property
     def basis(self) -> Sequence[str]:
@@ -140,11 +141,11 @@ class StoredLexicon:
     def _arguments(self, run: int) -> list[list[Ints]]:
         """The columns for a run of predicates, in sorted pieces. One word costs as much."""
         start, stop = np.searchsorted(self._runs, [run, run + 1]).tolist()
-        rows = self._argument_reader.between(start, stop - 1)
+        rows = self._reader("arguments").between(start, stop - 1)
         return [list(map(numbers, piece.columns)) for piece in rows.to_batches()]
 
     def _vector(self, word: int) -> Floats:
-        return _frozen(matrix(self._vectors.between(word, word)["vector"])[0].copy())
+        return _frozen(matrix(self._reader("vectors").between(word, word)["vector"])[0].copy())
 
     def _vectors_of(self, words: Ints) -> Floats:
         ids, vectors = self._all_vectors
@@ -152,7 +153,7 @@ class StoredLexicon:
 
     @cached_property
     def _all_vectors(self) -> tuple[Ints, Floats]:
-        table = self._vectors.all()
+        table = self._reader("vectors").all()
         return numbers(table["word"]), matrix(table["vector"])
 
     @cached_property
@@ -162,7 +163,11 @@ class StoredLexicon:
 
     def _derive_density(self, word: int, kind: DensityKind) -> Floats:
         if kind == "context":
-            return _frozen(densities.unpack(matrix(self._sums.between(word, word)["triangle"])[0]))
+            return _frozen(
+                densities.unpack(
+                    matrix(self._reader("densities").between(word, word)["triangle"])[0]
+                )
+            )
         if kind == "hyponym":
             return _frozen(self._covered(word))
         first, second, counts = self.triples(word)
@@ -177,9 +182,6 @@ class StoredLexicon:
         members = np.unique(np.concatenate([[word], hyponyms[np.isin(patterns, HYPONYMY)], nouns]))
         vectors = unit(self._vectors_of(members[self.vocabulary.targets[members]]))
         return vectors.T @ vectors
-
-    def _reader(self, table: str) -> TableReader:
-        return TableReader(self._root, table, self._snapshot.files(table))
 
 
 def _frozen(array: Floats) -> Floats:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array, hstack
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
@@ -14,8 +15,7 @@ from ccds_spark.algebra.sparse import normalised, strongest, with_values
 from ccds_spark.algebra.svd import randomised_svd
 from ccds_spark.counting.patterns import HYPONYMY, Pattern
 from ccds_spark.measures.association import ppmi, salience
-from ccds_spark.relations.profiles import encode, unit
-from ccds_spark.store.tables import LAYOUTS, SPACES
+from ccds_spark.relations.profiles import SPACES, encode, unit
 from ccds_spark.syntax.words import Relation
 
 FIT_WORDS = 10_000
@@ -47,18 +47,19 @@ class Learnt(NamedTuple):
     traits: dict[str, Floats]
     links: dict[str, csr_array]
 
-    def tables(self, ids: Ints) -> Iterator[tuple[str, list]]:
-        """Each table's name and columns, given the words' ids in a store."""
+    def tables(self, ids: Ints) -> Iterator[tuple[str, pa.Table]]:
+        """Each table's name and rows, given the words' ids in a store."""
         order = np.argsort(ids)
         columns: dict = {"word": ids[order]}
         columns |= {name: each[order].astype(np.float32) for name, each in self.traits.items()}
         columns |= {f"{name}_vector": encode(each[order]) for name, each in self.vectors.items()}
-        yield "profiles", [columns[name] for name in LAYOUTS["profiles"].schema.names]
+        yield "profiles", pa.table(columns)
         for table, matrix in self.links.items():
             links = matrix.tocoo()
             words, others = ids[links.row], ids[links.col]
             order = np.argsort(words.astype(np.int64) << 32 | others)
-            yield table, [words[order], others[order], links.data[order]]
+            rows = [words[order], others[order], links.data[order].astype(np.float32)]
+            yield table, pa.table(rows, ["word", "other", "weight"])
 
 
 def learn_profiles(seen: Observations) -> Learnt:

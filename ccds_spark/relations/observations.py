@@ -1,6 +1,7 @@
 """The part of `build` that makes the default scorer's tables, from the summed counts."""
 
 import numpy as np
+import pyarrow as pa
 from scipy.sparse import csr_array
 
 from ccds_spark._util.arrays import Ints
@@ -20,10 +21,10 @@ MAX_BASIS = 2_000
 _BATCH_ROWS = 4_000_000
 
 
-def learn_taxonomy(root: str, snapshot: Snapshot, vocabulary: Vocabulary) -> list[tuple[str, list]]:
-    """Each table's name and columns."""
+def learn_taxonomy(root: str, snapshot: Snapshot, vocabulary: Vocabulary) -> dict[str, pa.Table]:
+    """The tables, by name."""
     ids, seen = _observe(root, snapshot, vocabulary)
-    return list(learn_profiles(seen).tables(ids))
+    return dict(learn_profiles(seen).tables(ids))
 
 
 def _observe(root: str, snapshot: Snapshot, vocabulary: Vocabulary) -> tuple[Ints, Observations]:

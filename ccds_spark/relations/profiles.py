@@ -9,8 +9,10 @@ import pyarrow as pa
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.counting.text import spans
 from ccds_spark.store.reading import numbers
-from ccds_spark.store.tables import SPACES
 from ccds_spark.store.vocabulary import Vocabulary
+
+SPACES = {"topic": 160, "syntax": 128, "below": 48, "above": 48}
+"""The dimensions of a profile's vectors. Each is stored as a direction, a byte to an entry."""
 
 LANDMARKS = 2000
 

@@ -84,7 +84,7 @@ def _delete_unless_edited(path: str, checksum: int) -> None:
 
 def _describe_run(model: Model) -> Json:
     snapshot = model.snapshot
-    readings = (segment.text.recipe["reading"] for segment in snapshot.segments)
+    readings = (segment.text.inputs["reading"] for segment in snapshot.segments)
     return {
         **model.provenance,
         "version": __version__,

@@ -6,10 +6,11 @@ import signal
 import sys
 import tempfile
 import threading
+import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import psutil
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from pyspark import SparkContext
     from pyspark.sql import SparkSession
 
+_MARK = "spark.ccds.start"
 _GB = 1 << 30
 _MEMORY_PER_CORE = 2 * _GB  # a Python worker at its peak, and its share of the JVM
 
@@ -31,8 +33,8 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
     from pyspark import SparkConf, SparkContext
     from pyspark.sql import SparkSession
 
-    if SparkContext._active_spark_context:  # Unlike the active session, every thread sees this.
-        yield SparkSession.getActiveSession() or SparkSession.builder.getOrCreate()
+    if active := SparkSession.getActiveSession():
+        yield active
         return
     log.info("starting Spark")
     conf = {**conf, "spark.master": master} if master else dict(conf)
@@ -40,24 +42,24 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
     if not submitted:
         master = conf.setdefault("spark.master", f"local[{cores()}]")
         conf = local_conf(master) | conf if master.startswith("local") else conf
-    SparkContext._ensure_initialized(gateway=None if submitted else _launch(conf))
-    settings = SparkConf().setAll(list(conf.items()))
-    chosen = submitted and "PYSPARK_PYTHON" in os.environ
-    if settings.get("spark.master", "local").startswith("local") and not chosen:
-        # Workers on this machine must run the Python that has our dependencies.
-        os.environ["PYSPARK_PYTHON"] = sys.executable
+    # The user may have a context that this thread has no session for. Only ours has this mark.
+    conf[_MARK] = uuid.uuid4().hex
     on_interrupt = signal.getsignal(signal.SIGINT)
-    try:
-        spark = SparkSession.builder.config(conf=settings).getOrCreate()
-    except Exception as error:
-        raise CcdsError(f"Spark did not start: {java_cause(str(error))}") from None
-    if threading.current_thread() is threading.main_thread():
-        # PySpark's handler talks to the JVM in the middle of another call. Stopping is enough.
-        signal.signal(signal.SIGINT, on_interrupt)
-    try:
+    with _starting(quietly="spark.log.level" not in conf):
+        context = SparkContext.getOrCreate(SparkConf().setAll(list(conf.items())))
+        spark = SparkSession.builder.getOrCreate()
+    if context.getConf().get(_MARK) != conf[_MARK]:
         yield spark
-    finally:
-        spark.stop()
+        return
+    python_chosen = submitted and "PYSPARK_PYTHON" in os.environ
+    if (context.master or "").startswith("local") and not python_chosen:
+        # Workers on this machine must run the Python that has our dependencies.
+        context.pythonExec = sys.executable
+    if threading.current_thread() is threading.main_thread():
+        # On Ctrl-C, PySpark's handler would call the JVM in the middle of another call.
+        signal.signal(signal.SIGINT, on_interrupt)
+    with spark:
+        yield spark
 
 
 def cores() -> int:
@@ -76,8 +78,11 @@ def memory() -> int:
 
 def shuffle_folders(context: "SparkContext") -> list[str]:
     """Where Spark writes shuffle files in local mode."""
+    from pyspark import SparkFiles
+
     named = os.environ.get("SPARK_LOCAL_DIRS") or context.getConf().get("spark.local.dir")
-    return (named or context._jvm.System.getProperty("java.io.tmpdir")).split(",")  # type: ignore[union-attr]
+    # Spark keeps added files in TEMPORARY/spark-ID/userFiles-ID.
+    return named.split(",") if named else [str(Path(SparkFiles.getRootDirectory()).parents[1])]
 
 
 def local_conf(master: str) -> dict[str, str]:
@@ -92,7 +97,7 @@ def local_conf(master: str) -> dict[str, str]:
         "spark.driver.maxResultSize": "0",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
-        "spark.shuffle.compress": "false",  # Parcels are compact already, and cross no network.
+        "spark.shuffle.compress": "false",  # Blocks are compact already, and cross no network.
         "spark.shuffle.spill.compress": "false",
     }
 
@@ -108,26 +113,31 @@ def is_local(master: str) -> bool:
     return master == "local" or master.startswith("local[")
 
 
-def _launch(conf: Mapping[str, str]) -> Any:
-    """The JVM. Launching it ourselves is the only way to keep its chatter off the terminal."""
-    from pyspark import SparkConf, SparkContext
-    from pyspark.java_gateway import launch_gateway
+@contextmanager
+def _starting(quietly: bool) -> Iterator[None]:
+    """Around Spark's start: keep the JVM's log off the terminal, and say why a start failed."""
+    from pyspark import SparkConf
+    from pyspark.errors import PySparkRuntimeError
 
-    if SparkContext._gateway:
-        return SparkContext._gateway
-    if problem := java_problem():
-        raise CcdsError(problem)
-    given = SparkConf(loadDefaults=False).setAll(list(conf.items()))
-    others = psutil.Process().children()
+    others, stderr = psutil.Process().children(), os.dup(2)
     with tempfile.TemporaryFile("w+", errors="replace") as printed:
         try:
-            return launch_gateway(given, {} if "spark.log.level" in conf else {"stderr": printed})
-        except KeyboardInterrupt:  # A JVM that is still starting does not notice its parent go.
-            for child in set(psutil.Process().children()) - set(others):
+            if quietly:  # The JVM inherits this file as its standard error, and keeps it.
+                os.dup2(printed.fileno(), 2)
+            yield
+        except KeyboardInterrupt:
+            # Until we are connected to it, the JVM does not notice its parent go.
+            connected = SparkConf().contains("spark.master")  # Defaults come from the JVM.
+            for child in () if connected else set(psutil.Process().children()) - set(others):
                 for process in *child.children(recursive=True), child:
                     with suppress(psutil.NoSuchProcess):
                         process.kill()
             raise
-        except Exception:
+        except Exception as error:
             printed.seek(0)
-            raise CcdsError(f"Spark did not start: {java_cause(printed.read())}") from None
+            jvm_exited = isinstance(error, PySparkRuntimeError)
+            cause = java_cause((printed.read() if jvm_exited else "") or str(error))
+            raise CcdsError(java_problem() or f"Spark did not start: {cause}") from None
+        finally:
+            os.dup2(stderr, 2)
+            os.close(stderr)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 Work = TypeVar("Work")
-Parcel = TypeVar("Parcel")
+ShuffleBlock = TypeVar("ShuffleBlock")
 Result = TypeVar("Result")
 Rows = Iterator[tuple[int, Any]]
 
@@ -70,13 +70,12 @@ class Tasks(ExitStack):
     def shuffle(
         self,
         title: str,
-        scatter: Callable[[Work], Iterator[tuple[int, Parcel]]],
-        gather: Callable[[int, Iterator[Parcel]], Result],
+        scatter: Callable[[Work], Iterator[tuple[int, ShuffleBlock]]],
+        gather: Callable[[int, Iterator[ShuffleBlock]], Result],
         work: Sequence[Work],
         buckets: int,
     ) -> list[Result]:
-        """Scatter each item's parcels to buckets, then run a task for each bucket that got any."""
-
+        """Scatter each item's blocks to buckets, then run a task for each bucket that got any."""
         if not work:
             return []
 
@@ -85,12 +84,12 @@ class Tasks(ExitStack):
                 yield from scatter(work[i])
 
         def receive(rows: Rows) -> Rows:
-            for bucket, parcels in groupby(rows, itemgetter(0)):
-                yield bucket, gather(bucket, map(itemgetter(1), parcels))
+            for bucket, blocks in groupby(rows, itemgetter(0)):
+                yield bucket, gather(bucket, map(itemgetter(1), blocks))
 
         # By id, because hashing a few keys leaves some partitions empty and doubles up others.
-        parcels = _apply(self._indices(len(work)), send).repartitionById(buckets, "key")
-        return self._collect(title, _apply(parcels, receive), len(work) + buckets)
+        blocks = _apply(self._indices(len(work)), send).repartitionById(buckets, "key")
+        return self._collect(title, _apply(blocks, receive), len(work) + buckets)
 
     def _indices(self, size: int) -> "DataFrame":
         indices = self.spark.range(size, numPartitions=size)
@@ -114,9 +113,7 @@ def own_cores() -> Iterator[None]:
         yield
 
 
-def _apply(frame: "DataFrame", function: Callable[[Rows], Rows]) -> "DataFrame":
-    from pyspark.sql.pandas.types import from_arrow_schema
-
+def _apply(dataframe: "DataFrame", function: Callable[[Rows], Rows]) -> "DataFrame":
     def task(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         try:
             with own_cores():
@@ -125,7 +122,7 @@ def _apply(frame: "DataFrame", function: Callable[[Rows], Rows]) -> "DataFrame":
             # Spark hands the driver only a traceback's text, so the message is marked in it.
             raise RuntimeError(_MARK + str(error).encode(errors="replace").hex()) from None
 
-    return frame.mapInArrow(task, from_arrow_schema(_SCHEMA))
+    return dataframe.mapInArrow(task, "key int, value binary")
 
 
 def _decode(batches: Iterable[pa.RecordBatch]) -> Rows:

@@ -1,4 +1,4 @@
-"""build: counts to a frame, and then to word vectors and density matrices in that frame."""
+"""build: counts to a frame, and then to the learnt parts: vectors, matrices and profiles."""
 
 import time
 from dataclasses import replace
@@ -16,20 +16,21 @@ from ccds_spark.measures.association import weigh
 from ccds_spark.relations.observations import learn_taxonomy
 from ccds_spark.spark.progress import log
 from ccds_spark.stages.densities import build_densities
-from ccds_spark.stages.job import (
-    Job,
-    follows,
-    frame_recipe,
-    meanings_recipe,
-    rows,
-    since,
-    target_rule,
+from ccds_spark.stages.job import Job, rows, since
+from ccds_spark.stages.what_to_redo import (
+    build_inputs,
+    due_stages,
+    frame_inputs,
+    frame_origin,
+    made_from,
 )
 from ccds_spark.store.counts import Counts
 from ccds_spark.store.reading import TableReader, matrix, numbers
 from ccds_spark.store.snapshot import File, Part, Snapshot
+from ccds_spark.store.tables import COUNT_TABLES
 from ccds_spark.store.vocabulary import Vocabulary
-from ccds_spark.store.writing import TableWriter, float_lists, write_table
+from ccds_spark.store.writing import TableWriter, float_lists, write_table, write_whole
+from ccds_spark.versions import stamped
 
 _BLOCK_CELLS = 4_000_000
 
@@ -53,16 +54,11 @@ def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
     columns = [np.arange(len(marginals)), marginals, float_lists(factors.T)]
     projection = [write_table(job.root, "projection", columns)]
     vectors = _vectors(job, snapshot, projection, targets)
-    corpus = snapshot.stages["ingest"]
-    recipe = {
-        "corpus": corpus.id,
-        **frame_recipe(snapshot, job.settings),
-        **target_rule(job.settings),
-    }
-    facts = {**since(started), "tokens": corpus.facts["tokens"]}
+    inputs = frame_inputs(snapshot, job.settings) | frame_origin(snapshot, job.settings)
+    facts = {**since(started), "tokens": snapshot.stages["ingest"].facts["tokens"]}
     log.info("build: a frame of %d dimensions; %.0f s", len(factors), facts["seconds"])
     tables = {"projection": projection, "context_vectors": vectors}
-    return replace(snapshot, frame=Part(recipe, tables, facts))
+    return stamped(replace(snapshot, frame=Part(inputs, tables, facts)), "frame")
 
 
 def weights_to_fit(
@@ -83,29 +79,48 @@ def weights_to_fit(
 
 
 def build(job: Job, snapshot: Snapshot) -> Snapshot:
-    if snapshot.meanings:
+    """Make the learnt parts that the snapshot lacks."""
+    snapshot.require_current(*COUNT_TABLES)
+    if "build" not in due_stages(snapshot):
         log.info("build: up to date")
         return snapshot
-    assert snapshot.frame is not None
     started = time.monotonic()
-    vocabulary = job.vocabulary(snapshot)
-    corpus = snapshot.stages["ingest"].id
-    if follows(snapshot.frame, {"corpus": corpus, **target_rule(job.settings)}):
-        vectors, facts = snapshot.files("context_vectors"), {}
-    else:
-        vectors = _vectors(job, snapshot, snapshot.files("projection"), _targets(job, vocabulary))
-        facts = {"drift": _drift(job, snapshot, vocabulary)}
-    # The driver learns the profiles while it waits for the executors.
-    taxonomy = meanwhile(partial(learn_taxonomy, job.root, snapshot, vocabulary))
-    tables = {"vectors": vectors, "densities": build_densities(job, snapshot, vocabulary)}
-    tables |= {name: [write_table(job.root, name, columns)] for name, columns in taxonomy.result()}
-    recipe = {"corpus": corpus, **meanings_recipe(snapshot, job.settings)}
-    meanings = Part(recipe, tables, facts | since(started))
-    log.info(
-        "build: %s vectors, %s density matrices; %.0f s",
-        f"{rows(vectors):,}", f"{rows(tables['densities']):,}", meanings.facts["seconds"],
-    )  # fmt: skip
-    return replace(snapshot, meanings=meanings, backlog=None)
+    vocabulary, learnt = job.vocabulary(snapshot), dict(snapshot.learnt)
+    _targets(job, vocabulary)  # With none, fail before any work starts.
+    facts = {} if _frame_is_new(job, snapshot) else {"drift": _drift(job, snapshot, vocabulary)}
+    # The driver learns its parts while it waits for the executors.
+    running = {
+        part: meanwhile(partial(learn, job.root, snapshot, vocabulary))
+        for part, learn in _ON_DRIVER.items()
+        if part not in learnt
+    }
+    for part, make in _ON_EXECUTORS.items():
+        if part not in learnt:
+            learnt[part] = {part: make(job, snapshot, vocabulary)}
+    for part, future in running.items():
+        tables = future.result()
+        learnt[part] = {name: [write_whole(job.root, name, tables[name])] for name in tables}
+    inputs = {"corpus": snapshot.stages["ingest"].id, **build_inputs(snapshot, job.settings)}
+    built = Part(inputs, {}, facts | since(started))
+    snapshot = stamped(replace(snapshot, built=built, learnt=learnt, pending=None), *learnt)
+    sizes = (f"{rows(snapshot.files(table)):,}" for table in ("vectors", "densities"))
+    log.info("build: %s vectors, %s density matrices; %.0f s", *sizes, built.facts["seconds"])
+    return snapshot
+
+
+def _word_vectors(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list[File]:
+    if _frame_is_new(job, snapshot):
+        return snapshot.files("context_vectors")
+    return _vectors(job, snapshot, snapshot.files("projection"), _targets(job, vocabulary))
+
+
+# The learnt parts. Each also has a line in `versions.py`.
+_ON_EXECUTORS = {"vectors": _word_vectors, "densities": build_densities}  # One table's files.
+_ON_DRIVER = {"profiles": learn_taxonomy}  # Any Arrow tables, by name.
+
+
+def _frame_is_new(job: Job, snapshot: Snapshot) -> bool:
+    return made_from(snapshot.frame, frame_origin(snapshot, job.settings))
 
 
 def _targets(job: Job, vocabulary: Vocabulary) -> Ints:
@@ -145,8 +160,8 @@ def _vectors(job: Job, snapshot: Snapshot, projection: list[File], words: Ints) 
 def _project(
     root: str, snapshot: Snapshot, projection: list[File], space: SpaceSettings, words: Ints
 ) -> File:
-    frame = TableReader(root, "projection", projection).all()
-    marginals, factors = numbers(frame["marginal"]), matrix(frame["factors"]).T
+    table = TableReader(root, "projection", projection).all()
+    marginals, factors = numbers(table["marginal"]), matrix(table["factors"]).T
     counts = Counts(root, snapshot)
     with TableWriter(root, "vectors") as writer:
         for block in _blocks(words, counts):

@@ -8,19 +8,21 @@ from typing import Any
 
 import numpy as np
 
-from ccds_spark.counting.counter import Counter, Parcel
+from ccds_spark.counting.counter import Counter, ShuffleBlock
 from ccds_spark.counting.matching import Matcher
 from ccds_spark.counting.text import Text
 from ccds_spark.spark.progress import log
-from ccds_spark.stages.job import Job, basis_recipe, counting_rule, rows, since
-from ccds_spark.stages.segments import Tables, gather, join_texts
+from ccds_spark.stages.job import Job, rows, since
+from ccds_spark.stages.segments import gather, join_texts
+from ccds_spark.stages.what_to_redo import basis_inputs, count_inputs, due_stages, tables_to_count
 from ccds_spark.store import tokens
 from ccds_spark.store.counts import Counts, summed
 from ccds_spark.store.reading import TableReader
-from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, fingerprint
+from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, Tables, fingerprint
 from ccds_spark.store.tables import COUNT_TABLES
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.store.writing import TableWriter, write_table
+from ccds_spark.versions import stamped
 
 MAX_SEGMENTS = 4
 """Reading a word's counts visits every segment. Past this many, the small ones are joined."""
@@ -31,20 +33,20 @@ MERGE_ROWS = 4_000_000
 
 def count(job: Job, snapshot: Snapshot) -> Snapshot:
     snapshot.require("ingest", job.root)
-    if snapshot.counted:
+    if "count" not in due_stages(snapshot):
         log.info("count: up to date")
         return snapshot
     started = time.monotonic()
     vocabulary = job.vocabulary(snapshot)
     snapshot = replace(snapshot, basis=snapshot.basis or _basis(job, vocabulary))
-    rule = counting_rule(snapshot, job.settings)
+    inputs = count_inputs(snapshot, job.settings)
     basis = vocabulary.mask(Counts(job.root, snapshot).basis)
 
-    def counts_of(text: Part) -> Tables:
+    def counts_of(text: Part, tables: list[str]) -> Tables:
         frequencies = job.frequencies(text.tables["frequencies"], len(vocabulary))
         masks = vocabulary.counted, basis, vocabulary.punctuation
         matcher = Matcher(vocabulary.spell(np.arange(len(vocabulary))))
-        counter = Counter(frequencies, *masks, job.settings.count, matcher)
+        counter = Counter(frequencies, *masks, job.settings.count, matcher, tables)
         written = job.tasks.shuffle(
             "count: windows and arguments",
             partial(_scatter, job.root, counter),
@@ -52,20 +54,22 @@ def count(job: Job, snapshot: Snapshot) -> Snapshot:
             text.tables["tokens"],
             len(counter.buckets),
         )
-        return gather(written, *COUNT_TABLES)
+        return gather(written, *tables)
 
     segments = []
     for segment in snapshot.segments:
-        if not segment.counts or segment.counts.recipe != rule:
-            tables = counts_of(segment.text)
-        elif segment.removed:  # Counts are exact, so what has left can be taken away.
-            tables = _merge(job, len(vocabulary), segment.counts.tables, counts_of(segment.removed))
-        else:
-            tables = segment.counts.tables
-        segments.append(Segment(segment.text, Part(rule, tables)))
+        afresh = tables_to_count(snapshot, segment, job.settings)
+        kept = [table for table in COUNT_TABLES if table not in afresh]
+        tables = gather([segment.counts.tables] if segment.counts else [], *kept)
+        if kept and segment.removed:  # Counts are exact, so what has left can be taken away.
+            tables = _merge(job, len(vocabulary), tables, counts_of(segment.removed, kept))
+        if afresh:
+            tables |= counts_of(segment.text, afresh)
+        segments.append(Segment(segment.text, Part(inputs, tables)))
 
-    segments = _compact(job, len(vocabulary), segments, rule)
-    snapshot = replace(snapshot, segments=segments, counted=Part(rule, {}, since(started)))
+    segments = _compact(job, len(vocabulary), segments, inputs)
+    snapshot = replace(snapshot, segments=segments, counted=Part(inputs, {}, since(started)))
+    snapshot = stamped(snapshot, *COUNT_TABLES)
     sizes = (f"{rows(snapshot.files(table)):,} {table}" for table in COUNT_TABLES)
     log.info("count: rows of %s; %.0f s", ", ".join(sizes), time.monotonic() - started)
     return snapshot
@@ -75,25 +79,27 @@ def _basis(job: Job, vocabulary: Vocabulary) -> Part:
     basis = vocabulary.choose_basis()
     table = write_table(job.root, "basis", [np.sort(basis), np.argsort(basis)])
     words = fingerprint(sorted(vocabulary.spell(basis).to_pylist()))
-    return Part(basis_recipe(job.settings), {"basis": [table]}, {"words": words})
+    return Part(basis_inputs(job.settings), {"basis": [table]}, {"words": words})
 
 
-def _scatter(root: str, counter: Counter, file: File) -> Iterator[tuple[int, Parcel]]:
+def _scatter(root: str, counter: Counter, file: File) -> Iterator[tuple[int, ShuffleBlock]]:
     for sentences in tokens.chunks(root, file, ["words", "arcs"]):
         text = Text(*tokens.read_words(sentences))
         yield from counter.scatter(text, tokens.read_arcs(sentences, text.offsets))
 
 
-def _gather(root: str, counter: Counter, bucket: int, parcels: Iterator[Parcel]) -> Tables:
-    found = counter.gather(bucket, parcels)
+def _gather(root: str, counter: Counter, bucket: int, blocks: Iterator[ShuffleBlock]) -> Tables:
+    found = counter.gather(bucket, blocks)
     return {table: [write_table(root, table, columns)] for table, columns in found}
 
 
-def _compact(job: Job, words: int, segments: list[Segment], rule: dict[str, Any]) -> list[Segment]:
+def _compact(
+    job: Job, words: int, segments: list[Segment], inputs: dict[str, Any]
+) -> list[Segment]:
     """Join the smallest of the segments that were read alike. A large one is seldom rewritten."""
     groups: dict[str, list[Segment]] = {}
     for segment in segments:
-        groups.setdefault(fingerprint(segment.text.recipe["reading"]), []).append(segment)
+        groups.setdefault(fingerprint(segment.text.inputs["reading"]), []).append(segment)
     for group in groups.values():
         if len(group) > MAX_SEGMENTS:
             group.sort(key=lambda segment: -_size([segment]))
@@ -102,7 +108,7 @@ def _compact(job: Job, words: int, segments: list[Segment], rule: dict[str, Any]
                 small.append(group.pop())
             counts = gather((s.counts.tables for s in small if s.counts), *COUNT_TABLES)
             text = join_texts(job, [segment.text for segment in small], words)
-            group.append(Segment(text, Part(rule, _merge(job, words, counts, {}))))
+            group.append(Segment(text, Part(inputs, _merge(job, words, counts, {}))))
     return [segment for group in groups.values() for segment in group]
 
 

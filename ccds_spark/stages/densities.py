@@ -13,7 +13,7 @@ import numpy as np
 from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark.counting.text import Text
 from ccds_spark.lexicon import densities
-from ccds_spark.lexicon.contexts import ContextSummer, Parcel
+from ccds_spark.lexicon.contexts import ContextSummer, ShuffleBlock
 from ccds_spark.stages.job import Job
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, matrix, numbers
@@ -30,24 +30,24 @@ def build_densities(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> lis
     chosen = vocabulary.targets & (frequencies >= least)
     if not chosen.any():
         return []
-    backlog = snapshot.backlog.tables if snapshot.backlog else {}
+    pending = snapshot.pending.tables if snapshot.pending else {}
     added, removed = (
-        job.frequencies(backlog.get(f"{change}_frequencies", ()), len(vocabulary))
+        job.frequencies(pending.get(f"{change}_frequencies", ()), len(vocabulary))
         for change in ("added", "removed")
     )
     least = least if job.settings.count.targets else max(least, job.settings.count.min_count)
-    carried = chosen & (removed == 0) & (frequencies - added >= least) & bool(backlog)
+    carried = chosen & (removed == 0) & (frequencies - added >= least) & bool(pending)
 
     words = np.flatnonzero(chosen)
     summer = ContextSummer(np.where(carried, added, frequencies)[words])
     context_vectors = tuple(snapshot.files("context_vectors"))
-    old = backlog.get("densities", [])
+    old = pending.get("densities", [])
     plan = _Plan(job.root, context_vectors, old, words, carried[words], summer)
     work: list[tuple[File, bool] | None] = []
     if (chosen & ~carried).any():
         work += [(file, False) for file in snapshot.files("tokens")]
     if carried.any():
-        work += [*((file, True) for file in backlog["added_tokens"]), None]
+        work += [*((file, True) for file in pending["added_tokens"]), None]
     buckets = len(summer.buckets)
     return job.tasks.shuffle("build: density matrices", plan.scatter, plan.gather, work, buckets)
 
@@ -61,8 +61,8 @@ class _Plan:
     carried: Bools  # for each of those, whether its old sum is added to
     summer: ContextSummer
 
-    def scatter(self, work: tuple[File, bool] | None) -> Iterator[tuple[int, Parcel | None]]:
-        """A token file's parcels, for the carried words or for the others."""
+    def scatter(self, work: tuple[File, bool] | None) -> Iterator[tuple[int, ShuffleBlock | None]]:
+        """A token file's blocks, for the carried words or for the others."""
         if work is None:  # Every bucket has old sums to write, even if it has no new text.
             yield from ((bucket, None) for bucket in range(len(self.summer.buckets)))
             return
@@ -76,9 +76,9 @@ class _Plan:
             rows, targets = row_of.take(ids, mode="clip"), target_of.take(ids, mode="clip")
             yield from self.summer.scatter(Text(rows, offsets), targets, vectors)
 
-    def gather(self, bucket: int, parcels: Iterator[Parcel | None]) -> File:
+    def gather(self, bucket: int, blocks: Iterator[ShuffleBlock | None]) -> File:
         _, vectors = _load(self.root, self.context_vectors)
-        sums = self.summer.gather(bucket, (p for p in parcels if p is not None), vectors)
+        sums = self.summer.gather(bucket, (p for p in blocks if p is not None), vectors)
         targets = np.array(self.summer.targets(bucket))
         old = TableReader(self.root, "densities", self.old)
         with TableWriter(self.root, "densities") as writer:

@@ -15,10 +15,10 @@ from ccds_spark.counting.settings import CountSettings
 from ccds_spark.lexicon.settings import DensitySettings, SpaceSettings
 from ccds_spark.store.tokens import CHUNK_TOKENS
 
-_MOVE = "set spark.local.dir to a folder with more room"
+_MOVE = "set spark.local.dir to a folder with more free space"
 
 
-class Need(NamedTuple):
+class Estimate(NamedTuple):
     where: Literal["store", "shuffle", "driver", "task"]  # two disks, and two memories
     size: float  # in bytes
     what: str
@@ -51,7 +51,7 @@ class Extent(NamedTuple):
         )
 
 
-def to_count(extent: Extent, count: CountSettings) -> Iterator[Need]:
+def to_count(extent: Extent, count: CountSettings) -> Iterator[Estimate]:
     if not extent.counted.any():
         return
     forecast = Forecast(extent.basis, extent.tokens, extent.sentences, count.window)
@@ -63,35 +63,35 @@ def to_count(extent: Extent, count: CountSettings) -> Iterator[Need]:
     advice = "lower count.window or count.basis_size"
     advice += ", or set count.triples=false" if count.triples else ""
     total, most = rows(extent.counted), rows(extent.counted.max(keepdims=True))
-    yield Need("store", 2.2 * total, f"about {total / 1e6:,.0f}M rows of counts", advice)
-    yield Need("task", 60 * most, "the commonest word's counts", advice)
+    yield Estimate("store", 2.2 * total, f"about {total / 1e6:,.0f}M rows of counts", advice)
+    yield Estimate("task", 60 * most, "the commonest word's counts", advice)
     # Most words travel as windows, and the commonest as the counts of each chunk of text.
     hot = extent.counted > bucket_capacity(count)
     windows = extent.counted[~hot].sum() * (4 + 2 * forecast.contexts)
     sums = 16 * rows(extent.counted[hot], max(1, extent.tokens / CHUNK_TOKENS))
-    yield Need("shuffle", windows + sums, "the shuffle of the counts", f"{advice}; or {_MOVE}")
+    yield Estimate("shuffle", windows + sums, "the shuffle of the counts", f"{advice}; or {_MOVE}")
 
 
-def to_fit(words: int, contexts: int, space: SpaceSettings) -> Need:
+def to_fit(words: int, contexts: int, space: SpaceSettings) -> Estimate:
     """The weights, and either their tiles for NMF or the workspace of an eigendecomposition."""
     extra = 2 * words * contexts if space.reduction == "nmf" else 40 * contexts**2
     what = f"fitting {space.reduction.upper()} to {words:,} words over {contexts:,} contexts"
-    return Need(
+    return Estimate(
         "driver", 4 * words * contexts + extra, what, "lower count.basis_size or space.fit_words"
     )
 
 
 def to_build(
     extent: Extent, space: SpaceSettings, density: DensitySettings, afresh: bool
-) -> Iterator[Need]:
+) -> Iterator[Estimate]:
     size = min(space.dimensions, len(extent.targets), len(extent.basis))
     vectors, what = 4 * len(extent.targets) * size, f"{len(extent.targets):,} vectors"
     advice = "raise count.min_count, or lower space.dimensions"
-    yield Need("store", vectors, what, advice)
-    yield Need("task", 2 * vectors, what, advice)
+    yield Estimate("store", vectors, what, advice)
+    yield Estimate("task", 2 * vectors, what, advice)
     chosen = extent.targets[extent.targets >= density.min_count]
     advice = "raise density.min_count, or lower space.dimensions"
     matrices = len(chosen) * 2 * size * (size + 1)
-    yield Need("store", matrices, f"{len(chosen):,} density matrices", advice)
+    yield Estimate("store", matrices, f"{len(chosen):,} density matrices", advice)
     if afresh:
-        yield Need("shuffle", 21 * float(np.sum(chosen)), "the shuffle of the sentences", _MOVE)
+        yield Estimate("shuffle", 21 * float(np.sum(chosen)), "the shuffle of the sentences", _MOVE)

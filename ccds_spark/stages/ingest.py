@@ -19,27 +19,20 @@ from ccds_spark.corpus.sources import Piece, Source, plan
 from ccds_spark.errors import CcdsError
 from ccds_spark.spark.progress import log
 from ccds_spark.stages import numbering
-from ccds_spark.stages.job import (
-    Job,
-    meanings_recipe,
-    rebased,
-    reconcile,
-    rows,
-    since,
-    write_frequencies,
-)
-from ccds_spark.stages.segments import Tables, gather, text_part, without
-from ccds_spark.stages.survey import Survey, reading_recipe
+from ccds_spark.stages.corpus_changes import CorpusChanges, reading_inputs
+from ccds_spark.stages.job import Job, rows, since, write_frequencies
+from ccds_spark.stages.segments import gather, text_part, without
+from ccds_spark.stages.what_to_redo import build_inputs, drop_outdated, rebased
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, numbers
-from ccds_spark.store.snapshot import File, Part, Segment, Snapshot
+from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, Tables
 from ccds_spark.store.writing import TableWriter, write_table
 
 REBASE_GROWTH = 2
 """A corpus that has grown this many times since its frame was made gets a new one."""
 
 
-class Draft(NamedTuple):
+class Annotated(NamedTuple):
     """One task's tokens, whose numbers are rows of its own list of words."""
 
     tokens: File
@@ -47,45 +40,45 @@ class Draft(NamedTuple):
     skipped: File
 
 
-def ingest(job: Job, snapshot: Snapshot, found: Survey) -> Snapshot:
+def ingest(job: Job, snapshot: Snapshot, found: CorpusChanges) -> Snapshot:
     started = time.monotonic()
     snapshot = replace(snapshot, corpus=found.corpus)
-    found, drafts = _annotate_settled(job, found)
-    if snapshot.words and not found.arrivals and not found.gone:
+    found, annotated = _annotate_settled(job, found)
+    if snapshot.words and not found.any:
         log.info("ingest: up to date")
         return _rebase_if_due(job, snapshot)
 
     trimmed = [without(job, segment, found.dropped) for segment in snapshot.segments]
     kept = replace(snapshot, segments=[segment for segment, _ in trimmed if segment])
-    every = [draft for group in drafts.values() for draft in group]
-    if not rows(draft.tokens for draft in every) and not kept.files("tokens"):
+    every = [each for group in annotated.values() for each in group]
+    if not rows(each.tokens for each in every) and not kept.files("tokens"):
         raise CcdsError(f"{', '.join(found.corpus) or job.root}: no text; the corpus is empty")
-    words, size = numbering.number(job, kept, [draft.words for draft in every])
+    words, size = numbering.number(job, kept, [each.words for each in every])
     added = []
-    for how, group in drafts.items():
+    for how, group in annotated.items():
         written = job.tasks.map(
             "ingest: numbering words", partial(_renumber, job.root, words), group
         )
         tables = gather(written, "tokens", "frequencies", "skipped")
-        added.append(text_part(job.root, reading_recipe(how), _sources(found, how), tables))
+        added.append(text_part(job.root, reading_inputs(how), _sources(found, how), tables))
 
     segments = kept.segments + [Segment(text) for text in added]
-    recipe = {"segments": [segment.text.id for segment in segments]}
-    changes = {kind: len(paths) for kind, paths in found.changes.items()}
-    part = Part(recipe, {"words": [words]}, {**since(started), "tokens": size, "files": changes})
-    backlog = _backlog(
+    inputs = {"segments": [segment.text.id for segment in segments]}
+    changes = {kind: len(paths) for kind, paths in found.by_kind.items()}
+    part = Part(inputs, {"words": [words]}, {**since(started), "tokens": size, "files": changes})
+    pending = _pending_changes(
         job, snapshot, [text.tables for text in added], [left for _, left in trimmed]
     )
     snapshot = replace(
-        kept, segments=segments, words=part, counted=None, meanings=None, backlog=backlog
+        kept, segments=segments, words=part, counted=None, built=None, learnt={}, pending=pending
     )
     done = ", ".join(f"{number:,} {kind}" for kind, number in changes.items())
     log.info(
         "ingest: files: %s; %s tokens in all; %.0f s", done, f"{size:,}", part.facts["seconds"]
     )
-    if bad := rows(draft.skipped for draft in every):
+    if bad := rows(each.skipped for each in every):
         log.warning("ingest: skipped %d bad records; `ccds-spark export skipped` lists them", bad)
-    return _rebase_if_due(job, reconcile(snapshot, job.settings))
+    return _rebase_if_due(job, drop_outdated(snapshot, job.settings))
 
 
 def _rebase_if_due(job: Job, snapshot: Snapshot) -> Snapshot:
@@ -101,27 +94,32 @@ def _rebase_if_due(job: Job, snapshot: Snapshot) -> Snapshot:
     return snapshot
 
 
-def _backlog(job: Job, old: Snapshot, added: list[Tables], removed: list[Tables]) -> Part | None:
+def _pending_changes(
+    job: Job, old: Snapshot, added: list[Tables], removed: list[Tables]
+) -> Part | None:
     """What `build` needs to bring the last density matrices up to date."""
-    if not (base := old.meanings or old.backlog):
+    earlier = old.pending.tables if old.pending else old.learnt.get("densities")
+    if earlier is None:
         return None
     changes = {
         "added_tokens": gather(added, "tokens")["tokens"],
         "added_frequencies": gather(added, "frequencies")["frequencies"],
         "removed_frequencies": gather(removed, "frequencies")["frequencies"],
     }
-    tables = gather([base.tables, changes], "densities", *changes)
-    return Part(meanings_recipe(old, job.settings), tables)
+    tables = gather([earlier, changes], "densities", *changes)
+    return Part(build_inputs(old, job.settings), tables)
 
 
-def _annotate_settled(job: Job, found: Survey) -> tuple[Survey, dict[IngestSettings, list[Draft]]]:
-    """Annotate the arrivals, leaving for another day any that change while they are read."""
+def _annotate_settled(
+    job: Job, found: CorpusChanges
+) -> tuple[CorpusChanges, dict[IngestSettings, list[Annotated]]]:
+    """Annotate the new text, leaving for another day any file that changes while it is read."""
     while True:
-        drafts, failure = {}, None
+        annotated, failure = {}, None
         try:
-            for how in dict.fromkeys(arrival.how for arrival in found.arrivals.values()):
+            for how in dict.fromkeys(how for _, how in found.to_read.values()):
                 work = plan(_sources(found, how), job.tasks.parallelism)
-                drafts[how] = job.tasks.map(
+                annotated[how] = job.tasks.map(
                     "ingest: annotating", partial(_annotate, job.root, how), work
                 )
         except CcdsError as error:
@@ -129,20 +127,20 @@ def _annotate_settled(job: Job, found: Survey) -> tuple[Survey, dict[IngestSetti
         if not (unsettled := found.unsettled()):
             if failure:
                 raise failure
-            return found, drafts
+            return found, annotated
         for path in unsettled:
             log.warning("ingest: %s is still being written, and is left for the next run", path)
         found = found.without(set(unsettled))
 
 
-def _sources(found: Survey, how: IngestSettings) -> list[Source]:
-    return [arrival.source for arrival in found.arrivals.values() if arrival.how == how]
+def _sources(found: CorpusChanges, how: IngestSettings) -> list[Source]:
+    return [each.source for each in found.to_read.values() if each.how == how]
 
 
-def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> Draft:
+def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> Annotated:
     skipped: list[str] = []
     listed = 0
-    with TableWriter(root, "tokens") as text, TableWriter(root, "draft_words") as words:
+    with TableWriter(root, "tokens") as text, TableWriter(root, "task_words") as words:
         for batch in read(pieces, settings, skipped):
             found = batch.sentences
             text.write(
@@ -156,18 +154,18 @@ def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> D
             size = len(found.vocabulary)
             words.write([found.vocabulary, np.bincount(found.tokens, minlength=size)])
             listed += size
-    return Draft(text.file, words.file, write_table(root, "skipped", [skipped]))
+    return Annotated(text.file, words.file, write_table(root, "skipped", [skipped]))
 
 
-def _renumber(root: str, words: File, draft: Draft) -> Tables:
-    own = TableReader(root, "draft_words", [draft.words]).all()
+def _renumber(root: str, words: File, annotated: Annotated) -> Tables:
+    own = TableReader(root, "task_words", [annotated.words]).all()
     if not len(own):
-        return {"skipped": [draft.skipped]}
+        return {"skipped": [annotated.skipped]}
     ids = numbering.look_up(root, words, own["word"])
     with TableWriter(root, "tokens") as text:
-        for sentences in TableReader(root, "tokens", [draft.tokens]).groups():
+        for sentences in TableReader(root, "tokens", [annotated.tokens]).groups():
             numbered, offsets = tokens.read_words(sentences)
             source, document, _, arcs = sentences.columns
             text.write([source, document, tokens.lists(ids[numbered], offsets), arcs])
     frequencies = write_frequencies(root, np.bincount(ids, numbers(own["count"])))
-    return {"tokens": [text.file], "frequencies": [frequencies], "skipped": [draft.skipped]}
+    return {"tokens": [text.file], "frequencies": [frequencies], "skipped": [annotated.skipped]}

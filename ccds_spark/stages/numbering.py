@@ -15,12 +15,12 @@ from ccds_spark.store.writing import write_table
 _BATCH_ROWS = 4_000_000
 
 
-def number(job: Job, snapshot: Snapshot, drafts: Sequence[File]) -> tuple[File, int]:
-    """Write the table for a snapshot's segments and some drafts. Also count their tokens."""
+def number(job: Job, snapshot: Snapshot, task_words: Sequence[File]) -> tuple[File, int]:
+    """Write the table for a snapshot's text and the tasks' new text. Also count their tokens."""
     old = job.reader(snapshot, "words").all()
     frequencies = job.frequencies(snapshot.files("frequencies"), len(old))
 
-    met = _totals(TableReader(job.root, "draft_words", drafts))
+    met = _totals(TableReader(job.root, "task_words", task_words))
     known = pc.index_in(met["word"], old["word"].combine_chunks())
     again = met.filter(known.is_valid())
     frequencies[numbers(old["id"].take(known.drop_null()))] += numbers(again["count"])
@@ -46,10 +46,10 @@ def look_up(root: str, words: File, spellings: pa.ChunkedArray) -> Ints:
     return ids[numbers(encoded.indices)]
 
 
-def _totals(drafts: TableReader) -> pa.Table:
+def _totals(task_words: TableReader) -> pa.Table:
     """Each word's total, summed as the lists stream by, so that memory follows the vocabulary."""
-    totals = drafts.schema.empty_table()
-    for rows in drafts.batches(_BATCH_ROWS):
+    totals = task_words.schema.empty_table()
+    for rows in task_words.batches(_BATCH_ROWS):
         sums = pa.concat_tables([totals, rows]).group_by("word").aggregate([("count", "sum")])
-        totals = pa.table([sums["word"], sums["count_sum"]], schema=drafts.schema)
+        totals = pa.table([sums["word"], sums["count_sum"]], schema=task_words.schema)
     return totals

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ccds_spark._util import files
 from ccds_spark.config import Overrides, Settings
@@ -16,21 +16,38 @@ from ccds_spark.scoring.selection import Choices, select
 from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.build import build, make_frame
+from ccds_spark.stages.corpus_changes import CorpusChanges, find_changes
 from ccds_spark.stages.count import count
 from ccds_spark.stages.ingest import ingest
-from ccds_spark.stages.job import Job, rebased, reconcile
-from ccds_spark.stages.room import check_room, check_room_for
+from ccds_spark.stages.job import Job
+from ccds_spark.stages.resources import check_before_reading, check_resources
 from ccds_spark.stages.score import score
-from ccds_spark.stages.survey import Survey, survey
+from ccds_spark.stages.what_to_redo import (
+    drop_outdated,
+    due_stages,
+    pick,
+    rebased,
+    remember_settings,
+)
 from ccds_spark.store.folder import Store, Writer
 from ccds_spark.store.snapshot import Snapshot, fingerprint
+from ccds_spark.versions import VERSIONS, stale, usable
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 Paths: TypeAlias = files.Location | Sequence[files.Location]
 Datasets: TypeAlias = Paths | Sequence[Dataset]
-Stage: TypeAlias = Callable[[Job, Snapshot], Snapshot]
+Step: TypeAlias = Callable[[Job, Snapshot], Snapshot]
+
+_STEPS: dict[str, list[Step]] = {"count": [count], "build": [make_frame, build]}
+
+
+class Preview(NamedTuple):
+    changes: CorpusChanges
+    stages: list[str]  # those that would run
+    stale: list[str]  # what another version of the code made
+    settings: Settings
 
 
 @dataclass(frozen=True)
@@ -39,6 +56,10 @@ class Pipeline:
 
     `settings` override the ones that the store remembers. With no `spark`, and no active session,
     a call that has work to do starts a session from `master` and `conf`, and stops it afterwards.
+    `allow_removal` lets much of the corpus go, and `forget` names paths to take out of the store.
+
+        stages = Pipeline("store", {"space.dimensions": 100})
+        stages.run("texts")
     """
 
     store: files.Location
@@ -47,25 +68,49 @@ class Pipeline:
     master: str | None = None
     conf: Mapping[str, str] = field(default_factory=dict)
     allow_removal: bool = False
-    forget: Sequence[files.Location] = ()  # corpus paths to take out of the store
+    forget: Sequence[files.Location] = ()
 
     def ingest(self, corpus: Paths) -> Model:
-        """Bring the store's text up to date with some paths."""
+        """Bring the store's text up to date with `corpus`: a file, folder or glob, or several.
+
+        Returns the new snapshot as a `Model`, which so far knows only words and tokens.
+
+            Pipeline("store").ingest(["news", "books/*.txt"]).frequency("dog/NOUN")
+        """
         with self._tasks() as tasks:
-            return self._advance(tasks, [], look=partial(self._survey, _many(corpus), rescan=False))
+            return self._advance(
+                tasks, [], look=partial(self._changes, _many(corpus), rescan=False)
+            )
 
     def count(self) -> Model:
+        """Count the stored tokens whose counts are missing or stale. It reads no corpus file.
+
+        Returns the new snapshot as a `Model`.
+
+            Pipeline("store", {"count.window": 3}).count().pair_count("dog/NOUN", "bark/VERB")
+        """
         with self._tasks() as tasks:
-            return self._advance(tasks, [count], needs="ingest")
+            return self._advance(tasks, ["count"], needs="ingest")
 
     def build(self) -> Model:
+        """Make the vectors, density matrices and profiles that are missing or stale.
+
+        It reads no corpus file. Returns the new snapshot as a `Model`, ready for questions.
+
+            Pipeline("store").build().entails("dog", "animal")
+        """
         with self._tasks() as tasks:
-            return self._advance(tasks, [make_frame, build], needs="count")
+            return self._advance(tasks, ["build"], needs="count")
 
     def score(
         self, datasets: Datasets, out: files.Location, models: Choices = ()
     ) -> dict[str, Any]:
-        """Score datasets into the folder `out`, and return the metrics."""
+        """Score `datasets`, one file of pairs or several, and write a report to the folder `out`.
+
+        `models` names the models to compare. Returns the metrics, as in `metrics.json`.
+
+            Pipeline("store").score("pairs.csv", "results")["datasets"]["pairs"]
+        """
         model = Model.open(self.store, self.settings)
         model.snapshot.require("build", model.root)
         read = _prepare_scoring(datasets, out, models)
@@ -82,19 +127,22 @@ class Pipeline:
         models: Choices = (),
         rebase: bool = False,
     ) -> dict[str, Any] | None:
-        """Add some paths, rescan the store's others, and run every stage that is out of date.
+        """Add the `corpus` paths, rescan the store's others, and run every stage that is due.
 
-        Returns the metrics, if there are datasets.
+        `datasets`, `out` and `models` are as for `score`, and `out` defaults to `default_out`.
+        `rebase` makes a new frame. Returns the metrics, or None if there are no datasets.
+
+            Pipeline("store").run("texts", "pairs.csv", out="results")
         """
         out = self.default_out if out is None else out
         read = _prepare_scoring(datasets, out, models)
         paths = _many(corpus)
         if read:
             _check_apart(out, self.store, [*paths, *Store(self.store).latest().corpus])
-        look = partial(self._survey, paths, rescan=True)
+        look = partial(self._changes, paths, rescan=True)
         with self._tasks() as tasks:
-            stages: list[Stage] = [count, make_frame, build]
-            model = self._advance(tasks, stages, None if paths else "ingest", look, rebase)
+            needs = None if paths else "ingest"
+            model = self._advance(tasks, ["count", "build"], needs, look, rebase)
             return score(tasks, model, read, models, _claim(out)) if read else None
 
     def refresh(
@@ -104,40 +152,59 @@ class Pipeline:
         models: Choices = (),
         rebase: bool = False,
     ) -> dict[str, Any] | None:
-        """`run`, on the paths that the store remembers."""
+        """Follow the changes in the store's corpus. The arguments and result are those of `run`.
+
+        With nothing to do and no datasets, Spark is not started.
+
+            Pipeline("store").refresh("pairs.csv", out="results")
+        """
         return self.run((), datasets, out, models, rebase)
 
-    def preview(self) -> tuple[Survey, Snapshot]:
-        """What a refresh would find, and the snapshot that it would start from."""
+    def preview(self, rebase: bool = False) -> Preview:
+        """Find what `refresh` would do, with or without `rebase`, and change nothing.
+
+        Returns the corpus's changes, the stages that would run, what is stale, and the settings.
+
+            Pipeline("store").preview().changes.by_kind["added"]
+        """
         store = Store(self.store)
-        snapshot, _ = self._configure(store.latest(), reading=True)
+        published = store.latest()
+        snapshot, settings = self._configure(published, reading=True)
         snapshot.require("ingest", store.root)
-        return self._survey([], snapshot, rescan=True), snapshot
+        found = self._changes([], snapshot, rescan=True)
+        due = due_stages(rebased(snapshot) if rebase else snapshot)
+        stages = ["ingest", "count", "build"] if found.any else due
+        return Preview(found, stages, stale(usable(published)), settings)
 
     @property
     def default_out(self) -> str:
+        """Where `run` and `refresh` write if they are given no `out`: `results`, in the store."""
         return f"{files.absolute(self.store)}/results"
 
     def _tasks(self) -> Tasks:
         return Tasks(self.spark, self.master, self.conf)
 
-    def _survey(self, paths: list[files.Location], snapshot: Snapshot, rescan: bool) -> Survey:
-        return survey(
-            files.absolute(self.store), snapshot, self.settings, paths, rescan, self.forget
-        )
+    def _changes(
+        self, paths: list[files.Location], snapshot: Snapshot, rescan: bool
+    ) -> CorpusChanges:
+        root = files.absolute(self.store)
+        return find_changes(root, snapshot, self.settings, paths, rescan, self.forget)
 
     def _configure(self, snapshot: Snapshot, reading: bool) -> tuple[Snapshot, Settings]:
-        Settings().override(self.settings)
+        """The settings of this call, and what is still good of a snapshot under them."""
+        Settings().override(self.settings)  # Even a key that this call ignores must be valid.
+        snapshot = usable(snapshot)
         given = {k: v for k, v in self.settings.items() if reading or not k.startswith("ingest.")}
-        settings = Settings().override({**snapshot.settings, **given})
-        return reconcile(snapshot, settings), settings
+        settings = Settings().override(snapshot.settings | given)
+        snapshot = replace(snapshot, settings=pick(settings, *snapshot.settings, *given))
+        return drop_outdated(snapshot, settings), settings
 
     def _advance(
         self,
         tasks: Tasks,
-        stages: list[Stage],
+        stages: list[str],
         needs: str | None = None,
-        look: Callable[[Snapshot], Survey] | None = None,
+        look: Callable[[Snapshot], CorpusChanges] | None = None,
         rebase: bool = False,
     ) -> Model:
         """Run some stages, after `ingest` if there is a corpus to look at."""
@@ -155,55 +222,66 @@ class Pipeline:
             writer = stack.enter_context(store.writing(settings.refresh.lease_seconds))
             if store.latest().number != published.number:
                 raise Busy(f"another job has just written to {store.root}; run this one again")
-            # On a failure, stop the tasks that are still writing before their files are swept.
+            # On a failure, stop the tasks first, or they would write during garbage collection.
             stack.push(lambda failed, *_: tasks.close() if failed else None)
             if published.frame and not snapshot.frame:
-                log.warning("the new settings need a new frame, so scores will shift")
-            request = fingerprint([snapshot.settings, found and found.outcome, rebase, len(stages)])
-            if draft := writer.draft(request):  # It has this very corpus, so ingest is done.
+                log.warning("the new settings or code need a new frame, so scores will shift")
+            corpus = found and found.outcome
+            request = fingerprint([settings.flatten(), VERSIONS, corpus, rebase, stages])
+            if checkpoint := writer.checkpoint(request):  # It has this corpus, so ingest is done.
                 log.info("resuming from the stages that an earlier run finished")
-                snapshot, found = draft, None
+                snapshot, found = checkpoint, None
             elif rebase:
                 snapshot = rebased(snapshot)
             job = Job(store.root, settings, tasks)
-            stages = _planned(job, snapshot, found, stages)
-            snapshot = _run(job, stages, snapshot, published, writer, request)
+            steps = _steps(job, snapshot, found, stages)
+            snapshot = _run(job, steps, snapshot, published, writer, request)
         return Model(store.root, snapshot, settings)
 
 
-def _planned(
-    job: Job, snapshot: Snapshot, found: Survey | None, stages: list[Stage]
-) -> list[Stage]:
-    """The stages to run, with `ingest` before them. Work that cannot fit is refused now."""
-    check = partial(check_room, stages={stage.__name__ for stage in stages} & {"count", "build"})
-    if not (found and (found.arrivals or found.gone)):
+def _steps(
+    job: Job, snapshot: Snapshot, found: CorpusChanges | None, stages: list[str]
+) -> list[Step]:
+    """The steps of some stages, after `ingest` if a corpus was scanned.
+
+    Work that cannot fit in memory or on disk is refused now.
+    """
+    check = partial(check_resources, stages=stages)
+    if found is None or not found.any:
         check(job, snapshot)
     elif stages:
-        check_room_for(job, snapshot, found)
-    if not found:
-        return stages
-    # Only after ingest is it known what the text holds, and whether a new frame is due.
-    read: Stage = partial(ingest, found=found)
-    return [read, check, *stages] if stages else [read]
+        check_before_reading(job, snapshot, found)
+    steps = [step for stage in stages for step in _STEPS[stage]]
+    if found is None:
+        return steps
+    # Check again after ingest: only then is it known what the text holds, and if a frame is due.
+    read: Step = partial(ingest, found=found)
+    return [read, check, *steps] if steps else [read]
 
 
 def _run(
     job: Job,
-    stages: list[Stage],
+    steps: list[Step],
     snapshot: Snapshot,
     published: Snapshot,
     writer: Writer,
     request: str,
 ) -> Snapshot:
-    """Run each stage, and keep what it made: as a snapshot, or as a draft for a rerun."""
-    for stage in stages:
-        before, snapshot = snapshot, stage(job, snapshot)
-        # A store that answers questions goes on doing so until its successor can.
-        if stage is stages[-1] or not (published.meanings or stage is make_frame):
+    """Run each step. Publish what it made, or else save that as a checkpoint for a rerun.
+
+    The last step always publishes. An earlier one does so only if it ends a stage and the store
+    is not built, because a built store must go on answering until its successor can.
+    """
+    for step in steps:
+        before = snapshot
+        snapshot = remember_settings(step(job, snapshot), job.settings)
+        is_last = step is steps[-1]
+        ends_stage = step is not make_frame
+        if is_last or (ends_stage and not published.built):
             if snapshot != published:
                 snapshot = published = writer.publish(snapshot)
         elif snapshot != before:
-            writer.save_draft(request, snapshot)
+            writer.save_checkpoint(request, snapshot)
     return snapshot
 
 
@@ -231,6 +309,6 @@ def _claim(out: files.Location) -> str:
 def _check_apart(out: files.Location, store: files.Location, corpus: list[files.Location]) -> None:
     """Refuse to write results among the corpus's files, where the next run would read them."""
     names = {entry.base_name for entry in files.listing(files.absolute(out)).values()}
-    shared = names and files.OURS not in names and not files.inside(out, store)
-    if shared and any(files.inside(out, place) for place in corpus):
+    shared = names and files.OURS not in names and not files.within([out], [store])
+    if shared and files.within([out], corpus):
         raise CcdsError(f"{os.fspath(out)} is part of the corpus; give --out a folder of its own")

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark.corpus.sources import Source
+from ccds_spark.stages.corpus_changes import sources_of
 from ccds_spark.stages.job import Job, write_frequencies
-from ccds_spark.stages.survey import sources_of
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader
-from ccds_spark.store.snapshot import File, Part, Segment, fingerprint
+from ccds_spark.store.snapshot import File, Part, Segment, Tables, fingerprint
 from ccds_spark.store.tables import LAYOUTS
 from ccds_spark.store.writing import TableWriter, write_table
-
-Tables: TypeAlias = dict[str, list[File]]
 
 _JOINED_BYTES = 16_000_000  # Token files are joined up to this size.
 
@@ -56,7 +54,7 @@ def without(job: Job, segment: Segment, dropped: set[str]) -> tuple[Segment | No
     records = TableReader(job.root, "skipped", text.tables["skipped"]).all()["record"].to_pylist()
     prefixes = tuple(path + mark for path in gone for mark in ":/")
     skipped = write_table(job.root, "skipped", [[r for r in records if not r.startswith(prefixes)]])
-    rest = text_part(job.root, text.recipe["reading"], kept, {**stays, "skipped": [skipped]})
+    rest = text_part(job.root, text.inputs["reading"], kept, {**stays, "skipped": [skipped]})
     if not segment.counts:
         return Segment(rest), leaves
     earlier = [segment.removed.tables] if segment.removed else []
@@ -106,7 +104,7 @@ def join_texts(job: Job, texts: Sequence[Part], words: int) -> Part:
         "skipped": [_concatenate(job.root, "skipped", tables["skipped"])],
     }
     sources = [source for text in texts for source in sources_of(job.root, text)]
-    return text_part(job.root, texts[0].recipe["reading"], sources, tables)
+    return text_part(job.root, texts[0].inputs["reading"], sources, tables)
 
 
 def _concatenate(root: str, table: str, files: list[File]) -> File:

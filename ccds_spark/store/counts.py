@@ -1,7 +1,7 @@
 """A snapshot's counts, by word id, summed over its segments."""
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.counting.tally import Packing, Tally, add
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import Snapshot
-from ccds_spark.store.tables import COUNT_TABLES
 
 
 def summed(
@@ -31,10 +30,8 @@ def summed(
 
 class Counts:
     def __init__(self, root: str, snapshot: Snapshot) -> None:
-        self._readers = {
-            table: TableReader(root, table, snapshot.files(table))
-            for table in (*COUNT_TABLES, "basis")
-        }
+        # Opened on first use, so that one stale table does not keep the others from being read.
+        self._reader = cache(lambda table: TableReader(root, table, snapshot.files(table)))
         self._one_segment = len(snapshot.segments) == 1
         self._words = sum(file.rows for file in snapshot.files("words"))
         self.arguments = lru_cache(maxsize=1 << 14)(lambda word: self.of("arguments", word))
@@ -42,7 +39,7 @@ class Counts:
     @cached_property
     def basis(self) -> Ints:
         """The basis words, commonest first."""
-        words, ranks = map(numbers, self._readers["basis"].all().columns)
+        words, ranks = map(numbers, self._reader("basis").all().columns)
         return words[np.argsort(ranks)]
 
     def ranks(self, contexts: Ints) -> Ints:
@@ -52,12 +49,12 @@ class Counts:
     def of(self, table: str, word: int) -> list[Ints]:
         """One word's rows as columns, without the word's own column: sorted and distinct."""
         if self._one_segment:  # Copies, because a view would keep its whole row group in memory.
-            return [numbers(c).copy() for c in self._readers[table].between(word, word).columns[1:]]
-        return next(summed(word, word, self._words, self._readers[table]))[1:]
+            return [numbers(c).copy() for c in self._reader(table).between(word, word).columns[1:]]
+        return next(summed(word, word, self._words, self._reader(table)))[1:]
 
     def pairs(self, words: Ints) -> Floats:
         """A row of counts over the basis for each of some words, whose ids ascend."""
-        rows = self._readers["pairs"].between(int(words[0]), int(words[-1]))
+        rows = self._reader("pairs").between(int(words[0]), int(words[-1]))
         found, contexts, counts = map(numbers, rows.columns)
         row_of = np.full(words[-1] + 1 - words[0], len(words))  # Other words go to a spare row.
         row_of[words - words[0]] = np.arange(len(words))

@@ -1,6 +1,6 @@
 """Read a table: all of it, or only the row groups that hold some words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.errors import CcdsError
-from ccds_spark.store.snapshot import File
+from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.tables import LAYOUTS
 
 
@@ -25,16 +25,18 @@ class TableReader:
     def groups(self, columns: list[str] | None = None) -> Iterator[pa.Table]:
         """Every row, a row group at a time."""
         for file in self._files:
-            with self._open(file) as parquet:
+            with _open(self._root, file) as parquet:
                 for group in range(parquet.num_row_groups):
                     yield parquet.read_row_group(group, columns, use_threads=False)
 
-    def batches(self, rows: int, columns: list[str] | None = None) -> Iterator[pa.Table]:
-        """Every row, at least `rows` at a time until the last."""
+    def batches(
+        self, least: int, columns: list[str] | None = None, size: Callable[[pa.Table], int] = len
+    ) -> Iterator[pa.Table]:
+        """Every row, in batches whose `size` is at least `least`, apart from the last."""
         pending: list[pa.Table] = []
         for group in self.groups(columns):
             pending.append(group)
-            if sum(map(len, pending)) >= rows:
+            if sum(map(size, pending)) >= least:
                 yield pa.concat_tables(pending)
                 pending = []
         if pending:
@@ -51,7 +53,7 @@ class TableReader:
                 continue
             footer, ranges = self._footer(file)
             groups = np.flatnonzero((ranges[:, 0] <= last) & (first <= ranges[:, 1])).tolist()
-            with self._open(file, footer) as parquet:
+            with _open(self._root, file, footer) as parquet:
                 rows = parquet.read_row_groups(groups, use_threads=False)
             start, stop = np.searchsorted(numbers(rows[0]), [first, last + 1])
             found.append(rows.slice(start, stop - start))
@@ -62,25 +64,34 @@ class TableReader:
 
     def _footer(self, file: File) -> tuple[pq.FileMetaData, Ints]:
         if file not in self._footers:
-            with self._open(file) as parquet:
+            with _open(self._root, file) as parquet:
                 footer = parquet.metadata
             keys = [footer.row_group(i).column(0).statistics for i in range(footer.num_row_groups)]
             self._footers[file] = footer, np.array([(key.min, key.max) for key in keys])
         return self._footers[file]
 
-    @contextmanager
-    def _open(self, file: File, footer: pq.FileMetaData | None = None) -> Iterator[pq.ParquetFile]:
-        path = f"{self._root}/{file.path}"
-        system, inner = files.resolve(path)
-        try:
-            with system.open_input_file(inner) as stream:
-                yield pq.ParquetFile(stream, metadata=footer, page_checksum_verification=True)
-        except FileNotFoundError:
-            raise CcdsError(
-                f"{path} is missing; if the store has been rebuilt since it was opened, reopen it"
-            ) from None
-        except (pa.ArrowInvalid, OSError) as error:
-            raise CcdsError(f"{path} cannot be read: {str(error).splitlines()[0]}") from None
+
+def read_whole(root: str, snapshot: Snapshot, part: str, table: str) -> pa.Table:
+    """A table of a learnt part, with the columns that it was written with."""
+    snapshot.require_current(part)
+    [file] = snapshot.learnt[part][table]
+    with _open(root, file) as parquet:
+        return parquet.read(use_threads=False)
+
+
+@contextmanager
+def _open(root: str, file: File, footer: pq.FileMetaData | None = None) -> Iterator[pq.ParquetFile]:
+    path = f"{root}/{file.path}"
+    system, inner = files.resolve(path)
+    try:
+        with system.open_input_file(inner) as stream:
+            yield pq.ParquetFile(stream, metadata=footer, page_checksum_verification=True)
+    except FileNotFoundError:
+        raise CcdsError(
+            f"{path} is missing; if the store has been rebuilt since it was opened, reopen it"
+        ) from None
+    except (pa.ArrowInvalid, OSError) as error:
+        raise CcdsError(f"{path} cannot be read: {str(error).splitlines()[0]}") from None
 
 
 def numbers(column: pa.ChunkedArray | pa.Array) -> Any:

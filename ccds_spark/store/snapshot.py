@@ -3,11 +3,12 @@
 import dataclasses
 import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeAlias
 
 from ccds_spark.errors import CcdsError
+from ccds_spark.store import format1
+from ccds_spark.store.tables import VERSIONED_AS
 
 
 @dataclass(frozen=True)
@@ -19,17 +20,20 @@ class File:
     last: int | None = None
 
 
+Tables: TypeAlias = dict[str, list[File]]
+
+
 @dataclass(frozen=True)
 class Part:
     """Immutable tables, everything that decided their contents, and what was noted meanwhile."""
 
-    recipe: dict[str, Any]
-    tables: dict[str, list[File]]
+    inputs: dict[str, Any]
+    tables: Tables
     facts: dict[str, Any] = field(default_factory=dict)
 
     @property
     def id(self) -> str:
-        return fingerprint(self.recipe)
+        return fingerprint(self.inputs)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Segment:
     removed: Part | None = None  # text that has left the segment and is still in its counts
 
 
-_PARTS = ("words", "basis", "counted", "frame", "meanings", "backlog")
+_PARTS = ("words", "basis", "counted", "frame", "built", "pending")
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,8 @@ class Snapshot:
     number: int = 0
     created: str = ""
     restores: int | None = None  # for a rollback, the number under which this was first published
-    settings: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)  # those chosen, or that shaped it
+    versions: dict[str, int] = field(default_factory=dict)  # of the code that made each thing
     corpus: dict[str, Any] = field(default_factory=dict)  # each path named, and how to read it
     segments: list[Segment] = field(default_factory=list)
     # These stay as the corpus changes, until a rebase.
@@ -60,9 +65,11 @@ class Snapshot:
     # These follow the corpus: one for each stage.
     words: Part | None = None
     counted: Part | None = None
-    meanings: Part | None = None
+    built: Part | None = None
+    # What build made: the tables of each learnt part, such as "vectors" or "profiles".
+    learnt: dict[str, Tables] = field(default_factory=dict)
     # Between ingest and build: the last density matrices, and the text added and removed since.
-    backlog: Part | None = None
+    pending: Part | None = None
 
     @property
     def origin(self) -> int:
@@ -71,12 +78,12 @@ class Snapshot:
 
     @property
     def stages(self) -> dict[str, Part]:
-        """The stages that are up to date."""
-        every = {"ingest": self.words, "count": self.counted, "build": self.meanings}
+        """The stages that have run on this corpus with these settings."""
+        every = {"ingest": self.words, "count": self.counted, "build": self.built}
         return {stage: part for stage, part in every.items() if part}
 
     def require(self, stage: str, root: str) -> None:
-        """Refuse to go on unless a stage, and so every stage before it, is up to date."""
+        """Refuse to go on unless a stage, and so every stage before it, has run."""
         if self.words is None:
             raise CcdsError(f"no store at {root}; make one with `ccds-spark run` or `ingest`")
         for needed, state in ("count", "counted"), ("build", "built"):
@@ -86,28 +93,48 @@ class Snapshot:
                     f"run `ccds-spark {needed}` with them"
                 )
 
+    def require_current(self, *names: str) -> None:
+        """Refuse to go on if a count table, the frame or a learnt part is stale."""
+        for name in names:
+            if name not in self.versions:
+                raise CcdsError(
+                    f"this version of ccds-spark must make the store's {name} anew; run "
+                    "`ccds-spark refresh` or, if the corpus files have gone, `ccds-spark count` "
+                    "and then `ccds-spark build`"
+                )
+
     def files(self, table: str) -> list[File]:
-        current = [part for segment in self.segments for part in (segment.text, segment.counts)]
-        current += [self.words, self.basis, self.frame, self.meanings]
-        return [file for part in current if part for file in part.tables.get(table, ())]
+        """A table's files. Asking for a stale table is an error."""
+        if table in VERSIONED_AS:
+            self.require_current(VERSIONED_AS[table])
+        parts = [part for segment in self.segments for part in (segment.text, segment.counts)]
+        parts += [self.words, self.basis, self.frame]
+        return [file for tables in self._tables(parts) for file in tables.get(table, ())]
 
     def all_files(self) -> set[File]:
-        return {file for part in self._parts() for files in part.tables.values() for file in files}
+        parts = [part for segment in self.segments for part in vars(segment).values()]
+        parts += [getattr(self, name) for name in _PARTS]
+        return {f for tables in self._tables(parts) for files in tables.values() for f in files}
 
-    def _parts(self) -> Iterator[Part]:
-        for segment in self.segments:
-            yield from filter(None, (segment.text, segment.counts, segment.removed))
-        yield from filter(None, (getattr(self, name) for name in _PARTS))
+    def _tables(self, parts: list[Part | None]) -> list[Tables]:
+        return [*(part.tables for part in parts if part), *self.learnt.values()]
 
     def to_json(self) -> str:
         return json.dumps(dataclasses.asdict(self), indent=1)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "Snapshot":
+        """Keys that this code does not know are passed over, and missing ones have defaults."""
         found = json.loads(text)
-        segments = [Segment(**{k: _part(v) for k, v in s.items()}) for s in found["segments"]]
-        parts = {name: _part(found[name]) for name in _PARTS}
-        return cls(**found | parts | {"segments": segments})
+        if "meanings" in found:
+            found = format1.upgrade(found)
+        found |= {name: _part(found.get(name)) for name in _PARTS}
+        found["learnt"] = {name: _files(tables) for name, tables in found["learnt"].items()}
+        found["segments"] = [
+            Segment(*(_part(each.get(name)) for name in ("text", "counts", "removed")))
+            for each in found["segments"]
+        ]
+        return _record(cls, found)
 
 
 def fingerprint(value: Any) -> str:
@@ -117,5 +144,13 @@ def fingerprint(value: Any) -> str:
 def _part(found: dict[str, Any] | None) -> Any:
     if found is None:
         return None
-    tables = {name: [File(**file) for file in files] for name, files in found["tables"].items()}
-    return Part(found["recipe"], tables, found["facts"])
+    inputs = found["recipe" if "recipe" in found else "inputs"]  # "recipe" is format 1's name.
+    return Part(inputs, _files(found["tables"]), found["facts"])
+
+
+def _files(tables: dict[str, Any]) -> Tables:
+    return {name: [_record(File, file) for file in files] for name, files in tables.items()}
+
+
+def _record(kind: Any, found: dict[str, Any]) -> Any:
+    return kind(**{key: found[key] for key in found if key in kind.__dataclass_fields__})

@@ -38,33 +38,14 @@ def _arrays(column: str, group_rows: int) -> Layout:
     return Layout(pa.schema([("word", ID), (column, FLOATS)]), group_rows, options, ("word",))
 
 
-def _by_word(schema: pa.Schema, *word_columns: str) -> Layout:
-    """A table that is read whole, and so is quicker in one piece and uncompressed."""
-    options = {"compression": "none", "use_dictionary": False, "write_statistics": ["word"]}
-    return Layout(schema, 1 << 22, options, word_columns)
-
-
 def _plain(*columns: tuple[str, pa.DataType]) -> Layout:
     return Layout(pa.schema(columns), 1 << 16, {"compression": "zstd", "use_dictionary": False})
 
 
-SPACES = {"topic": 160, "syntax": 128, "below": 48, "above": 48}
-"""The dimensions of a profile's vectors. Each is stored as a direction, a byte to an entry."""
+def whole(schema: pa.Schema) -> Layout:
+    """For a table that is read whole, and so is quicker in one piece and uncompressed."""
+    return Layout(schema, 1 << 22, {"compression": "none", "use_dictionary": False})
 
-TRAITS = (
-    "rank", "name", "frequency", "matches", "as_category", "as_example", "subjects", "objects",
-    "as_head", "as_modifier", "after_of", "as_end", "as_means", "specificity", "breadth",
-)  # fmt: skip
-LINK_TABLES = ("hyponyms", "associations", "members", "coordinates")
-
-_PROFILE = pa.schema(
-    [
-        ("word", ID),
-        *((trait, pa.float32()) for trait in TRAITS),
-        *((f"{space}_vector", pa.binary(size)) for space, size in SPACES.items()),
-    ]
-)
-_LINK = pa.schema([("word", ID), ("other", ID), ("weight", pa.float32())])
 
 LAYOUTS = {
     # A segment's text
@@ -93,7 +74,7 @@ LAYOUTS = {
     ),
     "frequencies": _counts("word"),
     "skipped": _plain(("record", pa.string())),
-    "draft_words": _plain(("word", pa.string()), ("count", pa.int64())),  # only during ingest
+    "task_words": _plain(("word", pa.string()), ("count", pa.int64())),  # only during ingest
     # A segment's counts
     "pairs": _counts("word", "context"),
     "triples": _counts("word", "first", "second"),
@@ -106,14 +87,18 @@ LAYOUTS = {
     # The frame
     "projection": _plain(("rank", pa.int32()), ("marginal", pa.int64()), ("factors", FLOATS)),
     "context_vectors": _arrays("vector", 1 << 7),
-    # Meanings
+    # Learnt parts. The others bring their own columns: see `write_whole`.
     "vectors": _arrays("vector", 1 << 7),
     "densities": _arrays("triangle", 1),
-    "profiles": _by_word(_PROFILE, "word"),
-    **dict.fromkeys(LINK_TABLES, _by_word(_LINK, "word", "other")),
 }
 
 COUNT_TABLES = ("pairs", "triples", "arguments", "clauses", "patterns")
+
+VERSIONED_AS = {
+    **{table: table for table in (*COUNT_TABLES, "vectors", "densities")},
+    **dict.fromkeys(("projection", "context_vectors"), "frame"),
+}
+"""The name under which a snapshot records the version of each derived table."""
 
 STAGE_OF = {
     **dict.fromkeys(("sources", "tokens", "skipped", "words"), "ingest"),

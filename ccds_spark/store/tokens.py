@@ -16,16 +16,11 @@ CHUNK_TOKENS = 2_000_000
 
 def chunks(root: str, file: File, columns: list[str] | None = None) -> Iterator[pa.Table]:
     """A token file's sentences, some two million tokens at a time."""
-    pending: list[pa.Table] = []
-    size = 0
-    for group in TableReader(root, "tokens", [file]).groups(columns):
-        pending.append(group)
-        size += sum(len(chunk.values) for chunk in group["words"].chunks)
-        if size >= CHUNK_TOKENS:
-            yield pa.concat_tables(pending)
-            pending, size = [], 0
-    if pending:
-        yield pa.concat_tables(pending)
+    return TableReader(root, "tokens", [file]).batches(CHUNK_TOKENS, columns, _token_count)
+
+
+def _token_count(sentences: pa.Table) -> int:
+    return sum(len(chunk.values) for chunk in sentences["words"].chunks)
 
 
 def read_words(sentences: pa.Table) -> tuple[Ints, Ints]:

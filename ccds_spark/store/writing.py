@@ -1,7 +1,7 @@
 """Write a table's rows as a new file.
 
 Every file has a fresh name, so retried and speculative tasks cannot collide: the manifest lists
-the attempts that succeeded, and the rest are swept away.
+the attempts that succeeded, and the rest are collected as garbage.
 """
 
 import uuid
@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats
 from ccds_spark.store.snapshot import File
-from ccds_spark.store.tables import LAYOUTS
+from ccds_spark.store.tables import LAYOUTS, Layout, whole
 
 
 class TableWriter:
@@ -24,8 +24,8 @@ class TableWriter:
 
     file: File
 
-    def __init__(self, root: str, table: str) -> None:
-        self._layout = LAYOUTS[table]
+    def __init__(self, root: str, table: str, layout: Layout | None = None) -> None:
+        self._layout = layout or LAYOUTS[table]
         self._name = f"data/{table}/{uuid.uuid4().hex}.parquet"
         self._stream = files.open_output(f"{root}/{self._name}")
         options = {"write_page_checksum": True, **self._layout.options}
@@ -54,10 +54,17 @@ class TableWriter:
         self.file = File(self._name, self._rows, size, first, last)
 
 
-def write_table(root: str, table: str, columns: Sequence[Any]) -> File:
-    with TableWriter(root, table) as writer:
+def write_table(
+    root: str, table: str, columns: Sequence[Any], layout: Layout | None = None
+) -> File:
+    with TableWriter(root, table, layout) as writer:
         writer.write(columns)
     return writer.file
+
+
+def write_whole(root: str, table: str, rows: pa.Table) -> File:
+    """Write a table of any columns, which `read_whole` gives back."""
+    return write_table(root, table, rows.columns, whole(rows.schema))
 
 
 def float_lists(matrix: Floats) -> pa.ListArray:

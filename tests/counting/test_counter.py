@@ -41,13 +41,13 @@ def counter_for(sentences, basis, window, max_keys):
 
 
 def count(counter, parts):
-    parcels = defaultdict(list)
+    blocks = defaultdict(list)
     for text, arcs in parts:
-        for bucket, parcel in counter.scatter(text, arcs):
-            parcels[bucket].append(parcel)
+        for bucket, block in counter.scatter(text, arcs):
+            blocks[bucket].append(block)
     tables = defaultdict(dict)
-    for bucket in parcels:
-        for table, columns in counter.gather(bucket, parcels[bucket]):
+    for bucket in blocks:
+        for table, columns in counter.gather(bucket, blocks[bucket]):
             rows = list(zip(*(column.tolist() for column in columns), strict=True))
             assert rows == sorted(rows)
             for *key, times in rows:
@@ -101,10 +101,10 @@ def test_arguments_and_clauses_equal_the_slow_counters(data, sentence, max_keys)
 def test_a_very_frequent_word_is_sent_as_counts_and_not_as_windows():
     sentences = [["a/NOUN"] * 11] * 2000 + [["b/NOUN", "a/NOUN"]]
     counter = counter_for(sentences, {"a/NOUN"}, 5, max_keys=49_000)
-    parcels = list(counter.scatter(text_of(sentences), NO_ARCS))
-    raw = [parcel for _, parcel in parcels if isinstance(parcel, Occurrences)]
-    assert [len(parcel.windows.words) for parcel in raw] == [1]
-    assert len(parcels) == 1 + 23  # 22,001 occurrences, 1,000 at a time
+    blocks = list(counter.scatter(text_of(sentences), NO_ARCS))
+    raw = [block for _, block in blocks if isinstance(block, Occurrences)]
+    assert [len(block.windows.words) for block in raw] == [1]
+    assert len(blocks) == 1 + 23  # 22,001 occurrences, 1,000 at a time
     found = count(counter, [(text_of(sentences), NO_ARCS)])["triples"][0, 0, 0]
     assert found == slow.windows(sentences, {"a/NOUN"}, 5)[1]["a/NOUN", "a/NOUN", "a/NOUN"]
 

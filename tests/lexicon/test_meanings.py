@@ -136,14 +136,14 @@ def test_context_sums_equal_the_slow_ones_however_the_work_is_split(sentences, c
     row_of, target_of = np.array([0, 1, 2, 3, 4, -1]), np.array([0, 1, -1, 2, 3, 4])
     seen = np.bincount([word for sentence in sentences for word in sentence], minlength=6)
     summer = ContextSummer(seen[targets], capacity)
-    parcels = defaultdict(list)
+    blocks = defaultdict(list)
     for share in sentences[::2] * repeats, sentences[1::2] * repeats:
         words = np.array([word for sentence in share for word in sentence], np.int32)
         text = Text(row_of[words], np.cumsum([0, *map(len, share)]))
-        for bucket, parcel in summer.scatter(text, target_of[words], vectors):
-            parcels[bucket].append(parcel)
+        for bucket, block in summer.scatter(text, target_of[words], vectors):
+            blocks[bucket].append(block)
     buckets = range(len(summer.buckets))
-    found = [total for b in buckets for total in summer.gather(b, parcels[b], vectors)]
+    found = [total for b in buckets for total in summer.gather(b, blocks[b], vectors)]
     for word, total in zip(targets, found, strict=True):
         expected = slow.context_sum(sentences, word, dict(enumerate(vectors))) + np.zeros((3, 3))
         assert total / repeats == pytest.approx(expected, rel=1e-4, abs=1e-6)

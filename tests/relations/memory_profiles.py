@@ -23,9 +23,6 @@ def profiles_of(frequencies, windows, arguments, patterns):
         counts, names, csr_array(np.float32(windows)), sparse(arguments), sparse(patterns)
     )
     ids = np.arange(len(words), dtype=np.int32)
-    tables = {
-        table: pa.table(columns, schema=LAYOUTS[table].schema)
-        for table, columns in learn_profiles(seen).tables(ids)
-    }
+    tables = dict(learn_profiles(seen).tables(ids))
     listing = pa.table([words, ids, counts], schema=LAYOUTS["words"].schema).sort_by("word")
     return Profiles(Vocabulary(listing, CountSettings()), tables.get)

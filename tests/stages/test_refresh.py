@@ -136,7 +136,7 @@ def test_only_what_changed_is_read_and_a_rebase_equals_a_fresh_build(place, tmp_
     for table in "tokens", "triples":
         assert set(before.files(table)) < set(after.files(table))
     assert after.density("yak/NOUN").any()
-    drift = after.snapshot.meanings.facts["drift"]
+    drift = after.snapshot.built.facts["drift"]
     assert drift["new_targets"] == len(set(after.targets) - set(before.targets)) > 0
     tokens = [sum(n for _, _, n in rows(model, "words")) for model in (before, after)]
     assert drift["growth"] == pytest.approx(tokens[1] / tokens[0] - 1)

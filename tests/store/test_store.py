@@ -64,8 +64,8 @@ def test_a_second_writer_is_refused(store):
 
 
 def test_a_newer_format_is_refused(store):
-    (store / "store.json").write_text(json.dumps({"ccds_spark_format": 2}))
-    with pytest.raises(CcdsError, match=r"format 2.*upgrade ccds-spark"):
+    (store / "store.json").write_text(json.dumps({"ccds_spark_format": 3}))
+    with pytest.raises(CcdsError, match=r"format 3.*upgrade ccds-spark"):
         Model.open(store)
 
 

@@ -38,7 +38,7 @@ def yaks(*corpus, settings=None, **options):
 def changes(**settings):
     return {
         kind: paths
-        for kind, paths in Pipeline("store", settings).preview()[0].changes.items()
+        for kind, paths in Pipeline("store", settings).preview().changes.by_kind.items()
         if paths
     }
 
@@ -128,7 +128,7 @@ def test_results_inside_the_corpus_are_never_read_as_text():
         Pipeline("store").refresh("pairs.txt", "c")
 
 
-def test_sweeping_a_linked_copy_of_a_store_spares_the_original():
+def test_collecting_garbage_in_a_linked_copy_of_a_store_spares_the_original():
     put("c/a.txt", 3)
     yaks("c")
     original = Path("store").rename("original").absolute()

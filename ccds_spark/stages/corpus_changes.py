@@ -1,4 +1,13 @@
-"""Compare the corpus's files with those that the store holds, without Spark."""
+"""Compare the corpus's files with those that the store holds, without Spark.
+
+A file of the store has *gone*, and its text will be taken out, if:
+
+- the path that led to it was scanned, and no longer leads to it; or
+- the user asked to forget that path; or
+- it has moved: it is not where it was, and a new file has its size, and its name or time.
+
+One that has gone, but has neither moved nor been forgotten, is *lost*. Large losses are refused.
+"""
 
 from collections import ChainMap, defaultdict
 from collections.abc import Collection, Sequence
@@ -13,7 +22,7 @@ from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import NoSources, Source, find_sources
 from ccds_spark.errors import CcdsError, RemovalRefused
 from ccds_spark.spark.progress import log
-from ccds_spark.stages.job import section
+from ccds_spark.stages.what_to_redo import pick
 from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import Part, Snapshot, fingerprint
 
@@ -21,7 +30,7 @@ PER_PATH = ("ingest.format", "ingest.encoding")
 """These describe some files, so a store does not apply them to a path that it has not seen."""
 
 
-class Arrival(NamedTuple):
+class FileToRead(NamedTuple):
     source: Source
     how: IngestSettings
 
@@ -35,39 +44,46 @@ class _Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Survey:
+class CorpusChanges:
     corpus: dict[str, Any]  # the paths to remember, each with its settings
     held: dict[str, Source]  # the files in the store
-    arrivals: dict[str, Arrival]  # the files to read: new, changed, or to be read in another way
+    to_read: dict[str, FileToRead]  # new, changed, or to be read in another way
     gone: list[str]
-    lost: list[str]  # those of them that have neither moved nor been given up
-    vanished: list[str]  # folders and globs that have lost every file
+    lost: list[Source]
+    emptied: list[str]  # folders and globs that have lost every file
+
+    @property
+    def any(self) -> bool:
+        return bool(self.to_read or self.gone)
 
     @property
     def dropped(self) -> set[str]:
         """The files whose stored tokens are out of date."""
-        return {*self.gone, *(self.arrivals.keys() & self.held.keys())}
+        return {*self.gone, *(self.to_read.keys() & self.held.keys())}
 
     @property
-    def changes(self) -> dict[str, list[str]]:
-        changed = [path for path in self.arrivals if path in self.held]
-        added = [path for path in self.arrivals if path not in self.held]
+    def by_kind(self) -> dict[str, list[str]]:
+        changed = [path for path in self.to_read if path in self.held]
+        added = [path for path in self.to_read if path not in self.held]
         return {"added": added, "changed": changed, "removed": self.gone}
 
     @property
     def outcome(self) -> str:
         """A fingerprint of the corpus that the store will hold."""
         after = {path: self.held[path] for path in self.held.keys() - self.dropped}
-        after |= {path: arrival.source for path, arrival in self.arrivals.items()}
+        after |= {path: each.source for path, each in self.to_read.items()}
         return fingerprint([self.corpus, sorted(map(Source.row, after.values()))])
 
     def check_removal(self, limit: float) -> None:
-        advice = "the store is unchanged; if that is meant, pass --allow-removal"
-        if self.vanished:
-            raise RemovalRefused(f"{self.vanished[0]} is missing or empty; {advice}")
-        lost = sum(self.held[path].size for path in self.lost)
-        for path in self.changes["changed"]:
-            lost += max(0, self.held[path].size - self.arrivals[path].source.size)
+        advice = (
+            "the store is unchanged; to drop that text, pass --allow-removal; to keep it, run "
+            "`ccds-spark count` and `ccds-spark build` instead"
+        )
+        if self.emptied:
+            raise RemovalRefused(f"{self.emptied[0]} is missing or empty; {advice}")
+        lost = sum(source.size for source in self.lost)
+        for path in self.by_kind["changed"]:
+            lost += max(0, self.held[path].size - self.to_read[path].source.size)
         share = lost / max(1, sum(source.size for source in self.held.values()))
         if share > limit:
             raise RemovalRefused(
@@ -76,26 +92,26 @@ class Survey:
             )
 
     def unsettled(self) -> list[str]:
-        """The arrivals that have changed since the survey, as someone is still writing them."""
-        now = {path: files.info(path) for path in self.arrivals}
+        """The files to read that have changed since the scan: someone is still writing them."""
+        now = {path: files.info(path) for path in self.to_read}
         return [
             path
-            for path, (source, _) in self.arrivals.items()
+            for path, (source, _) in self.to_read.items()
             if (now[path].size, now[path].mtime_ns) != (source.size, source.modified)
         ]
 
-    def without(self, paths: Collection[str]) -> "Survey":
-        return replace(self, arrivals={p: a for p, a in self.arrivals.items() if p not in paths})
+    def without(self, paths: Collection[str]) -> "CorpusChanges":
+        return replace(self, to_read={p: a for p, a in self.to_read.items() if p not in paths})
 
 
-def survey(
+def find_changes(
     root: str,
     snapshot: Snapshot,
     overrides: Overrides,
     locations: Sequence[files.Location] = (),
     rescan: bool = True,
     forget: Sequence[files.Location] = (),
-) -> Survey:
+) -> CorpusChanges:
     """Look at some locations and, to rescan, at those that the store remembers."""
     texts = [(segment.text, sources_of(root, segment.text)) for segment in snapshot.segments]
     held = {source.path: source for _, sources in texts for source in sources}
@@ -107,15 +123,15 @@ def survey(
     corpus = {place: how for place, how in snapshot.corpus.items() if place not in forgotten}
     named = {files.anchored(location): location for location in locations}
     others = corpus.keys() - named.keys()
-    scanned = named.keys() | (others if rescan else _within(others, named))
+    scanned = named.keys() | (others if rescan else set(files.within(others, named)))
     remembered = {key: value for key, value in snapshot.settings.items() if key not in PER_PATH}
 
     present: dict[str, Source] = {}
-    arrivals, empty = {}, []
+    to_read, empty = {}, []
     readings: dict[str, _Reading] = {}  # Most paths have the same settings.
     # Where paths overlap, the innermost says how a file is read.
     for place in sorted(scanned, key=lambda place: (-len(files.absolute(place)), place)):
-        # Settings given with some paths are about those paths, apart from the annotator.
+        # Settings given with some paths apply only to them, but the annotator applies to all.
         own = place in named or not named
         given = {key: value for key, value in overrides.items() if own or key == "ingest.annotator"}
         keys = {**remembered, **corpus.get(place, {}), **given}
@@ -133,42 +149,44 @@ def survey(
         for source in (replace(each, place=place) for each in found if each.path not in present):
             present[source.path] = source
             if known.get(source.path) != source:
-                arrivals[source.path] = Arrival(source, how)
+                to_read[source.path] = FileToRead(source, how)
 
-    new = [arrival.source for path, arrival in arrivals.items() if path not in held]
-    absent = [held[path] for path in sorted(held.keys() - present.keys())]
-    looked_for = {s.path for s in absent if rescan or s.place in scanned or s.place not in corpus}
-    missing = [
-        s for s in absent if s.path in looked_for or (new and not files.info(s.path).is_file)
-    ]
-    moves = _match(missing, new)
-    gone = sorted(looked_for | moves.keys())
-    lost = [path for path in gone if path not in moves and held[path].place not in forgotten]
-    losers, leavers = ({held[path].place for path in paths} for paths in (lost, gone))
-    # A file that was named by itself may go like any other.
-    vanished = [place for place in empty if place in losers and files.absolute(place) not in held]
-    corpus = {p: how for p, how in corpus.items() if p not in empty or p not in leavers}
+    new = [each.source for path, each in to_read.items() if path not in held]
+    unseen = [held[path] for path in sorted(held.keys() - present.keys())]
+    gone = {s.path for s in unseen if rescan or s.place in scanned or s.place not in corpus}
+    # A file under a path that was not scanned stays, unless it has moved to one that was.
+    movable = [s for s in unseen if s.path in gone or (new and not files.info(s.path).is_file)]
+    moves = _match(movable, new)
+    gone |= moves.keys()
+    lost = [held[path] for path in gone - moves.keys() if held[path].place not in forgotten]
 
-    stayed = [held[path] for path in held.keys() - set(gone)]
+    # A folder or glob that has lost every file may just be unmounted. A lone file is no such sign.
+    lost_from = {source.place for source in lost}
+    emptied = [place for place in empty if place in lost_from and files.absolute(place) not in held]
+    for place in {held[path].place for path in gone}.intersection(empty):
+        del corpus[place]
+
+    stayed = [held[path] for path in held.keys() - gone]
     if copies := _match(stayed, [s for s in new if s.path not in moves.values()], strict=True):
         log.warning(
             "ingest: %d new files have the name, size and time of files in the store (%s and %s). "
             "If they are copies, `refresh --forget PATH` takes one path out again.",
             len(copies), *min(copies.items()),
         )  # fmt: skip
-    return Survey(corpus, held, dict(sorted(arrivals.items())), gone, lost, vanished)
+    return CorpusChanges(corpus, held, dict(sorted(to_read.items())), sorted(gone), lost, emptied)
 
 
 def _reading(settings: Settings, texts: Sequence[tuple[Part, list[Source]]]) -> _Reading:
-    recipe = reading_recipe(settings.ingest)
-    alike = (sources for text, sources in texts if text.recipe["reading"] == recipe)
+    inputs = reading_inputs(settings.ingest).items()
+    alike = (sources for text, sources in texts if inputs <= text.inputs["reading"].items())
     known = {source.path: source for sources in alike for source in sources}
-    return _Reading(settings.ingest, section(settings, "ingest"), known)
+    return _Reading(settings.ingest, pick(settings, "ingest"), known)
 
 
-def reading_recipe(settings: IngestSettings) -> dict[str, Any]:
+def reading_inputs(settings: IngestSettings) -> dict[str, Any]:
     """All that decides a file's tokens. Skipping bad records changes nothing in a good file."""
-    keys = section(Settings(ingest=settings), "ingest", "ingest.skip_bad_records")
+    keys = pick(Settings(ingest=settings), "ingest")
+    del keys["ingest.skip_bad_records"]
     return {"annotator_version": annotator_version(settings.annotator), **keys}
 
 
@@ -192,9 +210,3 @@ def _match(old: Sequence[Source], new: Sequence[Source], strict: bool = False) -
 
 def _likeness(source: Source, by_name: bool, by_time: bool) -> tuple[Any, ...]:
     return source.size, by_name and file_name(source.path), by_time and source.modified
-
-
-def _within(places: Collection[str], folders: Collection[str]) -> set[str]:
-    """As `files.inside`, but following each path's links only once: a shell may name thousands."""
-    prefixes = tuple(files.absolute(folder).rstrip("/") + "/" for folder in folders)
-    return {place for place in places if f"{files.absolute(place)}/".startswith(prefixes)}

@@ -6,7 +6,7 @@ import pytest
 
 from ccds_spark import CcdsError, Model
 from ccds_spark.spark.tasks import Tasks
-from ccds_spark.stages import room
+from ccds_spark.stages import resources
 from ccds_spark.stages.pipeline import Pipeline
 from tests.conftest import SMALL
 from tests.texts import prose
@@ -34,7 +34,7 @@ def test_matrices_that_would_not_fit_on_the_disk_are_refused(store, leave_free):
     assert Model.open(store).snapshot == before.snapshot
 
 
-def test_a_store_that_is_up_to_date_needs_no_room(store, leave_free):
+def test_a_store_that_is_up_to_date_needs_no_space(store, leave_free):
     leave_free(0)
     Pipeline(store).refresh()
 
@@ -62,7 +62,7 @@ def test_counts_that_would_not_fit_are_refused_and_fewer_are_made(store, leave_f
     ],
 )
 def test_what_would_not_fit_in_memory_is_refused(store, monkeypatch, settings, stage, cause):
-    monkeypatch.setattr(room, "memory", lambda: 50_000)
+    monkeypatch.setattr(resources, "memory", lambda: 50_000)
     with pytest.raises(CcdsError, match=f"{cause} .* this machine's memory is 0.1 MB"):
         stage(Pipeline(store, settings))
 
@@ -79,7 +79,7 @@ def test_a_run_is_refused_before_its_text_is_read(spark, tmp_path, leave_free):
     Pipeline(tmp_path / "store", settings).run(tmp_path / "text.txt")
 
 
-def test_bytes_that_are_not_text_take_no_room(spark, tmp_path, leave_free):
+def test_bytes_that_are_not_text_take_no_space(spark, tmp_path, leave_free):
     records = ({"text": line, "html": "<p> " * 3000} for line in prose(1000).splitlines())
     (tmp_path / "text.jsonl").write_text("\n".join(map(json.dumps, records)))
     leave_free(20_000_000)
@@ -88,8 +88,8 @@ def test_bytes_that_are_not_text_take_no_room(spark, tmp_path, leave_free):
 
 def test_text_that_was_hard_to_size_is_checked_before_counting(spark, tmp_path, monkeypatch):
     (tmp_path / "text.txt").write_text(prose(1000))
-    monkeypatch.setattr(room, "most_tokens", lambda _: 0)
-    monkeypatch.setattr(room, "MAX_FIT_CELLS", 100)
+    monkeypatch.setattr(resources, "most_tokens", lambda _: 0)
+    monkeypatch.setattr(resources, "MAX_FIT_CELLS", 100)
     with pytest.raises(CcdsError, match="words times contexts may be at most 100; lower"):
         Pipeline(tmp_path / "store", SMALL).run(tmp_path / "text.txt")
     assert list(Model.open(tmp_path / "store").snapshot.stages) == ["ingest"]
@@ -117,6 +117,6 @@ def test_many_partitions_are_not_many_cores(store, monkeypatch):
 def test_a_frame_that_falls_due_is_checked(store, tmp_path, monkeypatch):
     (tmp_path / "more.txt").write_text(prose(4000, seed=1))
     Pipeline(store, {"refresh.pin_frame": True}).run(tmp_path / "more.txt")
-    monkeypatch.setattr(room, "MAX_FIT_CELLS", 1)
+    monkeypatch.setattr(resources, "MAX_FIT_CELLS", 1)
     with pytest.raises(CcdsError, match="words times contexts"):
         Pipeline(store, {"refresh.pin_frame": False}).refresh()
