@@ -153,18 +153,13 @@ def _run(
 
 
 def _preview(stages: "Pipeline", rebase: bool) -> None:
-    from ccds_spark.stages.job import rebased
-
-    found, snapshot = stages.preview()
-    for kind, paths in found.changes.items():
+    found, due, stale, settings = stages.preview(rebase)
+    for kind, paths in (found.by_kind | {"stale": stale}).items():
         for path in paths:
             print(f"{kind:<8}{printable(path)}")
-    current = rebased(snapshot).stages if rebase else snapshot.stages
-    changed = found.arrivals or found.gone
-    due = [stage for stage in ("ingest", "count", "build") if changed or stage not in current]
     print(f"A refresh would run {', '.join(due)}." if due else "The store is up to date.")
     if not stages.allow_removal:
-        found.check_removal(snapshot.settings["refresh.max_removal"])
+        found.check_removal(settings.refresh.max_removal)
 
 
 def _split(models: Sequence[str]) -> list[str]:

@@ -34,6 +34,7 @@ def status(store: str, as_json: bool) -> None:
         "corpus": ", ".join(found["corpus"]),
         "sources": "{files:,} files, {bytes:,} bytes, {tokens:,} tokens".format(**found["sources"]),
         "stages": ", ".join(f"{stage} {taken} s" for stage, taken in found["seconds"].items()),
+        "stale": found["stale"] and f"{', '.join(found['stale'])}; run `ccds-spark refresh`",
         "drift": found["drift"] and _DRIFT.format(**found["drift"]),
         "settings": ", ".join(
             f"{key}={value}"[:60]
@@ -54,14 +55,17 @@ _DRIFT = "{growth:+.1%} tokens, {new_targets:,} new targets, {basis_change:.1%} 
 def _status(model: "ccds_spark.Model") -> dict[str, Any]:
     from ccds_spark.store.folder import Store
     from ccds_spark.store.reading import TableReader
-    from ccds_spark.store.tables import STAGE_OF
+    from ccds_spark.store.tables import STAGE_OF, VERSIONED_AS
+    from ccds_spark.versions import stale
 
     snapshot, store = model.snapshot, Store(model.root)
     timed = {**snapshot.stages, **({"frame": snapshot.frame} if snapshot.frame else {})}
     # `model.table` would load the vocabulary too.
     sizes = TableReader(model.root, "sources", snapshot.files("sources")).all()["size"].to_pylist()
     tokens = snapshot.stages["ingest"].facts["tokens"]
-    tables = {t: snapshot.files(t) for t, stage in STAGE_OF.items() if stage in snapshot.stages}
+    outdated = stale(snapshot)
+    made = (table for table, stage in STAGE_OF.items() if stage in snapshot.stages)
+    tables = {t: snapshot.files(t) for t in made if VERSIONED_AS.get(t) not in outdated}
     return {
         "store": model.root,
         **model.provenance,
@@ -74,13 +78,14 @@ def _status(model: "ccds_spark.Model") -> dict[str, Any]:
         "sources": {"files": len(sizes), "bytes": sum(sizes), "tokens": tokens},
         "segments": len(snapshot.segments),
         "seconds": {stage: part.facts["seconds"] for stage, part in timed.items()},
-        "drift": snapshot.meanings and snapshot.meanings.facts.get("drift"),
+        "drift": snapshot.built and snapshot.built.facts.get("drift"),
         "tables": {
             table: {"rows": sum(f.rows for f in found), "bytes": sum(f.size for f in found)}
             for table, found in tables.items()
             if any(f.rows for f in found)
         },
-        "settings": snapshot.settings,
+        "stale": outdated,
+        "settings": model.settings.flatten(),
     }
 
 

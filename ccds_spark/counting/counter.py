@@ -67,7 +67,7 @@ class Counter:
     def scatter(
         self, text: Text, arcs: tuple[Ints, Ints, Ints]
     ) -> Iterator[tuple[int, ShuffleBlock]]:
-        """Shuffle blocks for each bucket. Arcs are predicate positions, noun positions and relations."""
+        """Each bucket's blocks. Arcs are predicate positions, noun positions and relations."""
         rows = self._by_bucket(
             arguments=argument_rows(text.words, *arcs),
             clauses=clause_rows(text.words, *arcs),

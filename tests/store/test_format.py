@@ -3,16 +3,20 @@
 `format-1.zip` was made by `ccds-spark run` and then `refresh`, on made-up text. Never remake it.
 """
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 
-from ccds_spark import Model
+from ccds_spark import CcdsError, Model
 from ccds_spark.stages.pipeline import Pipeline
+from ccds_spark.store.folder import Store
 from ccds_spark.store.tables import STAGE_OF
+from ccds_spark.versions import VERSIONS
 from tests import slow
 from tests.stages.test_counts import counts_of
+from tests.store.test_store import contents
 
 
 @pytest.fixture
@@ -22,6 +26,7 @@ def store(tmp_path):
 
 
 def test_format_1_opens_whole(store):
+    before = contents(store)
     model = Model.open(store)
     assert len(model.snapshot.segments) == 2
     assert all(len(model.table(table)) for table in STAGE_OF if table != "skipped")
@@ -33,6 +38,39 @@ def test_format_1_opens_whole(store):
     # The refresh has moved the vectors a little from the frame's.
     assert model.density("dog/NOUN") == pytest.approx(expected / expected.trace(), abs=0.05)
     assert model.entails("dog", "animal").score > model.entails("animal", "dog").score
+    assert contents(store) == before
+
+
+def test_format_1_keeps_only_the_score_settings_that_were_chosen(store):
+    [path] = store.glob("snapshots/*.json")
+    manifest = json.loads(path.read_text())
+    manifest["settings"] |= {"score.alpha": 0.5, "score.retired": 1}
+    path.write_text(json.dumps(manifest))
+    remembered = Model.open(store).snapshot.settings
+    assert {k: v for k, v in remembered.items() if k.startswith("score.")} == {"score.alpha": 0.5}
+
+
+def test_format_1_gets_new_evidence_without_its_corpus_and_rolls_back(spark, store, monkeypatch):
+    before = Model.open(store)
+    monkeypatch.setitem(VERSIONS, "patterns", VERSIONS["patterns"] + 1)
+    monkeypatch.setattr("ccds_spark.stages.corpus_changes.annotator_version", lambda _: "new")
+    with pytest.raises(CcdsError, match="`ccds-spark count` and then `ccds-spark build`"):
+        Model.open(store).entails("dog", "animal")
+    with pytest.raises(CcdsError, match=r"missing or empty.* `ccds-spark count`"):
+        Pipeline(store).refresh()
+    assert Store(store).format() == 1
+
+    assert Pipeline(store, {"refresh.keep": 3}).count().density("dog/NOUN").any()
+    after = Pipeline(store).build()
+    assert Store(store).format() == 2
+    assert after.entails("dog", "animal").score > after.entails("animal", "dog").score
+    assert after.provenance["frame"] == before.provenance["frame"]
+    assert all(after.files(t) == before.files(t) for t in ("tokens", "triples", "densities"))
+
+    with Store(store).writing() as writer:
+        writer.roll_back(before.snapshot.number)
+    assert Store(store).latest().all_files() == before.snapshot.all_files()
+    assert counts_of(Model.open(store)) == counts_of(after)
 
 
 def test_format_1_takes_more_text(spark, store, tmp_path):
