@@ -14,8 +14,8 @@ from ccds_spark import CcdsError, Model
 from ccds_spark._util import files
 from ccds_spark.errors import RemovalRefused
 from ccds_spark.spark.tasks import Tasks
+from ccds_spark.stages import build, pipeline
 from ccds_spark.stages import count as count_stage
-from ccds_spark.stages import pipeline
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.folder import Store
 from ccds_spark.store.reading import TableReader
@@ -318,7 +318,7 @@ def test_an_interrupted_refresh_resumes_and_can_be_rolled_back(place, monkeypatc
     before = Model.open(store)
     (corpus / "new.txt").write_text("A yak ate fruit.")
     with monkeypatch.context() as patch:
-        patch.setattr("ccds_spark.stages.build.build_densities", lambda *_: 1 / 0)
+        patch.setitem(build._ON_EXECUTORS, "densities", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             Pipeline(store).refresh()
     assert Model.open(store).snapshot == before.snapshot
