@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ccds_spark._util.arrays import Floats
 from ccds_spark._util.threads import Map, threaded
 from ccds_spark.algebra.density import Density
 from ccds_spark.composition.meanings import WordMeanings, require_nonzero
-from ccds_spark.errors import Cause, Reason, Unscorable
+from ccds_spark.errors import Cause, CcdsError, Reason, Unscorable
 from ccds_spark.scoring.interface import Outcome, Pair, Scorer
 from ccds_spark.scoring.schedule import blocks, by_verb
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, Phrase, PhrasePair
@@ -51,6 +51,10 @@ class Measure:
     batch: bool = False
     setting: str | None = None
 
+    def __post_init__(self) -> None:
+        if not self.kinds or not set(self.kinds) <= set(get_args(Kind)):
+            raise CcdsError(f'{self.name}: kinds must be a tuple of "vector", "density" or both')
+
 
 @dataclass(frozen=True, eq=False)
 class PhraseModel:
@@ -74,6 +78,12 @@ class PhraseModel:
     kind: Kind = "vector"
     description: str = ""
     variant_of: "PhraseModel | None" = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in get_args(Kind):
+            raise CcdsError(f'{self.name}: kind must be "vector" or "density", not {self.kind!r}')
+        if isinstance(self.measures, str | Measure) or not self.measures:
+            raise CcdsError(f'{self.name}: measures must be a tuple, such as ("cosine",)')
 
 
 @dataclass

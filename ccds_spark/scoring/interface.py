@@ -84,7 +84,8 @@ class Scorer:
     def info(self) -> ScorerInfo:
         """Its names, threshold and role. Without a `name`, it is named after its class."""
         name = getattr(self, "name", type(self).__name__)
-        return ScorerInfo(name, self.measure, self.threshold, self.role)
+        threshold = None if self.threshold is None else float(self.threshold)  # It may be NumPy's.
+        return ScorerInfo(name, self.measure, threshold, self.role)
 
     def score_pair(self, pair: Pair, words: WordMeanings) -> Outcome:
         """Score one pair, or raise `Unscorable` with the reason why not.

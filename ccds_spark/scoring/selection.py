@@ -13,13 +13,14 @@ from ccds_spark.scoring.default import AlignedScorer
 from ccds_spark.scoring.interface import Scorer
 
 ModelChoice: TypeAlias = str | PhraseModel | Scorer
-MeasureChoice: TypeAlias = str | Measure
 """An object, a built-in name, or the import path of an object, such as `my_models.centroid`."""
+
+MeasureChoice: TypeAlias = str | Measure
 
 Choice: TypeAlias = ModelChoice | tuple[ModelChoice, MeasureChoice]
 """A string may also be `MODEL:MEASURE`, or `all`."""
 
-Choices: TypeAlias = Sequence[Choice]
+Choices: TypeAlias = Sequence[Choice] | ModelChoice
 
 DEFAULT: Scorer = AlignedScorer()
 BASELINE = ComposedScorer(builtin_models.MODELS["frequency"], MEASURES["difference"])
@@ -33,7 +34,9 @@ SHORTLIST = (
 
 
 def scorer(model: ModelChoice | None = None, measure: MeasureChoice | None = None) -> Scorer:
-    """One scorer. A model alone takes its first usual measure; a measure alone, a model it fits.
+    """One scorer.
+
+    With no measure, the model's first is used. With no model, one is chosen that fits the measure.
 
     >>> print(scorer("relational").info, scorer(measure="r-n").info)
     relational:r-kl density-context:r-n
@@ -49,6 +52,8 @@ def select(choices: Choices = ()) -> list[Scorer]:
     >>> [str(each.info) for each in select(["additive", "skew:cosine"])]
     ['additive:sapinc', 'additive:r-kl', 'skew:cosine', 'frequency:difference']
     """
+    if isinstance(choices, str | PhraseModel | Scorer):
+        choices = [choices]
     scorers: list[Scorer] = []
     for choice in choices or SHORTLIST:
         if choice == "all":
@@ -73,6 +78,7 @@ def _scorers(model: ModelChoice, measure: MeasureChoice | None = None) -> Iterat
         return
     fitting = {name: each for name, each in MEASURES.items() if found.kind in each.kinds}
     for choice in found.measures if measure is None else [measure]:
+        # The error for an unknown name offers only the measures that fit.
         chosen = _find(choice, "measure", MEASURES if choice in MEASURES else fitting, Measure)
         if found.kind not in chosen.kinds:
             raise CcdsError(

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from ccds_spark.errors import CcdsError
@@ -14,6 +15,8 @@ from ccds_spark.errors import CcdsError
 T = TypeVar("T")
 
 _CachedFunction = type(functools.cache(len))
+_FROM_IMPORT = ("__builtins__", "__loader__", "__path__", "__spec__")
+"""What importing a module adds to it. These belong to the driver's process."""
 
 
 class Shipped(Generic[T]):
@@ -32,6 +35,15 @@ class Shipped(Generic[T]):
                 # Left alone, a function under `@cache` would go by name.
                 if isinstance(obj, _CachedFunction) and obj.__module__ in ("__main__", *own):
                     return _cached, (obj.__wrapped__, obj.cache_parameters())
+                # Before Python 3.12 this holds a lock, which cannot be pickled.
+                if isinstance(obj, functools.cached_property):
+                    return type(obj), (obj.func,), {"attrname": obj.attrname}
+                # A module is made first and filled afterwards, so modules may refer to each other.
+                if isinstance(obj, ModuleType) and obj.__name__ in own:
+                    names = {
+                        key: each for key, each in vars(obj).items() if key not in _FROM_IMPORT
+                    }
+                    return ModuleType, (obj.__name__,), names
                 return super().reducer_override(obj)
 
         with ExitStack() as stack, io.BytesIO() as stream:
@@ -64,10 +76,17 @@ def _is_own(name: str) -> bool:
     module, package = sys.modules[name], name.partition(".")[0]
     if package in sys.stdlib_module_names or package in ("ccds_spark", "pyspark", "__main__"):
         return False
-    file = getattr(module, "__dict__", {}).get("__file__") or ""
-    if getattr(module, "__name__", None) != name or not file.endswith(".py"):
+    found = getattr(module, "__dict__", {})
+    if found.get("__name__") != name:
         return False
-    return not any(map(_holds_libraries, Path(file).parents)) and Path(file).is_file()
+    if file := found.get("__file__"):
+        return file.endswith(".py") and _is_own_path(Path(file))
+    folders = list(found.get("__path__") or ())  # A package with no `__init__.py` has no file.
+    return bool(folders) and all(_is_own_path(Path(folder)) for folder in folders)
+
+
+def _is_own_path(path: Path) -> bool:
+    return not any(map(_holds_libraries, path.parents)) and path.exists()
 
 
 @functools.cache

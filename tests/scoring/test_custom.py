@@ -105,3 +105,28 @@ def test_a_scorer_gets_its_rows_and_its_reasons(spark, built, tmp_path):
         stages.score(
             tmp_path / "pairs.txt", tmp_path, [TextScorer("lock", lambda *_: lock.locked())]
         )
+
+
+def test_one_model_needs_no_list():
+    own = TextScorer("own", min)
+    assert select("additive") == select(["additive"])
+    assert select(own)[0] is own
+
+
+def test_a_threshold_from_numpy_gives_plain_verdicts(model):
+    own = TextScorer("own", lambda p, h: 1, threshold=np.float32(0.5))
+    assert model.entails("dog", "cat", own).verdict is True
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: PhraseModel("own", min, measures="cosine"), "measures must be a tuple"),
+        (lambda: PhraseModel("own", min, measures=()), "measures must be a tuple"),
+        (lambda: PhraseModel("own", min, kind="matrix"), "kind must be"),
+        (lambda: Measure("own", min, kinds="density"), "kinds must be a tuple"),
+    ],
+)
+def test_a_wrong_definition_is_an_error(make, message):
+    with pytest.raises(CcdsError, match=f"own: {message}"):
+        make()
