@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+import msgspec
+
 from ccds_spark._util import files
 from ccds_spark._util.plain import dotted
 from ccds_spark.composition.settings import ScoreSettings
@@ -54,10 +56,7 @@ class Settings:
         >>> Settings().flatten()["count.stop_lemmas"]
         ['be', 'have', 'do']
         """
-        return {
-            key: list(value) if isinstance(value, tuple) else value
-            for key, value in dotted(dataclasses.asdict(self)).items()
-        }
+        return dotted(msgspec.json.decode(msgspec.json.encode(self)))
 
 
 def read_overrides(

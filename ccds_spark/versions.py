@@ -52,7 +52,7 @@ def usable(snapshot: Snapshot) -> Snapshot:
 
 
 def stale(snapshot: Snapshot) -> list[str]:
-    """What a usable snapshot lacks, although the stage that makes it has run."""
+    """The names that `usable` took out of a snapshot, if the stage that makes them has run."""
     lacking = (name for name in VERSIONS if name not in snapshot.versions)
     return [n for n in lacking if (snapshot.counted if n in COUNT_TABLES else snapshot.built)]
 

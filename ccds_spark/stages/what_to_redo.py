@@ -17,7 +17,10 @@ _CONTENT_WORDS = "count.content_tags", "count.stop_lemmas"
 
 
 def drop_outdated(snapshot: Snapshot, settings: Settings) -> Snapshot:
-    """A usable snapshot, less the parts that these settings would make differently."""
+    """Drop the parts that these settings would make differently, and the parts made from them.
+
+    The snapshot has been through `versions.usable`, so its `versions` names nothing stale.
+    """
     if not made_from(snapshot.basis, basis_inputs(settings)):
         snapshot = replace(snapshot, basis=None)
     if not made_from(snapshot.counted, count_inputs(snapshot, settings)):
@@ -30,7 +33,7 @@ def drop_outdated(snapshot: Snapshot, settings: Settings) -> Snapshot:
         snapshot = replace(snapshot, built=None, learnt={})
     if not made_from(snapshot.pending, inputs) or "densities" not in snapshot.versions:
         snapshot = replace(snapshot, pending=None)
-    # With no frame to keep scores comparable, a new count takes today's commonest words.
+    # If both the frame and the counts are to be redone, nothing needs the old basis: choose again.
     return snapshot if snapshot.frame or snapshot.counted else rebased(snapshot)
 
 
@@ -74,7 +77,10 @@ def frame_inputs(snapshot: Snapshot, settings: Settings) -> Json:
 
 
 def frame_origin(snapshot: Snapshot, settings: Settings) -> Json:
-    """A frame outlives these inputs. While they hold, its context vectors are the word vectors."""
+    """What a frame was fitted to. The frame is kept when these change.
+
+    While they are unchanged, the frame's context vectors serve as the word vectors too.
+    """
     versions = [VERSIONS[name] for name in ("pairs", "frame", "vectors")]
     corpus = snapshot.stages["ingest"].id
     return {"corpus": corpus, "versions": versions, **pick(settings, "count.min_count")}

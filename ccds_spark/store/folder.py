@@ -13,6 +13,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
+import msgspec
+
 from ccds_spark._util import files
 from ccds_spark.errors import CcdsError
 from ccds_spark.store.locking import lock
@@ -59,7 +61,7 @@ class Store:
         path = self.path(name)
         try:
             return Snapshot.from_json(files.read_bytes(path))
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, msgspec.ValidationError) as error:
             raise CcdsError(
                 f"{path} is damaged ({error}); delete it to use the one before"
             ) from None

@@ -17,6 +17,10 @@ _DEFAULTS = {
 
 def upgrade(manifest: Json) -> Json:
     """Only the manifest differs: the data files are read as they are."""
+    for holder in manifest, *manifest["segments"]:
+        for part in holder.values():
+            if isinstance(part, dict) and "recipe" in part:
+                part["inputs"] = part.pop("recipe")
     built, learnt = manifest["meanings"], {}
     if built:
         tables, built["tables"] = built["tables"], {}

@@ -6,6 +6,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
+import msgspec
+
 from ccds_spark.errors import CcdsError
 from ccds_spark.store import format1
 from ccds_spark.store.tables import VERSIONED_AS
@@ -43,9 +45,6 @@ class Segment:
     text: Part
     counts: Part | None = None
     removed: Part | None = None  # text that has left the segment and is still in its counts
-
-
-_PARTS = ("words", "basis", "counted", "frame", "built", "pending")
 
 
 @dataclass(frozen=True)
@@ -113,7 +112,7 @@ class Snapshot:
 
     def all_files(self) -> set[File]:
         parts = [part for segment in self.segments for part in vars(segment).values()]
-        parts += [getattr(self, name) for name in _PARTS]
+        parts += [part for part in vars(self).values() if isinstance(part, Part)]
         return {f for tables in self._tables(parts) for files in tables.values() for f in files}
 
     def _tables(self, parts: list[Part | None]) -> list[Tables]:
@@ -126,31 +125,8 @@ class Snapshot:
     def from_json(cls, text: str | bytes) -> "Snapshot":
         """Keys that this code does not know are passed over, and missing ones have defaults."""
         found = json.loads(text)
-        if "meanings" in found:
-            found = format1.upgrade(found)
-        found |= {name: _part(found.get(name)) for name in _PARTS}
-        found["learnt"] = {name: _files(tables) for name, tables in found["learnt"].items()}
-        found["segments"] = [
-            Segment(*(_part(each.get(name)) for name in ("text", "counts", "removed")))
-            for each in found["segments"]
-        ]
-        return _record(cls, found)
+        return msgspec.convert(format1.upgrade(found) if "meanings" in found else found, cls)
 
 
 def fingerprint(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
-
-
-def _part(found: dict[str, Any] | None) -> Any:
-    if found is None:
-        return None
-    inputs = found["recipe" if "recipe" in found else "inputs"]  # "recipe" is format 1's name.
-    return Part(inputs, _files(found["tables"]), found["facts"])
-
-
-def _files(tables: dict[str, Any]) -> Tables:
-    return {name: [_record(File, file) for file in files] for name, files in tables.items()}
-
-
-def _record(kind: Any, found: dict[str, Any]) -> Any:
-    return kind(**{key: found[key] for key in found if key in kind.__dataclass_fields__})

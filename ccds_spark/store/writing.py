@@ -6,7 +6,6 @@ the attempts that succeeded, and the rest are collected as garbage.
 
 import uuid
 from collections.abc import Sequence
-from types import TracebackType
 from typing import Any
 
 import numpy as np
@@ -44,9 +43,7 @@ class TableWriter:
     def __enter__(self) -> "TableWriter":
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         with self._stream:
             self._writer.close()
             size = self._stream.tell()
