@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from operator import itemgetter
 
+from ccds_spark._util.batching import batched
 from ccds_spark.corpus import annotators, prose, streams
 from ccds_spark.corpus.blocks import BLOCK_CHARACTERS, BadRecords, Block
 from ccds_spark.corpus.detection import ZIP, detect, is_foreign
@@ -88,13 +89,4 @@ def _paragraphs(texts: Iterable[Block], settings: IngestSettings) -> Iterator[Bl
 
 
 def _batches(blocks: Iterable[Block], characters: int) -> Iterator[list[Block]]:
-    batch: list[Block] = []
-    size = 0
-    for block in blocks:
-        batch.append(block)
-        size += len(block.text) + _BLOCK_OVERHEAD
-        if size >= characters:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return batched(blocks, characters, lambda block: len(block.text) + _BLOCK_OVERHEAD)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
+from ccds_spark._util.batching import batched
 from ccds_spark.errors import CcdsError
 from ccds_spark.spark.progress import progress
 from ccds_spark.spark.session import is_local, java_cause, session
@@ -132,16 +133,10 @@ def _decode(batches: Iterable[pa.RecordBatch]) -> Rows:
 
 
 def _encode(rows: Rows) -> Iterator[pa.RecordBatch]:
-    keys, values, size = [], [], 0
-    for key, value in rows:
-        keys.append(key)
-        values.append(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
-        size += len(values[-1])
-        if size >= _BATCH_BYTES:
-            yield pa.record_batch([keys, values], schema=_SCHEMA)
-            keys, values, size = [], [], 0
-    if keys:
-        yield pa.record_batch([keys, values], schema=_SCHEMA)
+    pickled = ((key, pickle.dumps(value, pickle.HIGHEST_PROTOCOL)) for key, value in rows)
+    for batch in batched(pickled, _BATCH_BYTES, lambda row: len(row[1])):
+        yield pa.record_batch(list(zip(*batch, strict=True)), schema=_SCHEMA)
+        del batch  # It may be large, and would stay in memory while the next is made.
 
 
 @contextmanager

@@ -107,7 +107,8 @@ class Pipeline:
     ) -> dict[str, Any]:
         """Score `datasets`, one file of pairs or several, and write a report to the folder `out`.
 
-        `models` names the models to compare. Returns the metrics, as in `metrics.json`.
+        `models` are the models to compare, by name or as your own objects; a tuple of a model and
+        a measure chooses both. Returns the metrics, as in `metrics.json`.
 
             Pipeline("store").score("pairs.csv", "results")["datasets"]["pairs"]
         """

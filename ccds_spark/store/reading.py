@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.batching import batched
 from ccds_spark.errors import CcdsError
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.tables import LAYOUTS
@@ -33,14 +34,7 @@ class TableReader:
         self, least: int, columns: list[str] | None = None, size: Callable[[pa.Table], int] = len
     ) -> Iterator[pa.Table]:
         """Every row, in batches whose `size` is at least `least`, apart from the last."""
-        pending: list[pa.Table] = []
-        for group in self.groups(columns):
-            pending.append(group)
-            if sum(map(size, pending)) >= least:
-                yield pa.concat_tables(pending)
-                pending = []
-        if pending:
-            yield pa.concat_tables(pending)
+        return map(pa.concat_tables, batched(self.groups(columns), least, size))
 
     def all(self) -> pa.Table:
         return self._join(list(self.groups()))
