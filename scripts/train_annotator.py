@@ -9,7 +9,7 @@ from annotator.learn_links import learn_links
 from annotator.learn_tags import learn_tags
 from annotator.treebank import Treebank
 
-PACKAGE = Path(__file__).resolve().parents[1] / "ccds_spark" / "corpus" / "english"
+PACKAGE = Path(__file__).resolve().parents[1] / "ccds_spark" / "syntax" / "english"
 
 
 def main() -> None:

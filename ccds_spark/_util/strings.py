@@ -4,10 +4,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark._util.arrays import Bools
+from ccds_spark._util.arrow import to_numpy
 
 
 def mask(condition: pa.BooleanArray) -> Bools:
-    return condition.to_numpy(zero_copy_only=False)
+    return to_numpy(condition.cast(pa.uint8())).astype(bool)
 
 
 def matches(strings: pa.StringArray, pattern: str) -> Bools:

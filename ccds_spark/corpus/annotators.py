@@ -4,7 +4,6 @@ import hashlib
 from functools import cache
 from importlib.resources import files
 
-from ccds_spark.errors import CcdsError
 from ccds_spark.syntax import spacy_annotator
 from ccds_spark.syntax.sentences import Annotator
 
@@ -16,7 +15,7 @@ _FAST_REVISION = 1
 def load_annotator(name: str) -> Annotator:
     """The annotator `fast` or `spacy:PIPELINE`, loaded once in each process."""
     if name != "fast":
-        return spacy_annotator.SpacyAnnotator(_pipeline(name))
+        return spacy_annotator.SpacyAnnotator(spacy_annotator.pipeline_name(name))
     from ccds_spark.syntax.english.annotator import annotate  # Numba is slow to import.
 
     return annotate
@@ -26,18 +25,8 @@ def load_annotator(name: str) -> Annotator:
 def annotator_version(name: str) -> str:
     """A string that changes when the annotator's results do. It loads no model."""
     if name != "fast":
-        return spacy_annotator.version(_pipeline(name))
+        return spacy_annotator.version(spacy_annotator.pipeline_name(name))
     digest = hashlib.sha256()
     for weights in "tagger.npz", "links.npz", "lemmas.tsv":
         digest.update(files("ccds_spark.syntax.english").joinpath(weights).read_bytes())
     return f"fast-{_FAST_REVISION}-{digest.hexdigest()[:12]}"
-
-
-def _pipeline(name: str) -> str:
-    family, _, pipeline = name.partition(":")
-    if family != "spacy" or not pipeline:
-        raise CcdsError(
-            f"unknown annotator {name!r}: use 'fast', or 'spacy:' and a pipeline's name or folder,"
-            " as in 'spacy:en_core_web_sm'"
-        )
-    return pipeline

@@ -26,6 +26,17 @@ _ATTRIBUTES = ("ORTH", "LEMMA", "POS", "DEP", "HEAD", "SENT_START")
 _PIECE = re.compile(r"(?=\S)(?:.{1,10000}$|.{5000,10000}[.!?](?= )|.{1,10000}(?= )|.{10000})")
 
 
+def pipeline_name(name: str) -> str:
+    """The part of `spacy:PIPELINE` after the colon."""
+    family, _, pipeline = name.partition(":")
+    if family != "spacy" or not pipeline:
+        raise CcdsError(
+            f"unknown annotator {name!r}: use 'fast', or 'spacy:' and a pipeline's name or folder,"
+            " as in 'spacy:en_core_web_sm'"
+        )
+    return pipeline
+
+
 def version(pipeline: str) -> str:
     """The versions of spaCy and of an installed pipeline; for a folder, a digest of its files."""
     try:
@@ -66,7 +77,7 @@ class SpacyAnnotator:
         owners = []
         for number, text in enumerate(texts):
             # One text at a time: rounding in a neural model can depend on the batch.
-            for doc in self.nlp.pipe(_pieces(text), batch_size=32):
+            for doc in self.nlp.pipe(pieces(text), batch_size=32):
                 table = doc.to_array(list(_ATTRIBUTES))
                 table[0, -1] = 1
                 tables.append(table)
@@ -95,7 +106,7 @@ class SpacyAnnotator:
         return pa.DictionaryArray.from_arrays(inverse, pa.array(strings, pa.string()))
 
 
-def _pieces(text: str) -> Iterator[str]:
+def pieces(text: str) -> Iterator[str]:
     """The lines of a text, with single spaces: spaCy makes a token of any other white space."""
     text = normalise(text.replace("\u200b", " ").encode(errors="replace").decode())
     for line in text.split("\n"):

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.arrow import from_numpy, from_strings, to_numpy
 from ccds_spark._util.strings import matches
 from ccds_spark.syntax.english.spelling import normalise
 from ccds_spark.syntax.sentences import MAX_SENTENCE_TOKENS
@@ -76,22 +77,21 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     >>> tokens.forms.to_pylist(), tokens.offsets.tolist()
     (['Dr.', 'Lee', 'ca', "n't", 'come', '.', 'Why', '?'], [0, 6, 8])
     """
-    # A lone surrogate, which JSON allows, is not valid in Arrow.
-    encoded = [text.replace("\u200b", " ").encode(errors="replace") for text in texts]
-    lines = pc.split_pattern(pa.array(encoded, pa.binary()).view(pa.string()), "\n")
+    lines = pc.split_pattern(from_strings([text.replace("\u200b", " ") for text in texts]), "\n")
     chunks_by_line = pc.utf8_split_whitespace(lines.values)
     chunks = chunks_by_line.values.dictionary_encode()
     spaced = _space_tokens(chunks.dictionary)
+    has_text = pc.binary_length(spaced).cast(pa.bool_())
     # Splitting an empty string gives one empty token; a null gives none.
-    pieces = pc.ascii_split_whitespace(pc.if_else(pc.equal(spaced, ""), None, spaced))
+    pieces = pc.ascii_split_whitespace(pc.if_else(has_text, spaced, pa.nulls(1, pa.string())[0]))
     forms = pieces.values.dictionary_encode()
     tokens = pa.ListArray.from_arrays(pieces.offsets, forms.indices).take(chunks.indices)
 
-    chunk_starts = tokens.offsets.to_numpy()
-    line_starts = chunk_starts[chunks_by_line.offsets.to_numpy()]
-    stops = chunk_starts[_sentence_ends(spaced, chunks.indices.to_numpy()) + 1]
+    chunk_starts = to_numpy(tokens.offsets)
+    line_starts = chunk_starts[to_numpy(chunks_by_line.offsets)]
+    stops = chunk_starts[_sentence_ends(spaced, to_numpy(chunks.indices)) + 1]
     offsets = _cut_long_sentences(np.union1d(line_starts, stops))
-    text_starts = line_starts[lines.offsets.to_numpy()]
+    text_starts = line_starts[to_numpy(lines.offsets)]
     documents = np.searchsorted(text_starts, offsets[:-1], side="right") - 1
     forms = pa.DictionaryArray.from_arrays(tokens.values, forms.dictionary)
     return Tokens(forms, offsets, documents)
@@ -101,18 +101,19 @@ def _space_tokens(chunks: pa.StringArray) -> pa.StringArray:
     """Each chunk with spaces between its tokens."""
     is_hard = ~matches(chunks, _SIMPLE) | matches(chunks, _NOT_SO_SIMPLE)
     # Python is quickest on one long string, with a chunk on each line.
-    hard = " ".join(_TOKEN.findall(normalise(_join_lines(chunks.filter(is_hard)))))
-    simple = _join_lines(chunks.filter(~is_hard)).replace("'s", " 's")
+    hard = " ".join(_TOKEN.findall(normalise(_join_lines(chunks, is_hard))))
+    simple = _join_lines(chunks, ~is_hard).replace("'s", " 's")
     for mark in _MARKS:
         simple = simple.replace(mark, f" {mark} ")
-    lines = pc.split_pattern(pa.array([simple + hard]), "\n").values
+    lines = pc.split_pattern(from_strings([simple + hard]), "\n").values
     order = np.where(is_hard, np.sum(~is_hard) + np.cumsum(is_hard), np.cumsum(~is_hard)) - 1
-    return pc.ascii_trim_whitespace(lines.take(order))
+    return pc.ascii_trim_whitespace(lines.take(from_numpy(order)))
 
 
-def _join_lines(lines: pa.StringArray) -> str:
-    whole = pa.ListArray.from_arrays([0, len(lines)], lines)
-    return pc.binary_join(whole, "\n")[0].as_py() + "\n" if len(lines) else ""
+def _join_lines(chunks: pa.StringArray, chosen: Bools) -> str:
+    lines = chunks.filter(from_numpy(chosen))
+    whole = pa.ListArray.from_arrays(from_numpy(np.array([0, len(lines)], np.int32)), lines)
+    return pc.binary_join(whole, from_strings(["\n"]))[0].as_py() + "\n" if len(lines) else ""
 
 
 def _cut_long_sentences(offsets: Ints) -> Ints:
@@ -124,11 +125,11 @@ def _cut_long_sentences(offsets: Ints) -> Ints:
 def _sentence_ends(spaced: pa.StringArray, chunks: Ints) -> Ints:
     """The positions of the chunks that end a sentence."""
     stops = np.flatnonzero(matches(spaced, _STOP)[chunks[:-1]])
-    this = spaced.take(chunks[stops]).dictionary_encode()
-    following = spaced.take(chunks[stops + 1]).dictionary_encode()
+    this = spaced.take(from_numpy(chunks[stops])).dictionary_encode()
+    following = spaced.take(from_numpy(chunks[stops + 1])).dictionary_encode()
 
     def test(words: pa.DictionaryArray, pattern: str) -> Bools:
-        return matches(words.dictionary, pattern)[words.indices.to_numpy()]
+        return matches(words.dictionary, pattern)[to_numpy(words.indices)]
 
     goes_on = (
         (test(this, _DOUBTFUL_STOP) & ~test(following, _OPENER))
