@@ -48,7 +48,7 @@ class Entailment(Shown):
 
 def answer(scorer: Scorer, pair: Pair, reverse: Pair, words: WordMeanings) -> Entailment:
     """Score a pair both ways. Raises `Unscorable` if it has no score in the way that was asked."""
-    [(info, (values, reasons, thin))] = score_pairs([scorer], [pair, reverse], words).items()
+    [(info, (values, reasons, thin, _))] = score_pairs([scorer], [pair, reverse], words).items()
     if reasons[0]:
         raise Unscorable(reasons[0])
     score, reverse_score = float(values[0]), None if reasons[1] else float(values[1])

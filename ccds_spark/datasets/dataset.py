@@ -41,6 +41,8 @@ class Dataset:
     ratings: Floats | None = None
     raters: Floats | None = None  # a column for each rater; NaN where they gave no score
     shapes: Sequence[str | None] | None = None  # as the user or the file gave them
+    classes: Sequence[str] | None = None  # entailment, contradiction or neutral
+    relations: Sequence[str] | None = None  # between two words
 
     def __len__(self) -> int:
         return len(self.premises)

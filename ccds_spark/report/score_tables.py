@@ -20,6 +20,7 @@ ANSWERS = pa.schema(
         ("reason", pa.string()),
         ("premise_reading", pa.string()),
         ("hypothesis_reading", pa.string()),
+        ("verdict_label", pa.string()),
     ]
 )
 
@@ -38,6 +39,7 @@ SCHEMA = pa.schema(
         ("rating", pa.float64()),
         ("premise_reading", pa.string()),
         ("hypothesis_reading", pa.string()),
+        ("verdict_label", pa.string()),
     ]
 )
 
@@ -47,11 +49,12 @@ def answer_columns(scored: Scored) -> dict[ScorerInfo, pa.RecordBatch]:
     spelt = [[None] * 2 if isinstance(r, Reason) else map(spell, r) for r in scored.readings]
     readings = [pa.array(side, pa.string()) for side in zip(*spelt, strict=True)] or [[], []]
     answers = {}
-    for info, (values, reasons, thin) in scored.scores.items():
+    for info, (values, reasons, thin, labels) in scored.scores.items():
         scores = pa.array(values, mask=np.isnan(values))
         verdicts = pc.greater_equal(scores, pa.scalar(info.threshold, pa.float64()))
         worded = [reason and str(reason) for reason in reasons]
-        answers[info] = pa.record_batch([scores, verdicts, thin, worded, *readings], schema=ANSWERS)
+        columns = [scores, verdicts, thin, worded, *readings, labels]
+        answers[info] = pa.record_batch(columns, schema=ANSWERS)
     return answers
 
 

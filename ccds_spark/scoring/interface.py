@@ -6,7 +6,7 @@ and `ccds_spark.answers` or the report puts the outcome into words.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_args
 
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Reason, Unscorable
@@ -31,11 +31,16 @@ class Pair(NamedTuple):
         return self.reading
 
 
+Label: TypeAlias = Literal["entailment", "contradiction", "neutral"]
+LABELS: tuple[Label, ...] = get_args(Label)
+
+
 class Score(NamedTuple):
-    """A score, from a scorer that can also tell whether it rests on little evidence."""
+    """A score, with whether it rests on little evidence and a label, if the scorer can tell."""
 
     value: float
-    thin: bool
+    thin: bool | None = None
+    label: Label | None = None
 
 
 Outcome: TypeAlias = float | Score | Reason | None
@@ -49,9 +54,10 @@ class ScorerInfo(NamedTuple):
     measure: str
     threshold: float | None = None
     role: Literal["default", "baseline", None] = None
+    variant: str = ""  # the store or the setting, in a run that compares several
 
     def __str__(self) -> str:
-        return f"{self.model}:{self.measure}"
+        return f"{self.model}:{self.measure}" + (f"@{self.variant}" if self.variant else "")
 
     def verdict(self, score: float | None) -> bool | None:
         return None if score is None or self.threshold is None else score >= self.threshold

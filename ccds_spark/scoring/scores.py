@@ -9,7 +9,7 @@ import numpy as np
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Cause, CcdsError, Reason, Unscorable
-from ccds_spark.scoring.interface import Outcome, Pair, Score, Scorer, ScorerInfo
+from ccds_spark.scoring.interface import LABELS, Label, Outcome, Pair, Score, Scorer, ScorerInfo
 from ccds_spark.syntax.phrases.reader import Reader
 from ccds_spark.syntax.words import WordCounts
 
@@ -20,18 +20,19 @@ class Scores(NamedTuple):
     values: Floats
     reasons: np.ndarray  # of Reason or None
     thin: np.ndarray  # of bool, or None if the scorer cannot tell
+    labels: np.ndarray  # of Label, or None if the scorer gives none
 
     @classmethod
     def of(cls, outcomes: Iterable[Outcome]) -> "Scores":
-        rows = np.array(list(map(_row, outcomes)), object).reshape(-1, 3)
-        return cls(rows[:, 0].astype(np.float64), rows[:, 1].copy(), rows[:, 2].copy())
+        rows = np.array(list(map(_row, outcomes)), object).reshape(-1, 4)
+        return cls(rows[:, 0].astype(np.float64), *rows[:, 1:].T.copy())
 
     @classmethod
     def joined(cls, parts: Iterable["Scores"]) -> "Scores":
         return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
     def take(self, rows: Ints) -> "Scores":
-        return Scores(self.values[rows], self.reasons[rows], self.thin[rows])
+        return Scores(*(column[rows] for column in self))
 
 
 def read_pairs(lexicon: WordCounts, texts: Iterable[tuple[str, str, str | None]]) -> list[Pair]:
@@ -59,12 +60,14 @@ def score_pairs(
     return {scorer.info: found[scorer.info] for scorer in scorers}
 
 
-def _row(outcome: Outcome) -> tuple[float, Reason | None, bool | None]:
+def _row(outcome: Outcome) -> tuple[float, Reason | None, bool | None, Label | None]:
     if isinstance(outcome, Reason):
-        return math.nan, outcome, None
-    value, thin = outcome if isinstance(outcome, Score) else (outcome, None)
+        return math.nan, outcome, None, None
+    value, thin, label = outcome if isinstance(outcome, Score) else (outcome, None, None)
     if not isinstance(value, float | None) and (isinstance(value, str) or np.ndim(value)):
         raise CcdsError(f"a score must be one number, not {value!r:.60}")
+    if label is not None and label not in LABELS:
+        raise CcdsError(f"a label must be one of {', '.join(LABELS)}, not {label!r:.60}")
     if value is None or not math.isfinite(value):
-        return math.nan, Reason(Cause.NO_NUMBER), None
-    return value, None, thin
+        return math.nan, Reason(Cause.NO_NUMBER), None, None
+    return value, None, thin, label

@@ -42,8 +42,8 @@ def score_frame(
         prefix: Goes before the name of each new column.
 
     Returns:
-        The DataFrame with the columns score, verdict, thin, reason, premise_reading and
-        hypothesis_reading added.
+        The DataFrame with the columns score, verdict, thin, reason, premise_reading,
+        hypothesis_reading and verdict_label added.
 
     Example:
         score_frame(Model.open("store"), spark.read.parquet("pairs")).where("verdict").show()
