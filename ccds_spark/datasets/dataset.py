@@ -5,8 +5,8 @@ from __future__ import annotations
 import glob
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,23 +16,17 @@ from pyarrow import fs
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Bools, Floats
 from ccds_spark.corpus.streams import COMPRESSED, is_corpus_name
-from ccds_spark.datasets.tables import judgements, names
-from ccds_spark.datasets.tables.opening import read_table
-from ccds_spark.datasets.tables.table import Table, quote
+from ccds_spark.datasets.options import ReadOptions
+from ccds_spark.datasets.reading import read_fields
 from ccds_spark.errors import CcdsError
-from ccds_spark.syntax.phrases.shapes import SHAPES, check_shape, shape_in_name
+from ccds_spark.syntax.phrases.shapes import check_shape, shape_in_name
 
-_SHAPE_CELLS = {
-    **{shape: shape for shape in SHAPES},
-    **{"n": "noun", "v": "verb", "r": "adverb", "adv": "adverb"},
-    **dict.fromkeys(("a", "j", "adj"), "adjective"),
-    "": None,
-}
+_SHORT = 3  # words, as in "dog chase cat"
 
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Every field but the name has an entry for each pair. Phrases are text, as written."""
+    """The fields from `premises` to `splits` have an entry for each pair. Phrases are text."""
 
     name: str
     premises: Sequence[str]
@@ -42,7 +36,16 @@ class Dataset:
     raters: Floats | None = None  # a column for each rater; NaN where they gave no score
     shapes: Sequence[str | None] | None = None  # as the user or the file gave them
     classes: Sequence[str] | None = None  # entailment, contradiction or neutral
-    relations: Sequence[str] | None = None  # between two words
+    relations: Sequence[str] | None = None  # in `Model.relate`'s names, where it has one
+    kinds: Sequence[str] | None = None
+    splits: Sequence[str] | None = None
+    # Other systems' scores or labels for each pair, by the name of their column.
+    scores: Mapping[str, Sequence[float | str | None]] = field(default_factory=dict)
+    ranked: bool = False  # whether the task is to rank each premise's hypotheses
+    metric: str | None = None  # the main one, if the user or the layout names it
+    positive_above: float | None = None  # the rating that gave the labels, if one did
+    read_as: str = ""  # how the file was read, in words
+    left_out: int = 0  # rows that had no label
 
     def __len__(self) -> int:
         return len(self.premises)
@@ -53,16 +56,29 @@ class Dataset:
 
     def take(self, rows: Sequence[int]) -> Dataset:
         """The pairs with these row numbers."""
-        columns: dict[str, Any] = {
-            key: column[list(rows)] if isinstance(column, np.ndarray) else [column[i] for i in rows]
+
+        def some(column: Any) -> Any:
+            return (
+                column[list(rows)] if isinstance(column, np.ndarray) else [column[i] for i in rows]
+            )
+
+        columns = {
+            key: some(column)
             for key, column in vars(self).items()
-            if key != "name" and column is not None
+            if isinstance(column, np.ndarray | Sequence) and not isinstance(column, str)
         }
-        return Dataset(self.name, **columns)
+        scores = {name: some(column) for name, column in self.scores.items()}
+        return replace(self, **columns, scores=scores)
 
     @property
     def judged(self) -> bool:
-        return self.labels is not None or self.ratings is not None
+        return any(each is not None for each in (self.labels, self.ratings, self.relations))
+
+    @property
+    def has_sentences(self) -> bool:
+        """Whether it is three-way, or a third of its pairs have a side of over three words."""
+        long = sum(max(len(p.split()), len(h.split())) > _SHORT for p, h, _ in self.texts())
+        return self.classes is not None or 3 * long >= len(self)
 
     def texts(self) -> Iterator[tuple[str, str, str | None]]:
         """Each pair's premise, hypothesis and shape."""
@@ -70,36 +86,37 @@ class Dataset:
 
 
 def read_dataset(
-    location: files.Location, shape: str | None = None, encoding: str = "utf-8"
+    location: files.Location, shape: str | None = None, encoding: str = "utf-8", **options: Any
 ) -> Dataset:
-    """Read one file. `shape` overrides any that the file's columns or name give."""
-    shape = check_shape(shape)
-    table = read_table(location, encoding)
-    columns = names.phrase_columns(table.names)
-    if not columns:
-        lone = names.lone_phrase_column(table.names)
-        raise table.header_problem(f"there is no {lone[1] if lone else 'premise'} column")
-    if not table.rows:
-        raise table.header_problem("there are no pairs under the header")
-    premises, hypotheses = (_phrases(table, side) for side in columns)
+    """Read one file.
+
+    Args:
+        location: A path or a URI.
+        shape: Overrides any that the file's columns or name give.
+        encoding: Of the file's text.
+        options: Those of `ReadOptions`, which are the command's own.
+
+    Returns:
+        The dataset, named after the file's stem.
+
+    Example:
+        read_dataset("bless.tsv", rows={"fold": "test"}, metric="average_precision")
+    """
     name = _stem(location)
-    if "landmark" in columns[1]:
-        shape = shape or ("svo" if "object" in columns[1] else "sv")
-    shapes = [shape] * len(premises) if shape else _shapes(table, shape_in_name(name))
-    judged = judgements.read(table, {*columns[0], *columns[1], *names.SHAPE, *names.RATER})
-    dataset = Dataset(name, premises, hypotheses, *judged, shapes)
-    rater = table.find(names.RATER)
-    if rater and dataset.ratings is not None and dataset.raters is None:
-        return _pool(dataset, dataset.ratings, table, rater)
-    return dataset
+    given = ReadOptions(**options)
+    fields = read_fields(location, encoding, given, check_shape(shape), shape_in_name(name))
+    return Dataset(name, **fields)
 
 
 def read_datasets(
-    locations: Iterable[files.Location], shape: str | None = None, encoding: str = "utf-8"
+    locations: Iterable[files.Location],
+    shape: str | None = None,
+    encoding: str = "utf-8",
+    **options: Any,
 ) -> list[Dataset]:
-    """Read files, folders and globs, each file once, and give the datasets distinct names."""
+    """Read files, folders and globs as `read_dataset` does, each once, under distinct names."""
     paths = {files.absolute(path): path for location in locations for path in _expand(location)}
-    datasets = [read_dataset(location, shape, encoding) for location in paths.values()]
+    datasets = [read_dataset(location, shape, encoding, **options) for location in paths.values()]
     stems = Counter(dataset.name for dataset in datasets)
     return [
         dataset if stems[dataset.name] == 1 else replace(dataset, name=_ending(path, paths))
@@ -134,40 +151,3 @@ def _ending(path: str, paths: Iterable[str]) -> str:
     endings = ("/".join(parts[start:]) for start in reversed(range(len(parts))))
     unique = (end for end in endings if sum(other.endswith(f"/{end}") for other in paths) == 1)
     return next(unique, path)
-
-
-def _phrases(table: Table, columns: Sequence[str]) -> list[str]:
-    words = [table.column(name) for name in columns]
-    for name, cells in zip(columns, words, strict=True):
-        if "" in cells:
-            raise table.problem(cells.index(""), f"the {name} is missing")
-    return words[0] if len(words) == 1 else [" ".join(row) for row in zip(*words, strict=True)]
-
-
-def _shapes(table: Table, default: str | None) -> list[str | None] | None:
-    name = table.find(names.SHAPE)
-    if not name:
-        return [default] * len(table.rows) if default else None
-    cells = [cell.lower() for cell in table.column(name)]
-    for row, cell in enumerate(cells):
-        if cell not in _SHAPE_CELLS:
-            cause = f"unknown {name} {quote(cell)}; choose from N, V, A, R, {', '.join(SHAPES)}"
-            raise table.problem(row, cause)
-    return [_SHAPE_CELLS[cell] or default for cell in cells]
-
-
-def _pool(dataset: Dataset, ratings: Floats, table: Table, rater: str) -> Dataset:
-    """Merge the rows that several raters gave for one pair. Its rating is their mean."""
-    # GS2011 has one pair in both its high and its low band, as two items.
-    bands = table.column("hilo") if "hilo" in table.names else [""] * len(dataset)
-    items: dict[tuple[str, str, str | None, str], int] = {}
-    keys = ((*texts, band) for texts, band in zip(dataset.texts(), bands, strict=True))
-    rows = np.array([items.setdefault(key, len(items)) for key in keys])
-    people, columns = np.unique(table.column(rater), return_inverse=True)
-    totals, counts = np.zeros((2, len(items), len(people)))
-    np.add.at(totals, (rows, columns), ratings)
-    np.add.at(counts, (rows, columns), 1)
-    raters = np.divide(totals, counts, out=np.full_like(totals, np.nan), where=counts > 0)
-    premises, hypotheses, shapes, _ = map(list, zip(*items, strict=True))
-    means = totals.sum(1) / counts.sum(1)
-    return Dataset(dataset.name, premises, hypotheses, None, means, raters, shapes)

@@ -22,7 +22,7 @@ _PRINTED = tomllib.loads(
 def rated_pairs() -> Dataset:
     """The 18 of its 35 pairs that the first paper prints, with the mean of its 16 annotators."""
     with resources.as_file(resources.files(__package__) / "rated_pairs.csv") as path:
-        return replace(read_dataset(path), name="the printed pairs")
+        return replace(read_dataset(path, positive_above=4), name="the printed pairs")
 
 
 def _by_words(section: str) -> dict[tuple[str, ...], Any]:

@@ -3,7 +3,6 @@
 import json
 import re
 
-from ccds_spark.datasets.tables import names
 from ccds_spark.datasets.tables.table import Table, problem
 
 MAX_KEYS = 1000
@@ -30,7 +29,7 @@ def parse(location: str, lines: list[str]) -> Table:
         records.append(record)
         numbers.append(number)
     rows = [[_whole(_cell(record.get(key))) for key in keys] for record in records]
-    return Table(location, [names.normalise(key) for key in keys], numbers[0], rows, numbers)
+    return Table(location, "JSON Lines", list(map(_whole, keys)), numbers[0], rows, numbers)
 
 
 def _cell(value: object) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable, Sequence
 
 from pyarrow import fs
 
@@ -15,7 +16,8 @@ MAX_CHARACTERS = 1 << 30  # after decompression
 _NOT_TEXT = (".xls", ".xlsx", ".ods", ".numbers", ".parquet", ".zip")
 
 
-def read_table(location: files.Location, encoding: str) -> Table:
+def read_table(location: files.Location, encoding: str, headers: Sequence[Iterable[str]]) -> Table:
+    """A line is the header if it has all the names of one of `headers`."""
     place = os.fspath(location)
     if place.lower().endswith(_NOT_TEXT):
         raise CcdsError(f"{place}: a dataset is a text file; save it as CSV, TSV or JSON Lines")
@@ -26,8 +28,9 @@ def read_table(location: files.Location, encoding: str) -> Table:
         raise problem(place, line, cause)
     if not text.strip():
         raise CcdsError(f"{place}: the file is empty")
-    parse = jsonl.parse if re.match(r"\s*(\{|\[\s*\{)", text) else delimited.parse
-    return parse(place, text.split("\n"))
+    if re.match(r"\s*(\{|\[\s*\{)", text):
+        return jsonl.parse(place, text.split("\n"))
+    return delimited.parse(place, text.split("\n"), headers)
 
 
 def _read_text(place: str, encoding: str) -> str:

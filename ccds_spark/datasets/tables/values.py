@@ -4,23 +4,48 @@ import math
 import re
 from collections.abc import Sequence
 
-_TRUE = "t true y yes + entails entailment entailed positive wahr vrai verdadero vero ja oui"
-_FALSE = """
-    f false n no - notentailment nonentailment noentailment notentailed neutral contradiction
-    negative falsch faux falso nein non
-"""
-_LABELS = {**dict.fromkeys(_TRUE.split(), True), **dict.fromkeys(_FALSE.split(), False)}
+CLASSES = ("entailment", "contradiction", "neutral")
+RELATIONS = ("synonym", "hypernym", "hyponym", "antonym", "sibling", "part-of", "unrelated")
+"""As `Model.relate` names them. The second word is the hypernym, and the first is the part."""
+
+POSITIVE = ("yes", "entailment", "hypernym")
+
+_SPELLINGS = {
+    "yes": "t true y + entails entailed positive wahr vrai verdadero vero ja oui",
+    "no": "f false n - notentailment nonentailment noentailment notentailed negative falsch faux "
+    "falso nein non",
+    **dict.fromkeys(CLASSES, ""),
+    "synonym": "syn",
+    "hypernym": "hyper hypernymy isa hyp1 hyp2 hyp3 hyp4",
+    "hyponym": "rhyper rhyp1 rhyp2 rhyp3 rhyp4",
+    "antonym": "ant",
+    "sibling": "coord cohyp cohyponym sibl",
+    "part-of": "partof",
+    "unrelated": "random randomn randomv randomj norel",
+    # Relations that `Model.relate` lacks. Datasets disagree on which word of `mero` is the part.
+    "has-part": "haspart hasa",
+    "mero": "meronym",
+    "attribute": "attri attrib hasproperty",
+    "event": "",
+    "other": "",
+}
+_LABELS = {word: name for name, words in _SPELLINGS.items() for word in (name, *words.split())}
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
-def label(cell: str) -> bool | None:
-    """The label that a cell spells in words, if it does.
+def label(cell: str) -> str | None:
+    """The label that a cell spells in words, if it does: yes, no, a class or a relation.
 
-    >>> label("TRUE"), label("not_entailment"), label("maybe")
-    (True, False, None)
+    >>> label("TRUE"), label("not_entailment"), label("hyp-2"), label("maybe")
+    ('yes', 'no', 'hypernym', None)
     """
     word = cell.lower()
-    return _LABELS.get(word, _LABELS.get(re.sub(r"(?<=\w)[ _-](?=\w)", "", word)))
+    return _LABELS.get(word) or _LABELS.get(re.sub(r"(?<=\w)[ _-](?=\w)", "", word))
+
+
+def is_label(cell: str) -> bool:
+    """Whether a cell spells yes, no or a class. A relation's name is too often a plain word."""
+    return label(cell) in ("yes", "no", *CLASSES)
 
 
 def number(cell: str) -> float | None:
@@ -39,4 +64,4 @@ def are_row_numbers(cells: Sequence[str]) -> bool:
 
 
 def is_value(cell: str) -> bool:
-    return label(cell) is not None or number(cell) is not None
+    return is_label(cell) or number(cell) is not None
