@@ -3,6 +3,7 @@
 from click import Choice, Option, Path
 
 from ccds_spark.cli.app import ListOption
+from ccds_spark.datasets.options import METRICS
 from ccds_spark.syntax.phrases.shapes import SHAPES
 
 PATH = Path(readable=False)
@@ -21,4 +22,14 @@ SPARK = [Option(["--master"], metavar="URL", help="Spark's; default: this machin
 
 DATASET = ListOption(["--dataset"], type=PATH, help="files of pairs to score")
 SHAPE = Option(["--shape"], type=Choice(SHAPES, case_sensitive=False), help="of untagged phrases")
-READING = [Option(["--dataset-encoding"], default="utf-8", show_default=True), SHAPE]
+READING = [
+    Option(["--dataset-encoding"], default="utf-8", show_default=True),
+    SHAPE,
+    ListOption(["--columns"], help="each ROLE=COLUMN, such as premise=2 label=answer"),
+    ListOption(["--rows"], help="only rows with COLUMN=VALUE, such as fold=test"),
+    ListOption(["--labels"], help="each LABEL=MEANING, such as 0=entailment 1=neutral"),
+    ListOption(["--positive"], help="the labels that are entailments"),
+    Option(["--positive-above"], type=float, help="a higher rating is an entailment"),
+    Option(["--metric"], type=Choice(METRICS), help="the main one; default: the dataset's usual"),
+]
+SCORE_COLUMNS = ListOption(["--score-columns"], help="columns of scores from elsewhere, to compare")

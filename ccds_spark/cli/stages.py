@@ -1,13 +1,23 @@
 """The commands that run Spark jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from ccds_spark._util.display import printable
 from ccds_spark.cli.app import ListOption, app
-from ccds_spark.cli.options import DATASET, OUT, PATH, READING, REQUIRED_OUT, SPARK, STORE
+from ccds_spark.cli.options import (
+    DATASET,
+    OUT,
+    PATH,
+    READING,
+    REQUIRED_OUT,
+    SCORE_COLUMNS,
+    SPARK,
+    STORE,
+)
 from ccds_spark.errors import CcdsError
 
 if TYPE_CHECKING:
@@ -20,7 +30,7 @@ _CORPUS = [
 ]
 _REMOVAL = click.Option(["--allow-removal"], is_flag=True, help="even if many files have gone")
 _MODELS = ListOption(["--models"], help="each MODEL, MODEL:MEASURE or all; your own as MODULE.NAME")
-_SCORING = [DATASET, OUT, _MODELS, *READING]
+_SCORING = [DATASET, OUT, _MODELS, SCORE_COLUMNS, *READING]
 
 
 @app.command(params=[STORE, *_CORPUS, _REMOVAL, *_SCORING, *SPARK])
@@ -84,16 +94,32 @@ def build(**options: Any) -> None:
     pipeline(**options).build()
 
 
-@app.command(params=[STORE, REQUIRED_OUT, _MODELS, *READING, *SPARK])
+@app.command(params=[STORE, REQUIRED_OUT, _MODELS, SCORE_COLUMNS, *READING, *SPARK])
 @click.option("--dataset", cls=ListOption, type=PATH, required=True, help=DATASET.help)
-def score(out: str, models: Sequence[str], **options: Any) -> None:
+@click.option("--compare", cls=ListOption, type=PATH, help="other stores, for the same report")
+@click.option("--vary", multiple=True, metavar="KEY=A,B", help="compare values of a score.* key")
+@click.option("--reference", help="to test against: MODEL[:MEASURE][@VARIANT], or a variant")
+def score(
+    out: str,
+    models: Sequence[str],
+    compare: Sequence[str],
+    vary: Sequence[str],
+    reference: str | None,
+    **options: Any,
+) -> None:
     """Score datasets.
 
     \b
     Example:
       ccds-spark score --store store --dataset KS2016-VO.txt --out results --models all
     """
-    show(pipeline(**options).score(datasets(**options), out, _split(models)), out)
+    values = {key: each.split(",") for key, each in _assignments("--vary", vary)}
+    stages, read = pipeline(**options), datasets(**options)
+    with _shown_anyway(out):
+        metrics = stages.score(
+            read, out, _split(models), compare=compare, vary=values, reference=reference
+        )
+    show(metrics, out)
 
 
 def pipeline(
@@ -117,12 +143,26 @@ def pipeline(
 
 
 def datasets(
-    dataset: Sequence[str], shape: str | None, dataset_encoding: str, **_: Any
+    dataset: Sequence[str], shape: str | None, dataset_encoding: str, **options: Any
 ) -> list["Dataset"]:
     """The datasets that a command's options name. Its other options are ignored."""
     from ccds_spark.datasets.dataset import read_datasets
 
-    return read_datasets(dataset, shape, dataset_encoding)
+    rows: dict[str, list[str]] = {}
+    for column, value in _assignments("--rows", options.get("rows", ())):
+        rows.setdefault(column, []).append(value)
+    return read_datasets(
+        dataset,
+        shape,
+        dataset_encoding,
+        columns=dict(_assignments("--columns", options.get("columns", ()))),
+        rows=rows,
+        labels=dict(_assignments("--labels", options.get("labels", ()))),
+        positive=options.get("positive", ()),
+        positive_above=options.get("positive_above"),
+        scores=options.get("score_columns", ()),
+        metric=options.get("metric"),
+    )
 
 
 def show(metrics: dict[str, Any], out: str) -> None:
@@ -146,10 +186,32 @@ def _run(
     if not options["dataset"] and (models or options["shape"]):
         raise CcdsError("--models and --shape need a --dataset")
     out = out or stages.default_out
-    if metrics := stages.run(corpus, datasets(**options), out, _split(models), rebase):
+    with _shown_anyway(out):
+        metrics = stages.run(corpus, datasets(**options), out, _split(models), rebase)
+    if metrics:
         show(metrics, out)
     else:
         print(f"The store is ready: {files.absolute(stages.store)}")
+
+
+@contextmanager
+def _shown_anyway(out: str) -> Iterator[None]:
+    """One unreadable dataset fails the command, but does not hide the results of the others."""
+    from ccds_spark.stages.score import Unreadable
+
+    try:
+        yield
+    except Unreadable as error:
+        show(error.metrics, out)
+        raise
+
+
+def _assignments(flag: str, given: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for each in given:
+        key, equals, value = each.partition("=")
+        if not equals:
+            raise CcdsError(f"{flag} takes NAME=VALUE, not {each!r}")
+        yield key.strip(), value.strip()
 
 
 def _preview(stages: "Pipeline", rebase: bool) -> None:

@@ -119,7 +119,7 @@ def read_datasets(
     datasets = [read_dataset(location, shape, encoding, **options) for location in paths.values()]
     stems = Counter(dataset.name for dataset in datasets)
     return [
-        dataset if stems[dataset.name] == 1 else replace(dataset, name=_ending(path, paths))
+        dataset if stems[dataset.name] == 1 else replace(dataset, name=shortest_ending(path, paths))
         for dataset, path in zip(datasets, paths, strict=True)
     ]
 
@@ -145,7 +145,7 @@ def _stem(location: files.Location) -> str:
     return Path(path.stem).stem if path.suffix.lower() in COMPRESSED else path.stem
 
 
-def _ending(path: str, paths: Iterable[str]) -> str:
+def shortest_ending(path: str, paths: Iterable[str]) -> str:
     """The shortest end of a path that no other path has."""
     parts = path.split("/")
     endings = ("/".join(parts[start:]) for start in reversed(range(len(parts))))

@@ -4,12 +4,13 @@ A weight says how many times a pair counts. Weights may have a row for each resa
 then has a value for each row, at the cost of one sort. An undefined value is NaN.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ccds_spark._util.arrays import Floats
+from ccds_spark._util.arrays import Bools, Floats, Ints
 
 # Inside this module weights have a row for each pair, so that selecting pairs copies whole rows.
 # Results are `Any`: a float for one set of weights, and an array for several.
@@ -45,6 +46,30 @@ def average_precision(
     return _ratio(_dot(positives, precision), positives.sum(0))
 
 
+def mean_average_precision(
+    scores: Floats, labels: Bools, queries: Ints, weights: ArrayLike | None = None
+) -> Any:
+    """The mean of each query's average precision. A query weighs as much as its heaviest pair.
+
+    >>> labels = np.array([True, False, False, True])
+    >>> float(mean_average_precision(np.array([4, 3, 2, 1]), labels, np.array([0, 0, 1, 1])))
+    0.75
+    """
+    counts = _by_pair(weights, len(scores))
+    order = np.argsort(queries, kind="stable")
+    total, weight = np.zeros((2, *counts.shape[1:]))
+    for rows in np.split(order, np.flatnonzero(np.diff(queries[order])) + 1):
+        precision = average_precision(scores[rows], labels[rows], counts[rows].T)
+        own = np.where(np.isnan(precision), 0, counts[rows].max(0))
+        total, weight = total + own * np.nan_to_num(precision), weight + own
+    return _ratio(total, weight)
+
+
+def mean(values: Floats, weights: ArrayLike | None = None) -> Any:
+    counts = _by_pair(weights, len(values))
+    return _ratio(values @ counts, counts.sum(0))
+
+
 def spearman(scores: ArrayLike, ratings: ArrayLike, weights: ArrayLike | None = None) -> Any:
     """The correlation of ranks. Tied values share their mean rank.
 
@@ -68,10 +93,17 @@ class Confusion(NamedTuple):
     rejections: Floats
 
     @property
+    def precision(self) -> Any:
+        return _ratio(self.hits, self.hits + self.false_alarms)
+
+    @property
+    def recall(self) -> Any:
+        return _ratio(self.hits, self.hits + self.misses)
+
+    @property
     def informedness(self) -> Any:
         """The true positive rate, less the false positive rate."""
-        recall = _ratio(self.hits, self.hits + self.misses)
-        return recall - _ratio(self.false_alarms, self.false_alarms + self.rejections)
+        return self.recall - _ratio(self.false_alarms, self.false_alarms + self.rejections)
 
     @property
     def f1(self) -> Any:
@@ -94,6 +126,13 @@ def confusion(
     said, true = np.asarray(decisions, bool), np.asarray(labels, bool)
     outcomes = np.array([said & true, ~said & true, said & ~true, ~said & ~true], float)
     return Confusion(*outcomes @ _by_pair(weights, len(said)))
+
+
+def weighted_f1(classes: Iterable[tuple[Bools, Bools]], weights: ArrayLike | None = None) -> Any:
+    """The mean F1 of some classes, weighted by their sizes. Each is (decisions, labels)."""
+    outcomes = [confusion(decisions, labels, weights) for decisions, labels in classes]
+    sizes = np.array([each.hits + each.misses for each in outcomes])
+    return _ratio(_dot(sizes, np.nan_to_num([each.f1 for each in outcomes])), sizes.sum(0))
 
 
 def rater_agreement(raters: Floats) -> float:

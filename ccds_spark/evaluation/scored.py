@@ -1,6 +1,6 @@
 """A dataset's pairs, read once, and then scored or recast."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,20 +25,35 @@ class Scored(NamedTuple):
 
     readings: list[Reading]
     scores: dict[ScorerInfo, Scores]
+    relations: Mapping[ScorerInfo, np.ndarray]  # from the scorers that name them
 
     @classmethod
     def joined(cls, parts: Sequence["Scored"]) -> "Scored":
         scores = {info: Scores.joined(p.scores[info] for p in parts) for info in parts[0].scores}
-        return cls([reading for part in parts for reading in part.readings], scores)
+        relations = {i: np.concatenate([p.relations[i] for p in parts]) for i in parts[0].relations}
+        return cls([reading for part in parts for reading in part.readings], scores, relations)
 
     def take(self, rows: Ints) -> "Scored":
         scores = {info: each.take(rows) for info, each in self.scores.items()}
-        return Scored([self.readings[row] for row in rows.tolist()], scores)
+        relations = {info: each[rows] for info, each in self.relations.items()}
+        readings = [self.readings[row] for row in rows.tolist()] if self.readings else []
+        return Scored(readings, scores, relations)
+
+    def named(self, variant: str) -> "Scored":
+        """The same, with each scorer marked as one store's or setting's."""
+        scores = {i._replace(variant=variant): each for i, each in self.scores.items()}
+        relations = {i._replace(variant=variant): each for i, each in self.relations.items()}
+        return Scored(self.readings, scores, relations)
+
+    def beside(self, other: "Scored") -> "Scored":
+        """These readings, with the scorers of both."""
+        relations = {**self.relations, **other.relations}
+        return Scored(self.readings, self.scores | other.scores, relations)
 
 
 def score_dataset(words: WordMeanings, dataset: Dataset, scorers: Sequence[Scorer] = ()) -> Scored:
     pairs = read_pairs(words.lexicon, dataset.texts())
-    return Scored([pair.reading for pair in pairs], score_pairs(scorers, pairs, words))
+    return Scored([pair.reading for pair in pairs], score_pairs(scorers, pairs, words), {})
 
 
 def recast_dataset(

@@ -1,5 +1,7 @@
 """From scores to decisions. A pair is said to entail when its score is at least the threshold."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
@@ -20,14 +22,39 @@ def best_threshold(scores: Floats, labels: Bools) -> float:
     # Informedness times both class sizes: integers, so that ties are exact.
     gain = negatives.searchsorted(cuts) * len(positives)
     gain -= positives.searchsorted(cuts) * len(negatives)
-    best = int(gain.argmax())
+    return _below(cuts, int(gain.argmax()))
+
+
+def most_accurate_threshold(scores: Floats, gains: Ints) -> float:
+    """The threshold that decides most pairs rightly. It is infinite if none should be accepted.
+
+    A pair's gain is 1 if yes is right, -1 if no is right, and 0 if neither is.
+
+    >>> most_accurate_threshold(np.array([1.0, 2.0, 4.0, 5.0]), np.array([-1, 1, -1, 1]))
+    4.5
+    """
+    cuts, places = np.unique(scores, return_inverse=True)
+    total = np.bincount(places, gains)[::-1].cumsum()
+    if total.max() <= 0:
+        return np.inf
+    best = int(total.argmax())
+    return -np.inf if best == len(cuts) - 1 else _below(cuts[::-1], best)
+
+
+def _below(cuts: Floats, best: int) -> float:
     accepted, rejected = float(cuts[best]), float(cuts[min(best + 1, len(cuts) - 1)])
     middle = (accepted + rejected) / 2
     return middle if middle > rejected else accepted
 
 
-def held_out_decisions(scores: Floats, labels: Bools, groups: Ints, seed: int) -> Bools:
-    """Decide each fold of pairs with the best threshold of the other folds.
+def held_out_decisions(
+    scores: Floats,
+    labels: np.ndarray,
+    groups: Ints,
+    seed: int,
+    choose: Callable[..., float] = best_threshold,
+) -> Bools:
+    """Decide each fold of pairs with the threshold that `choose` takes from the other folds.
 
     The pairs of one group share a fold. There must be at least two groups.
     """
@@ -36,5 +63,5 @@ def held_out_decisions(scores: Floats, labels: Bools, groups: Ints, seed: int) -
     decisions = np.zeros(len(scores), bool)
     for fold in np.unique(folds):
         held = folds == fold
-        decisions[held] = scores[held] >= best_threshold(scores[~held], labels[~held])
+        decisions[held] = scores[held] >= choose(scores[~held], labels[~held])
     return decisions

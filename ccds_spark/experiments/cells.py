@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ccds_spark.report.sections import UNDEFINED
+from ccds_spark.report.wording import UNDEFINED
 
 UNAVAILABLE = "n/a"
 NO_EVIDENCE = "no evidence"

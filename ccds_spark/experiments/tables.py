@@ -15,7 +15,9 @@ from ccds_spark.evaluation.summary import DECISION_METRICS, summarise
 from ccds_spark.experiments import printed
 from ccds_spark.experiments.cells import beside, figure
 from ccds_spark.lexicon.interface import Lexicon
-from ccds_spark.report.sections import Grid, Row, Section, dataset_section, share_scored
+from ccds_spark.report.dataset_tables import dataset_section
+from ccds_spark.report.sections import Grid, Row, Section
+from ccds_spark.report.wording import share_scored
 from ccds_spark.scoring.scores import read_pairs
 from ccds_spark.scoring.selection import BASELINE, Choice, select
 from ccds_spark.syntax.phrases.shapes import shape_of
@@ -49,7 +51,7 @@ def split(lexicon: Lexicon, dataset: Dataset) -> list[tuple[int, Dataset]]:
 
 def run(words: WordMeanings, table: int, dataset: Dataset) -> Json:
     scored = score_dataset(words, dataset, select(SCORERS[table]))
-    summary = summarise(dataset, scored.scores, words.settings)
+    summary = summarise(dataset, scored, words.settings)
     result = {"table": table, "dataset": dataset.name, **summary}
     if dataset.ratings is None:  # The paper has no figures for labelled pairs.
         return result

@@ -1,6 +1,7 @@
 """What a report shows of a dataset beyond its metrics: curves, errors and two density matrices."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -9,59 +10,52 @@ from ccds_spark._util.plain import Json
 from ccds_spark.answers.contexts import WordContexts
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import Reason, Unscorable
+from ccds_spark.evaluation.predictions import Gold, Predictions
 from ccds_spark.evaluation.scored import Scored
 from ccds_spark.inference.alignment import alignments
 from ccds_spark.model import Model
-from ccds_spark.report.overview import leading
+from ccds_spark.report.mistakes import mistakes
+from ccds_spark.report.wording import leading
 from ccds_spark.scoring.interface import Reading
 
-ERRORS = 10  # of each kind
 CURVE_POINTS = 200
 CONTEXTS = 6  # from each of the two words
 _ATTEMPTS = 20  # pairs in which to look for two words with matrices
 
 
 def illustrate(model: Model, dataset: Dataset, scored: Scored, summary: Json) -> Json:
-    """Ratings on a scale of the user's own are divided at the middle of their range."""
-    labels, ratings, middle = dataset.labels, dataset.ratings, None
-    if labels is None:
-        if ratings is None:
-            return {}
-        middle = summary.get("positive_above", float(ratings.min() + ratings.max()) / 2)
-        labels = ratings > middle
-    scores = list(scored.scores.values())
-    values = scores[summary["scorers"].index(leading(summary))].values
-    ranked = np.argsort(-values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
-    positives, negatives = ranked[labels[ranked]], ranked[~labels[ranked]]
-
-    def pairs(rows: np.ndarray) -> list[tuple[str, str, float]]:
-        return [(dataset.premises[i], dataset.hypotheses[i], float(values[i])) for i in rows]
-
-    # A pair is an error only if one of the other class outranks it.
-    missed = positives[values[positives] < values[negatives].max(initial=-np.inf)]
-    accepted = negatives[values[negatives] > values[positives].min(initial=np.inf)]
+    """`model` is the one that the leading scorer used."""
+    if not dataset.judged:
+        return {}
+    info = list(scored.scores)[summary["scorers"].index(leading(summary))]
+    seed, relations = model.settings.score.seed, scored.relations.get(info)
+    lead = Predictions(Gold(dataset), info, scored.scores[info], seed, relations)
+    ranked = np.argsort(-lead.values, kind="stable")[: lead.scored.sum()]
+    curves: list[Any] = [[] for _ in scored.scores]
+    if dataset.labels is not None:
+        ranked = ranked[dataset.labels[ranked]]
+        if not dataset.ranked:
+            curves = [roc(each.values, dataset.labels) for each in scored.scores.values()]
     return {
-        "positive_above": middle,
-        # Where the summary has no classes it has no AUC, which a curve would illustrate.
-        "curves": [roc(s.values, labels) if "positives" in summary else [] for s in scores],
-        "missed": pairs(missed[::-1][:ERRORS]),
-        "accepted": pairs(accepted[:ERRORS]),
-        "matrices": _example(model, (scored.readings[row] for row in positives[:_ATTEMPTS])),
+        "curves": curves,
+        "mistakes": mistakes(model, dataset, lead),
+        "matrices": _example(model, (scored.readings[row] for row in ranked[:_ATTEMPTS])),
     }
 
 
 def roc(scores: Floats, labels: Bools) -> list[list[float]]:
-    """Points (false positive rate, true positive rate); none unless both classes have scores.
+    """Points (false positive rate, true positive rate). A pair with no score comes last.
 
     >>> roc(np.array([3.0, 2.0, 2.0, np.nan]), np.array([True, True, False, False]))
-    [[0.0, 0.0], [0.0, 0.5], [1.0, 1.0]]
+    [[0.0, 0.0], [0.0, 0.5], [0.5, 1.0], [1.0, 1.0]]
     """
-    scored = ~np.isnan(scores)
-    classes = [np.sort(-scores[scored & (labels == label)]) for label in (False, True)]
+    keys = np.where(np.isnan(scores), np.inf, -scores)
+    classes = [np.sort(keys[labels == label]) for label in (False, True)]
     if not all(map(len, classes)):
         return []
-    cuts = np.sort(-scores[scored])
-    cuts = np.unique(cuts[np.linspace(0, len(cuts) - 1, CURVE_POINTS).round().astype(int)])
+    cuts = np.sort(keys)
+    cuts = cuts[np.linspace(0, len(cuts) - 1, CURVE_POINTS).round().astype(int)]
+    cuts = np.unique([*cuts, keys[keys < np.inf].max(initial=-np.inf)])  # and the last real score
     rates = [each.searchsorted(cuts, "right") / len(each) for each in classes]
     return [[0.0, 0.0], *np.transpose(rates).tolist()]
 

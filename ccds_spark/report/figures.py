@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 import numpy as np
 
 from ccds_spark._util.display import printable
+from ccds_spark.report.wording import percent, shorten
 
 # Okabe and Ito's colours, which readers with colour blindness can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
@@ -37,11 +38,16 @@ class _Canvas:
         return _set(SubElement(self._root, tag), **attributes)
 
     def text(
-        self, x: float, y: float, text: str, anchor: str = "start", limit: int = 60, angle: int = 0
-    ) -> None:
+        self, x: float, y: float, text: str, anchor: str = "start", room: int = 315, angle: int = 0
+    ) -> Element:
+        """Text that would be wider than `room` is cut short."""
+        limit = min(len(text), room // 5)
+        while _text_width(short := shorten(text, limit)) > room:
+            limit -= 1
         place = f"translate({x:g} {y:g}) rotate({angle})"
-        short = text if len(text) <= limit else text[: limit - 1] + "…"
-        self.add("text", transform=place, dy=4, text_anchor=anchor).text = printable(short)
+        element = self.add("text", transform=place, dy=4, text_anchor=anchor)
+        element.text = printable(short)
+        return element
 
     def line(self, points: Sequence[Sequence[float]], colour: str, **style: float | str) -> None:
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
@@ -79,31 +85,36 @@ def roc_curves(title: str, curves: Sequence[Series]) -> str:
 
 
 def intervals(title: str, axis: str, names: Sequence[str], series: Sequence[Series]) -> str:
-    """A band for each name. A series has an estimate for each: `value`, `low` and `high`."""
-    left, width, band = 126, 258, 11 * len(series) + 14
-    bottom = 6 + band * len(names)
+    """A band for each name. A series has an estimate for each, or None; its coverage is shown."""
+    left, width, step = 140, 200, 13
+    top, band = 20, step * len(series) + 10
+    bottom = top + band * len(names)
     canvas = _Canvas(title, bottom + 54 + _LINE * len(series))
-    ends = [e[key] for each in series for e in each.values for key in ("value", "low")]
+    ends = [e[key] for each in series for e in each.values if e for key in ("value", "low")]
     start = np.floor(10 * min([0.5, *(end for end in ends if end is not None)])) / 10
 
     def x(value: float) -> float:
         return left + width * (value - start) / (1 - start)
 
-    for tick in np.arange(10, round(10 * start) - 1, -1 - int(3 * (1 - start) / 2)) / 10:
-        canvas.line([(x(tick), 6), (x(tick), bottom)], _RULE)
+    tenths = 1 if start > 0.35 else 2 if start > -0.25 else 5
+    for tick in np.arange(10, round(10 * start) - 1, -tenths) / 10:
+        canvas.line([(x(tick), top), (x(tick), bottom)], _RULE)
         canvas.text(x(tick), bottom + 12, f"{tick:.1f}", "middle")
     canvas.text(left + width / 2, bottom + 30, axis, "middle")
+    canvas.text(_WIDTH - 6, 10, "scored", "end")
     for row, name in enumerate(names):
-        top = 6 + band * row
-        canvas.text(left - 10, top + band / 2, name, "end", limit=17)
-        canvas.line([(4, top + band), (left + width, top + band)], _RULE)
+        upper = top + band * row
+        canvas.text(left - 10, upper + band / 2, name, "end", room=left - 12)
+        canvas.line([(4, upper + band), (_WIDTH - 4, upper + band)], _RULE)
         for i, each in enumerate(series):
-            found, y, colour = each.values[row], top + 12.5 + 11 * i, _colour(i, each)
+            found, y, colour = each.values[row], upper + 5 + step * (i + 0.5), _colour(i, each)
+            if not found or found["value"] is None:
+                continue
             if found["low"] is not None:
                 canvas.line([(x(found["low"]), y), (x(found["high"]), y)], colour, **_stroke(each))
-            if found["value"] is not None:
-                canvas.add("circle", cx=x(found["value"]), cy=y, r=4, fill=colour)
-    canvas.legend(left, bottom + 56, series)
+            canvas.add("circle", cx=x(found["value"]), cy=y, r=4, fill=colour)
+            canvas.text(_WIDTH - 6, y, percent(found), "end").set("fill", colour)
+    canvas.legend(52, bottom + 56, series)
     return str(canvas)
 
 
@@ -112,11 +123,11 @@ def heat_map(title: str, labels: Sequence[str], matrix: Sequence[Sequence[float]
     left, top, side = 100, 30, 288
     cell, bottom = side / len(labels), top + side
     canvas = _Canvas(title, bottom + 108)
-    canvas.text(left + side / 2, 14, title, "middle", limit=40)
+    canvas.text(left + side / 2, 14, title, "middle", room=280)
     for i, label in enumerate(labels):
         middle = cell * (i + 0.5)
-        canvas.text(left - 6, top + middle, label, "end", limit=14)
-        canvas.text(left + middle, bottom + 8, label, "end", limit=14, angle=-50)
+        canvas.text(left - 6, top + middle, label, "end", room=90)
+        canvas.text(left + middle, bottom + 8, label, "end", room=90, angle=-50)
         for j, value in enumerate(matrix[i]):
             place = {"x": left + cell * j, "y": top + cell * i}
             box = canvas.add("rect", **place, width=cell - 1, height=cell - 1, fill=_shade(value))
@@ -126,6 +137,13 @@ def heat_map(title: str, labels: Sequence[str], matrix: Sequence[Sequence[float]
         canvas.add("rect", x=x, y=bottom + 88, width=14, height=14, fill=_shade(value))
         canvas.text(x + 18, bottom + 95, f"{value:g}")
     return str(canvas)
+
+
+def _text_width(text: str) -> float:
+    """Roughly, in Helvetica at 12 pixels."""
+    wide = sum(c.isupper() or c in "mw%@…" or not c.isascii() for c in text)
+    narrow = sum(c in " .,:()-fijlrt" for c in text)
+    return 6.8 * len(text) + 3.5 * wide - 2.8 * narrow
 
 
 def _shade(value: float) -> str:

@@ -40,8 +40,9 @@ class Results(ExitStack):
     def add(self, piece: Dataset, start: int, scored: Scored) -> None:
         """The scores for some of a dataset's rows, from `start`. Pieces come in order."""
         answers = answer_columns(scored)
-        self._scores.write_table(long_form(piece, start, answers))
-        path, contents = self._paths[piece.name], to_csv(sheet(piece, answers), header=not start)
+        self._scores.write_table(long_form(piece, start, scored, answers))
+        path = self._paths[piece.name]
+        contents = to_csv(sheet(piece, scored, answers), header=not start)
         if not start:
             self._sheets[path] = self.enter_context(files.create(f"{self._out}/{path}"))
         self._sheets[path].write(contents)

@@ -1,107 +1,120 @@
-"""The summary that opens a report: the leading scorer against the baseline, then every model."""
+"""The summary that opens a report: the leading scorer against its reference, then every model."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from ccds_spark._util.display import Grid, Row
 from ccds_spark._util.plain import Json
-from ccds_spark.report import figures
-from ccds_spark.report.sections import (
-    HEADINGS,
-    UNDEFINED,
-    Figure,
-    Section,
-    against_baseline,
-    estimate,
-    share_scored,
-)
-
-_NO_ESTIMATE = dict.fromkeys(("value", "low", "high"))
+from ccds_spark.report import figures, wording
+from ccds_spark.report.sections import Figure, Section
+from ccds_spark.report.wording import UNDEFINED, covered, figure_of, heading, label, model_name
 
 
-def leading(summary: Json) -> Json:
-    """The default scorer's results, or the first scorer's if the default was not asked for."""
-    return max(summary["scorers"], key=lambda each: each["default"])
+class Headline(NamedTuple):
+    """The leading scorer's results on a dataset, in one variant."""
 
-
-def label(scorer: Json) -> str:
-    return "{model} ({measure})".format(**scorer)
-
-
-def main_estimate(scorer: Json) -> Json:
-    """Spearman's ρ if the dataset is rated, and otherwise the AUC."""
-    return next(iter(scorer["metrics"].values()))
+    dataset: str
+    metric: str
+    scorer: Json
+    reference: Json | None
 
 
 def judged(metrics: Json) -> dict[str, Json]:
-    return {name: s for name, s in metrics["datasets"].items() if s["kind"] != "unlabelled"}
+    return {name: s for name, s in metrics["datasets"].items() if "metric" in s}
+
+
+def headlines(metrics: Json) -> Iterator[Headline]:
+    for name, summary in judged(metrics).items():
+        lead = wording.leading(summary)
+        for scorer in summary["scorers"]:
+            if (scorer["model"], scorer["measure"]) == (lead["model"], lead["measure"]):
+                yield Headline(
+                    name, heading(summary), scorer, wording.reference_of(summary, scorer)
+                )
 
 
 def overview(metrics: Json) -> list[Section]:
     """One section, or none if no dataset has labels or ratings."""
-    datasets = judged(metrics)
-    if not datasets:
+    found = list(headlines(metrics))
+    if not found:
         return []
-    leads = [leading(summary) for summary in datasets.values()]
-    baselines = [_baseline(summary) for summary in datasets.values()]
-    rows = [
-        Row([name, _metric(s), estimate(main_estimate(lead)), estimate(baseline), *_test(lead)])
-        for (name, s), lead, baseline in zip(datasets.items(), leads, baselines, strict=True)
-    ]
-    scorer = label(leads[0])
-    who = "Default scorer" if leads[0]["default"] else scorer
-    headings = ["Dataset", "Metric", who, "Frequency baseline", "Gain", "p", "Scored"]
-    series = [
-        figures.Series(scorer, [main_estimate(lead) for lead in leads]),
-        figures.Series("frequency baseline", baselines, baseline=True),
-    ]
-    caption = f"{who} against the frequency baseline"
-    axis = " or ".join(dict.fromkeys(map(_metric, datasets.values())))
-    chart = figures.intervals(caption, f"{axis}, with 95% interval", list(datasets), series)
-    grids = [Grid(caption, headings, rows), main_table(metrics)]
-    return [Section("Summary", _finding(leads), grids, [], [Figure("summary", "", chart)])]
+    grids = [summary_table(found), main_table(metrics)]
+    return [Section("Summary", " ".join(_findings(found)), grids, [], list(_charts(found)))]
 
 
-def main_table(metrics: Json) -> Grid:
+def summary_table(found: list[Headline]) -> Grid:
+    several = len({label(each.scorer) for each in found}) > 1
+    rows = []
+    for name, metric, scorer, reference in found:
+        figure = figure_of(scorer)
+        cells = [name, metric, *[model_name(scorer)] * several]
+        cells += [wording.estimate(figure), wording.percent(figure)]
+        if reference:
+            cells += [f"{model_name(reference)} {covered(figure_of(reference), interval=False)}"]
+        rows.append(Row(cells + (wording.gain(scorer) if reference else [UNDEFINED] * 3)))
+    who = "The leading scorer" if several else label(found[0].scorer)
+    headings = ["Dataset", "Metric", *["Scorer"] * several, "All pairs", "Scored"]
+    headings += ["Reference (scored)", "Gain", "p"]
+    return Grid(f"{who} against its reference", headings, rows, names=2 + several)
+
+
+def main_table(metrics: Json, intervals: bool = False) -> Grid:
     """A row for each model and measure, and a column for each dataset."""
     datasets = judged(metrics)
-    columns = [{_key(each): each for each in s["scorers"]} for s in datasets.values()]
+    columns = [{label(each): each for each in s["scorers"]} for s in datasets.values()]
     every = {key: scorer for column in columns for key, scorer in column.items()}
-    rows = [
-        Row([*key, *(_cell(column.get(key)) for column in columns)], scorer["baseline"])
-        for key, scorer in every.items()
-    ]
-    headings = ["Model", "Measure", *(f"{name} ({_metric(s)})" for name, s in datasets.items())]
-    return Grid("Every model and measure", headings, rows)
+    rows = []
+    for key, scorer in every.items():
+        cells = [covered(figure_of(c[key]), intervals) if key in c else UNDEFINED for c in columns]
+        rows.append(Row([model_name(scorer), scorer["measure"], *cells], scorer["baseline"]))
+    headings = ["Model", "Measure", *(f"{name}\n{heading(s)}" for name, s in datasets.items())]
+    return Grid("Every model and measure, with the share scored", headings, rows)
 
 
-def _finding(leads: list[Json]) -> str:
-    gains = [lead.get("against_baseline", {}).get("difference", _NO_ESTIMATE) for lead in leads]
-    known = [gain for gain in gains if gain["low"] is not None]
-    ahead, behind = sum(g["low"] > 0 for g in known), sum(g["high"] < 0 for g in known)
-    counts = {
-        "is ahead of the frequency baseline": ahead,
-        "is behind the frequency baseline": behind,
-        "cannot be told from the frequency baseline": len(gains) - ahead - behind,
-    }
-    total = f"{len(gains)} dataset{'s' * (len(gains) > 1)}"
-    clauses = [f"{outcome} on {count} of {total}" for outcome, count in counts.items() if count]
-    who = "The default scorer" if leads[0]["default"] else "The scorer"
-    return f"{who}, {label(leads[0])}, {', and '.join(clauses)}, going by 95% intervals."
+def _findings(found: list[Headline]) -> Iterator[str]:
+    """A sentence for each variant of the leading scorer."""
+    groups: dict[str, list[Headline]] = defaultdict(list)
+    for each in found:
+        groups[label(each.scorer)].append(each)
+    for name, group in groups.items():
+        outcomes = Counter(map(_outcome, group))
+        total = f"{len(group)} dataset{'s' * (len(group) > 1)}"
+        clauses = [f"{outcome} on {count} of {total}" for outcome, count in outcomes.most_common()]
+        who = f"The default scorer, {name}," if group[0].scorer["default"] else name
+        yield f"{who} {', and '.join(clauses)}."
+    yield "That goes by 95% intervals, with every unscored pair counted against the scorer."
 
 
-def _test(scorer: Json) -> list[str]:
-    return [*against_baseline(scorer), share_scored(scorer)]
+def _outcome(found: Headline) -> str:
+    gain = found.scorer.get("against_baseline", {}).get("difference")
+    if not found.reference or not gain or gain["low"] is None:
+        return "is not tested"
+    other = model_name(found.reference)
+    if found.reference["baseline"]:
+        other = "the baseline"
+    if gain["low"] > 0:
+        return f"is ahead of {other}"
+    return f"is behind {other}" if gain["high"] < 0 else f"cannot be told from {other}"
 
 
-def _cell(scorer: Json | None) -> str:
-    return estimate(main_estimate(scorer)) if scorer else UNDEFINED
-
-
-def _baseline(summary: Json) -> Json:
-    return next((main_estimate(s) for s in summary["scorers"] if s["baseline"]), _NO_ESTIMATE)
-
-
-def _metric(summary: Json) -> str:
-    return HEADINGS[next(iter(summary["scorers"][0]["metrics"]))]
-
-
-def _key(scorer: Json) -> tuple[str, str]:
-    return scorer["model"], scorer["measure"]
+def _charts(found: list[Headline]) -> Iterator[Figure]:
+    """A chart for each metric, since figures of different metrics are not on one scale."""
+    for number, metric in enumerate(dict.fromkeys(each.metric for each in found)):
+        own = [each for each in found if each.metric == metric]
+        names = list(dict.fromkeys(each.dataset for each in own))
+        leads: dict[str, Json] = defaultdict(dict)
+        for each in own:
+            leads[label(each.scorer)][each.dataset] = figure_of(each.scorer)
+        others = {
+            each.dataset: figure_of(each.reference)
+            for each in own
+            if each.reference and label(each.reference) not in leads
+        }
+        series = [figures.Series(who, list(map(by.get, names))) for who, by in leads.items()]
+        series = series[: figures.MAX_CURVES]
+        if others:
+            series.append(figures.Series("its reference", list(map(others.get, names)), True))
+        svg = figures.intervals(metric, f"{metric}, with 95% interval", names, series)
+        suffix = f"-{metric.lower().replace(' ', '-')}" if number else ""
+        yield Figure(f"summary{suffix}", "", svg)

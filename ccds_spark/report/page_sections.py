@@ -6,13 +6,17 @@ from collections.abc import Iterable
 from ccds_spark._util.display import Grid, Row
 from ccds_spark._util.plain import Json
 from ccds_spark.report import figures
-from ccds_spark.report.overview import label, leading, overview
-from ccds_spark.report.sections import Figure, Section, dataset_section, recast_section, results_of
+from ccds_spark.report.dataset_tables import dataset_section
+from ccds_spark.report.overview import overview
+from ccds_spark.report.sections import Figure, Section, recast_section, results_of
+from ccds_spark.report.wording import covered, figure_of, label, leading, model_name
 from ccds_spark.syntax.words import split
 
-ERRORS = {
-    "missed": "entailments with the lowest scores",
-    "accepted": "non-entailments with the highest scores",
+_MISTAKES = {
+    "missed": "scored too low",
+    "accepted": "scored too high",
+    "confused": "neutral and contradiction confused",
+    "misnamed": "the wrong relation",
 }
 _RECAST = (
     "Two entailments are joined into one between conjunctions. Swapping the premise's conjuncts "
@@ -27,7 +31,8 @@ def illustrated_sections(metrics: Json, illustrations: Json) -> list[Section]:
         section = dataset_section(name, summary)
         if shown := illustrations.get(name):
             drawn = [*_curves(name, stems[name], summary, shown), *_matrices(stems[name], shown)]
-            grids = [section.grids[0], *_errors(summary, shown), *section.grids[1:]]
+            grids = list(section.grids)
+            grids[section.main : section.main] = _mistakes(summary, shown["mistakes"])
             section = section._replace(grids=grids, figures=drawn)
         found.append(section)
     for name, stem in stems.items():
@@ -59,12 +64,13 @@ def _curves(name: str, stem: str, summary: Json, shown: Json) -> list[Figure]:
     drawable.sort(key=lambda pair: (pair[0] is not lead, -_auc(pair[0])))
     best: dict[str, figures.Series] = {}
     for scorer, points in drawable:
-        text = f"{label(scorer)}: {_auc(scorer):.3f}"
-        best.setdefault(scorer["model"], figures.Series(text, points, scorer["baseline"]))
+        text = f"{label(scorer)}: {covered(figure_of(scorer, 'auc'), interval=False)}"
+        best.setdefault(model_name(scorer), figures.Series(text, points, scorer["baseline"]))
     curves = [each for each in best.values() if not each.baseline][: figures.MAX_CURVES]
-    curves += [each for each in best.values() if each.baseline]
+    curves += [each for each in best.values() if each.baseline][:1]
     svg = figures.roc_curves(f"ROC curves on {name}", curves)
-    caption = "ROC curves and AUC: the leading scorer, the best other models, and the baseline."
+    caption = "ROC curves over all pairs, with AUC and the share scored: the leading scorer, "
+    caption += "the best other models, and the best baseline."
     return [Figure(f"{stem}.roc", caption, svg)] if curves else []
 
 
@@ -77,7 +83,7 @@ def _matrices(stem: str, shown: Json) -> list[Figure]:
         return []
     labels = [split(context)[0] for context in found["contexts"]]
     captions = {
-        "premise": "The density matrix of a premise's word, from a high-scoring entailment. An "
+        "premise": "The density matrix of a premise's word, from a high-scoring pair. An "
         "entry off the diagonal counts two contexts seen together.",
         "hypothesis": "The same for its counterpart in the hypothesis. Both cover only the two "
         "words' strongest contexts, and have trace 1.",
@@ -90,30 +96,29 @@ def _matrices(stem: str, shown: Json) -> list[Figure]:
     ]
 
 
-def _errors(summary: Json, shown: Json) -> list[Grid]:
-    middle = shown["positive_above"]
-    note = "" if middle is None else f" (an entailment is rated above {middle:g})"
-    return [
-        Grid(
-            f"Worst errors of {label(leading(summary))}: {kind}{note}",
-            ["Premise", "Hypothesis", "Score"],
-            [Row([premise, hypothesis, f"{score:.3f}"]) for premise, hypothesis, score in rows],
-        )
-        for key, kind in ERRORS.items()
-        if (rows := shown[key])
-    ]
+def _mistakes(summary: Json, mistakes: list[Json]) -> list[Grid]:
+    grids = []
+    for kind, wording in _MISTAKES.items():
+        own = [m | {"score": f"{m['score']:.3f}"} for m in mistakes if m["error"] == kind]
+        columns = "premise", "hypothesis", "gold", "answer", "score", "proof"
+        keys = [key for key in columns if any(each[key] for each in own)]
+        caption = f"The most confident mistakes of {label(leading(summary))}: {wording}"
+        rows = [Row([each[key] for key in keys]) for each in own]
+        grids.append(Grid(caption, [key.capitalize() for key in keys], rows, names=len(keys)))
+    return [grid for grid in grids if grid.rows]
 
 
 def _orders(stem: str, summary: Json) -> list[Figure]:
     results = results_of(summary, "skew")
-    drawn = []
+    drawn, total = [], {"total": summary["entries"]}
     for weighting in dict.fromkeys(result["weighting"] for result in results):
         own = [result for result in results if result["weighting"] == weighting]
         series = [
-            figures.Series(f"conjuncts {order}", [result[order] for result in own])
+            figures.Series(f"conjuncts {order}", [result[order] | total for result in own])
             for order in ("aligned", "swapped")
         ]
-        series.append(figures.Series("frequency baseline", [summary["frequency"]] * len(own), True))
+        frequency = [summary["frequency"] | total] * len(own)
+        series.append(figures.Series("frequency baseline", frequency, baseline=True))
         caption = f"The recast, with {weighting} weights."
         measures = [result["measure"] for result in own]
         svg = figures.intervals(caption, "AUC, with 95% interval", measures, series)

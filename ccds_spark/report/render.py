@@ -7,10 +7,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ccds_spark._util.csv import to_csv
 from ccds_spark._util.display import align, printable
 from ccds_spark._util.plain import Json, dotted
-from ccds_spark.report.overview import judged, main_table, overview
+from ccds_spark.report.dataset_tables import dataset_section
+from ccds_spark.report.latex import latex_tables
+from ccds_spark.report.overview import judged, overview
 from ccds_spark.report.page_sections import illustrated_sections
-from ccds_spark.report.sections import Section, sections
-from ccds_spark.report.spreadsheets import result_tables, to_latex
+from ccds_spark.report.sections import Section, recast_section
+from ccds_spark.report.spreadsheets import result_tables
 
 _TEXT_REASONS = 3
 
@@ -21,7 +23,7 @@ def report_files(metrics: Json, illustrations: Json) -> dict[str, bytes]:
     tables = result_tables(metrics, illustrations)
     found = {f"tables/{name}.csv": to_csv(table) for name, table in tables.items()}
     if judged(metrics):
-        found["tables/main.tex"] = to_latex(main_table(metrics)).encode()
+        found |= {f"tables/{n}.tex": text.encode() for n, text in latex_tables(metrics).items()}
     found |= {f"figures/{f.name}.svg": f.svg.encode() for each in shown for f in each.figures}
     return found | {"report.html": render_page("Entailment report", metrics, shown).encode()}
 
@@ -35,21 +37,26 @@ def render_page(title: str, run: Json, shown: Sequence[Section]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    about = {key: _spelt(run[key]) for key in ("corpus", "versions", "settings") if key in run}
+    parts = "corpus", "variants", "versions", "settings"
+    about = {key: _spelt(run[key]) for key in parts if key in run}
     template = environment.get_template("report.html")
     return template.render(title=title, run=run, sections=shown, about=about)
 
 
 def render_text(metrics: Json) -> str:
     """The main table of each dataset and recast. The summary is last, so it stays on screen."""
-    return render_sections([*sections(metrics), *overview(metrics)])
+    datasets = [dataset_section(*each) for each in metrics["datasets"].items()]
+    recasts = [recast_section(*each) for each in metrics["recast"].items()]
+    return render_sections([*datasets, *recasts, *overview(metrics)])
 
 
 def render_sections(shown: Sequence[Section]) -> str:
     blocks = []
     for section in shown:
         lines = [f"{section.title}: {section.facts}"]
-        lines += align(section.grids[0]) if section.grids else []
+        lines += [f"  {note}" for note in section.notes]
+        for number, grid in enumerate(section.grids[: section.main]):
+            lines += [f"  {grid.caption}:", *align(grid)] if number else align(grid)
         lines += [f"  not scored: {reason}" for reason in section.reasons[:_TEXT_REASONS]]
         blocks.append("\n".join(map(printable, lines)))
     return "\n\n".join(blocks)

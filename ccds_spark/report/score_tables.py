@@ -1,6 +1,7 @@
 """Each pair's scores as tables. This is where readings and reasons are put into words."""
 
 from collections.abc import Mapping
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,8 @@ from ccds_spark.errors import Reason
 from ccds_spark.evaluation.scored import Scored
 from ccds_spark.scoring.interface import ScorerInfo
 from ccds_spark.syntax.phrases.tree import spell
+
+Answers: TypeAlias = Mapping[ScorerInfo, pa.RecordBatch]
 
 ANSWERS = pa.schema(
     [
@@ -40,6 +43,12 @@ SCHEMA = pa.schema(
         ("premise_reading", pa.string()),
         ("hypothesis_reading", pa.string()),
         ("verdict_label", pa.string()),
+        ("variant", pa.string()),
+        ("gold_label", pa.string()),
+        ("relation", pa.string()),
+        ("verdict_relation", pa.string()),
+        ("kind", pa.string()),
+        ("split", pa.string()),
     ]
 )
 
@@ -58,23 +67,44 @@ def answer_columns(scored: Scored) -> dict[ScorerInfo, pa.RecordBatch]:
     return answers
 
 
-def long_form(piece: Dataset, start: int, answers: Mapping[ScorerInfo, pa.RecordBatch]) -> pa.Table:
+def long_form(piece: Dataset, start: int, scored: Scored, answers: Answers) -> pa.Table:
     """A row for each pair and scorer. `start` is the row of the piece's first pair."""
     size = len(piece)
-    shared = {"label": pa.nulls(size), "rating": pa.nulls(size)} | _given(piece)
+    shared = dict.fromkeys(SCHEMA.names, pa.nulls(size)) | _given(piece) | _details(piece)
     shared |= {"dataset": pa.repeat(piece.name, size), "row": start + np.arange(size)}
     tables = []
     for info, batch in answers.items():
-        names = {"model": pa.repeat(info.model, size), "measure": pa.repeat(info.measure, size)}
-        tables.append(pa.table(shared | names | _columns(batch), schema=SCHEMA))
+        names = {
+            key: pa.repeat(getattr(info, key), size) for key in ("model", "measure", "variant")
+        }
+        columns = shared | names | _columns(batch) | _relations(scored, info)
+        tables.append(pa.table(columns, schema=SCHEMA))
     return pa.concat_tables(tables)
 
 
-def sheet(piece: Dataset, answers: Mapping[ScorerInfo, pa.RecordBatch]) -> pa.Table:
+def sheet(piece: Dataset, scored: Scored, answers: Answers) -> pa.Table:
     """A row for each pair: the leading scorer's answer, then the score of each of the others."""
     lead = max(answers, key=lambda info: info.role == "default")
-    scores = {str(info): each["score"] for info, each in answers.items() if info.role != "default"}
-    return pa.table(_given(piece) | _columns(answers[lead]) | scores)
+    scores = {str(info): each["score"] for info, each in answers.items()}
+    if lead.role == "default":
+        del scores[str(lead)]
+    own = _columns(answers[lead]) | _relations(scored, lead)
+    return pa.table(_given(piece) | own | _details(piece) | scores)
+
+
+def _relations(scored: Scored, info: ScorerInfo) -> dict[str, pa.Array]:
+    found = scored.relations.get(info)
+    return {} if found is None else {"verdict_relation": pa.array(found, pa.string())}
+
+
+def _details(piece: Dataset) -> dict[str, pa.Array]:
+    columns = {
+        "gold_label": piece.classes,
+        "relation": piece.relations,
+        "kind": piece.kinds,
+        "split": piece.splits,
+    }
+    return {name: pa.array(column) for name, column in columns.items() if column is not None}
 
 
 def _given(piece: Dataset) -> dict[str, pa.Array]:

@@ -1,78 +1,82 @@
-"""Results as tables for spreadsheets, and as LaTeX for papers."""
+"""Results as tables for spreadsheets."""
 
-import re
+from collections.abc import Callable, Iterable
 
 import pyarrow as pa
 
-from ccds_spark._util.display import Grid, printable
 from ccds_spark._util.plain import Json
-from ccds_spark.report.page_sections import ERRORS
-
-_LATEX = {
-    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-}
-
-
-def to_latex(grid: Grid) -> str:
-    """A tabular, for the booktabs package."""
-
-    def line(cells: list[str]) -> str:
-        escaped = (printable(cell).translate(str.maketrans(_LATEX)) for cell in cells)
-        return " & ".join(re.sub(r"(?<![\w-])-(?=\d\.)", "$-$", cell) for cell in escaped) + r" \\"
-
-    columns = "l" * grid.names + "r" * (len(grid.headings) - grid.names)
-    lines = [
-        r"% Needs \usepackage{booktabs}. Brackets hold 95% bootstrap intervals.",
-        rf"\begin{{tabular}}{{{columns}}}",
-        r"\toprule",
-        line(grid.headings),
-        r"\midrule",
-        *(line(row.cells) for row in grid.rows),
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"
+from ccds_spark.report.wording import figure_of
 
 
 def result_tables(metrics: Json, illustrations: Json) -> dict[str, pa.Table]:
     """The report's tables in long form, with a number to a cell. Empty ones are left out."""
     scorers = [
-        ({"dataset": name, "model": each["model"], "measure": each["measure"]}, each)
+        ({"dataset": name, "model": each["model"], "measure": each["measure"]}, summary, each)
         for name, summary in metrics["datasets"].items()
         for each in summary["scorers"]
     ]
+
+    def rows(of: Callable[[Json, Json], Iterable[Json]]) -> list[Json]:
+        return [
+            names | row | {"variant": scorer["variant"]}
+            for names, summary, scorer in scorers
+            for row in of(summary, scorer)
+        ]
+
     tables = {
-        "metrics": [names | row for names, scorer in scorers for row in _figures(scorer)],
-        "unscored": [n | row for n, scorer in scorers for row in scorer["coverage"]["reasons"]],
+        "metrics": rows(lambda _, scorer: _figures(scorer)),
+        "unscored": rows(lambda _, scorer: scorer["coverage"]["reasons"]),
+        "breakdown": rows(_parts),
+        "confusion": rows(lambda _, scorer: _confusions(scorer)),
         "recast": [
             {"dataset": name} | row
             for name, summary in metrics["recast"].items()
             for row in _recast(summary)
         ],
         "errors": [
-            {"dataset": name, "error": kind, "premise": p, "hypothesis": h, "score": score}
+            {"dataset": name} | mistake
             for name, shown in illustrations.items()
-            for kind in ERRORS
-            for p, h, score in shown.get(kind, ())
+            for mistake in shown.get("mistakes", ())
         ],
     }
     return {name: pa.Table.from_pylist(rows) for name, rows in tables.items() if rows}
 
 
 def _figures(scorer: Json) -> list[Json]:
-    found = dict(scorer.get("metrics", {}))
+    if "metrics" not in scorer:
+        return []
+    found = {name: figure_of(scorer, name) for name in scorer["metrics"]}
+    for name, value in scorer["scored_only"].items():
+        found[f"scored_only_{name}"] = {"value": value, "scored": found[name]["scored"]}
     if test := scorer.get("against_baseline"):
-        found |= {f"{test['metric']}_gain": test["difference"], "gain_p": {"value": test["p"]}}
+        shared = {"reference": test["reference"], "scored": found[test["metric"]]["scored"]}
+        found[f"{test['metric']}_gain"] = test["difference"] | shared
+        found["gain_p"] = {"value": test["p"]} | shared
     found |= {f"cross_validated_{k}": v for k, v in scorer.get("cross_validated", {}).items()}
     found |= {f"tuned_{key}": {"value": value} for key, value in scorer.get("tuned", {}).items()}
-    coverage = {key: scorer["coverage"][key] for key in ("scored", "total")}
-    return [{"metric": name} | _interval(each) | coverage for name, each in found.items()]
+    if decisions := scorer.get("decisions"):
+        found |= {key: {"value": decisions[key]} for key in ("precision", "recall")}
+    for name, value in scorer.get("relations", {}).get("f1", {}).items():
+        found[f"{name}_f1"] = {"value": value, "scored": scorer["relations"]["scored"]}
+    usual = {key: scorer["coverage"][key] for key in ("scored", "total")} | {"reference": None}
+    return [{"metric": name} | _interval({}) | usual | each for name, each in found.items()]
+
+
+def _parts(summary: Json, scorer: Json) -> list[Json]:
+    return [
+        {"by": by, "part": name, "metric": summary[metric]} | figure
+        for by, metric in (("split", "metric"), ("kind", "kind_metric"))
+        for name, figure in scorer.get(f"by_{by}", {}).items()
+    ]
+
+
+def _confusions(scorer: Json) -> list[Json]:
+    return [
+        {"of": key, "gold": gold, "answer": answer, "pairs": count}
+        for key in ("decisions", "relations")
+        for gold, row in scorer.get(key, {}).get("confusion", {}).items()
+        for answer, count in row.items()
+    ]
 
 
 def _recast(summary: Json) -> list[Json]:

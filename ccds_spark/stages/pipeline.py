@@ -11,11 +11,13 @@ from ccds_spark._util import files
 from ccds_spark.config import Overrides, Settings
 from ccds_spark.datasets.dataset import Dataset, read_datasets
 from ccds_spark.errors import Busy, CcdsError
+from ccds_spark.evaluation.predictions import metric_names
 from ccds_spark.model import Model
 from ccds_spark.scoring.selection import Choices, select
 from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.build import build, make_frame
+from ccds_spark.stages.comparisons import open_variants
 from ccds_spark.stages.corpus_changes import CorpusChanges, find_changes
 from ccds_spark.stages.count import count
 from ccds_spark.stages.ingest import ingest
@@ -103,22 +105,31 @@ class Pipeline:
             return self._advance(tasks, ["build"], needs="count")
 
     def score(
-        self, datasets: Datasets, out: files.Location, models: Choices = ()
+        self,
+        datasets: Datasets,
+        out: files.Location,
+        models: Choices = (),
+        *,
+        compare: Paths = (),
+        vary: Mapping[str, Sequence[Any]] | None = None,
+        reference: str | None = None,
     ) -> dict[str, Any]:
         """Score `datasets`, one file of pairs or several, and write a report to the folder `out`.
 
         `models` are the models to compare, by name or as your own objects; a tuple of a model and
-        a measure chooses both. Returns the metrics, as in `metrics.json`.
+        a measure chooses both. Each also gets a row for every other store in `compare`, and for
+        every value of the `score.*` keys in `vary`. `reference` names the row, store or value to
+        test against. Returns the metrics, as in `metrics.json`.
 
             Pipeline("store").score("pairs.csv", "results")["datasets"]["pairs"]
+            Pipeline("store").score("pairs.csv", "results", vary={"score.smoothing": [0.01, 0.1]})
         """
-        model = Model.open(self.store, self.settings)
-        model.snapshot.require("build", model.root)
+        variants = open_variants([self.store, *_many(compare)], self.settings, vary or {})
         read = _prepare_scoring(datasets, out, models)
         if not read:
             raise CcdsError("there is no dataset to score")
         with self._tasks() as tasks:
-            return score(tasks, model, read, models, _claim(out))
+            return score(tasks, variants, read, models, _claim(out), reference)
 
     def run(
         self,
@@ -144,7 +155,7 @@ class Pipeline:
         with self._tasks() as tasks:
             needs = None if paths else "ingest"
             model = self._advance(tasks, ["count", "build"], needs, look, rebase)
-            return score(tasks, model, read, models, _claim(out)) if read else None
+            return score(tasks, {"": model}, read, models, _claim(out)) if read else None
 
     def refresh(
         self,
@@ -294,6 +305,8 @@ def _prepare_scoring(datasets: Any, out: files.Location, models: Choices) -> lis
     select(models)
     given = _many(datasets)
     read = given if all(isinstance(each, Dataset) for each in given) else read_datasets(given)
+    for dataset in read:
+        metric_names(dataset)  # It refuses a metric that the dataset cannot have.
     if read:
         files.check_folder(out)
     return read

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -11,14 +12,19 @@ import pyarrow as pa
 
 from ccds_spark._util.plain import Json
 from ccds_spark.datasets.dataset import Dataset
-from ccds_spark.errors import CcdsError
+from ccds_spark.datasets.reading import ALMOST_NOTHING
+from ccds_spark.errors import CcdsError, Reason
 from ccds_spark.evaluation import recast_results
+from ccds_spark.evaluation.baselines import storeless_scores
+from ccds_spark.evaluation.predictions import metric_names
+from ccds_spark.evaluation.references import named
 from ccds_spark.evaluation.scored import Scored, recast_dataset, score_dataset
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.model import Model
 from ccds_spark.report.diagnostics import illustrate
 from ccds_spark.report.folder import Results
-from ccds_spark.scoring.interface import Scorer
+from ccds_spark.report.wording import leading, shorten
+from ccds_spark.scoring.interface import Scorer, ScorerInfo
 from ccds_spark.scoring.selection import DEFAULT, Choices, select
 from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
@@ -29,6 +35,12 @@ MIN_TASK_PAIRS = 50
 
 ROUND_PAIRS = 100_000
 """A Spark job scores about this many pairs, and they are written out before the next starts."""
+
+
+class Unreadable(CcdsError):
+    """Almost nothing of some dataset could be read. All results were written, and are `metrics`."""
+
+    metrics: Json
 
 
 class _Piece(NamedTuple):
@@ -44,31 +56,54 @@ class _Evaluation(NamedTuple):
 
 
 def score(
-    tasks: Tasks, model: Model, datasets: Sequence[Dataset], models: Choices, out: str
+    tasks: Tasks,
+    variants: Mapping[str, Model],
+    datasets: Sequence[Dataset],
+    models: Choices,
+    out: str,
+    reference: str | None = None,
 ) -> Json:
-    """Write the results to the folder `out`, and return the contents of `metrics.json`."""
+    """Write the results to the folder `out`, and return the contents of `metrics.json`.
+
+    `variants` has a model for each store or setting to compare, by name. The first is the main one.
+    """
     started = time.monotonic()
     kept: dict[str, list[Scored]] = {dataset.name: [] for dataset in datasets}
     if len(kept) < len(datasets) or not all(map(len, datasets)):
         raise CcdsError("each dataset needs a name of its own, and at least one pair")
-    # Unless the user chooses, pairs with no labels or ratings get the default scorer alone.
-    chosen = Shipped(select(models))
-    scorers = {d.name: chosen if d.judged or models else Shipped([DEFAULT]) for d in datasets}
+    model = next(iter(variants.values()))
+    # Unless the user chooses, pairs with nothing to rank them by get the default scorer alone.
+    chosen = select(models)
+    scorers = {
+        d.name: chosen if models or d.labels is not None or d.ratings is not None else [DEFAULT]
+        for d in datasets
+    }
+    storeless = {d.name: storeless_scores(d, next(iter(metric_names(d)), None)) for d in datasets}
+    _check_names(reference, variants, scorers, storeless)
+
+    usable: Counter[str] = Counter()
     with Results(model, out, kept) as results:
         for pieces in _rounds(datasets):
-            for piece, scored in zip(pieces, _run(tasks, model, pieces, scorers), strict=True):
+            for piece, scored in zip(
+                pieces, _compare(tasks, variants, pieces, scorers), strict=True
+            ):
+                name, rows = piece.pairs.name, piece.start + np.arange(len(piece.pairs))
+                scored = scored.beside(storeless[name].take(rows))
+                usable[name] += _usable(scored)
                 results.add(*piece, scored)
                 # Only an evaluation needs the readings, and they are large.
-                needed = scored if piece.pairs.judged else scored._replace(readings=[])
-                kept[piece.pairs.name].append(needed)
+                kept[name].append(scored if piece.pairs.judged else scored._replace(readings=[]))
 
         # Without judgements there is nothing to resample, and too much text to send to a task.
         work = [(dataset, Scored.joined(kept[dataset.name])) for dataset in datasets]
+        evaluate = partial(_evaluate, model, reference)
         heavy = [each for each in work if each[0].judged]
-        done = iter(tasks.map("score: metrics and recast", partial(_evaluate, model), heavy))
-        found = {d.name: next(done) if d.judged else _evaluate(model, (d, s)) for d, s in work}
+        done = iter(tasks.map("score: metrics and recast", evaluate, heavy))
+        found = {d.name: next(done) if d.judged else evaluate((d, s)) for d, s in work}
+        compared = {name: {"store": m.root, **m.provenance} for name, m in variants.items() if name}
         metrics = results.finish(
             {
+                **({"variants": compared} if compared else {}),
                 "datasets": {name: each.summary for name, each in found.items()},
                 "recast": {name: each.recast for name, each in found.items() if each.recast},
             },
@@ -76,7 +111,56 @@ def score(
             {name: each.illustrations for name, each in found.items()},
         )
     log.info("score: %s pairs; %.0f s", f"{sum(map(len, datasets)):,}", time.monotonic() - started)
+    _check_usable(datasets, usable, metrics, out)
     return metrics
+
+
+def _check_names(
+    reference: str | None,
+    variants: Iterable[str],
+    scorers: Mapping[str, list[Scorer]],
+    storeless: Mapping[str, Scored],
+) -> None:
+    every: list[ScorerInfo] = []
+    for name, chosen in scorers.items():
+        infos = [
+            s.info._replace(variant=v) for v in variants for s in _of_variant(chosen, v, variants)
+        ]
+        infos += storeless[name].scores
+        [(text, count)] = Counter(map(str, infos)).most_common(1)
+        if count > 1:
+            raise CcdsError(f"two scorers are called {text}; give each a name of its own")
+        every += infos
+    if reference and reference not in variants and not named(every, reference):
+        choices = ", ".join(dict.fromkeys([*filter(None, variants), *map(str, every)]))
+        raise CcdsError(f"--reference {reference} is not in this run; choose from {choices}")
+
+
+def _usable(scored: Scored) -> int:
+    """How many pairs were read as phrases, or have a score from more than a baseline."""
+    usable = np.array([not isinstance(reading, Reason) for reading in scored.readings])
+    for info, scores in scored.scores.items():
+        if info.role != "baseline":
+            usable |= ~np.isnan(scores.values)
+    return int(usable.sum())
+
+
+def _check_usable(
+    datasets: Sequence[Dataset], usable: Counter[str], metrics: Json, out: str
+) -> None:
+    failures = []
+    for dataset in datasets:
+        name, size = dataset.name, len(dataset)
+        if size * ALMOST_NOTHING >= 1 and usable[name] < ALMOST_NOTHING * size:
+            reason = leading(metrics["datasets"][name])["coverage"]["reasons"][0]["reason"]
+            failures.append(f"{name} ({usable[name]:,} of {size:,} pairs; {shorten(reason, 80)})")
+    if failures:
+        error = Unreadable(
+            f"almost nothing could be read of {', '.join(failures)}; if the columns were mistaken, "
+            f"give --columns. All results are in {out}"
+        )
+        error.metrics = metrics
+        raise error
 
 
 def _rounds(datasets: Sequence[Dataset]) -> Iterator[list[_Piece]]:
@@ -90,6 +174,27 @@ def _rounds(datasets: Sequence[Dataset]) -> Iterator[list[_Piece]]:
                 pieces = []
     if pieces:
         yield pieces
+
+
+def _of_variant(scorers: list[Scorer], name: str, variants: Iterable[str]) -> list[Scorer]:
+    """The baseline is needed once, so only the first variant has it."""
+    first = name == next(iter(variants))
+    return [scorer for scorer in scorers if first or scorer.role != "baseline"]
+
+
+def _compare(
+    tasks: Tasks,
+    variants: Mapping[str, Model],
+    pieces: list[_Piece],
+    scorers: Mapping[str, list[Scorer]],
+) -> list[Scored]:
+    """Each piece's scores under every variant. A job has one model, so that workers stay warm."""
+    runs = []
+    for name, model in variants.items():
+        own = {p.pairs.name: _of_variant(scorers[p.pairs.name], name, variants) for p in pieces}
+        shipped = {dataset: Shipped(each) for dataset, each in own.items()}
+        runs.append([scored.named(name) for scored in _run(tasks, model, pieces, shipped)])
+    return [reduce(Scored.beside, each) for each in zip(*runs, strict=True)]
 
 
 def _run(
@@ -132,10 +237,10 @@ def _score(model: Model, work: tuple[Dataset, Shipped[list[Scorer]]]) -> Scored:
     return score_dataset(warm(model).meanings(), dataset, scorers.open())
 
 
-def _evaluate(model: Model, result: tuple[Dataset, Scored]) -> _Evaluation:
+def _evaluate(model: Model, reference: str | None, result: tuple[Dataset, Scored]) -> _Evaluation:
     dataset, scored = result
     model = warm(model) if dataset.judged else model
-    summary = summarise(dataset, scored.scores, model.settings.score)
+    summary = summarise(dataset, scored, model.settings.score, reference)
     recast, entries = None, recast_results.SCHEMA.empty_table()
     if done := recast_dataset(model.meanings(), dataset, scored.readings):
         recast, entries = done.summary(), done.table()

@@ -10,6 +10,7 @@ from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import Unscorable
 from ccds_spark.evaluation.recast_results import Recast
+from ccds_spark.evaluation.scored import Scored
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.report.render import render_text, report_files
 from ccds_spark.scoring.scores import Scores
@@ -22,6 +23,7 @@ LABELS = np.arange(SIZE) % 2 == 0
 GOOD, CHANCE = np.random.default_rng(0).normal(size=(2, SIZE))
 GOOD += 2 * LABELS
 GOOD[:4], CHANCE[-6:] = np.nan, np.nan
+ALL_GOOD, ALL_CHANCE = np.nan_to_num([GOOD, CHANCE], nan=-99)  # Unscored pairs rank last.
 MARKUP = "<script>alert(1)</script>\x1b[2J"
 
 
@@ -36,7 +38,7 @@ def summary(good=GOOD, **judgements):
         )
         for scorer, values in ((DEFAULT, good), (BASELINE, CHANCE))
     }
-    result = summarise(dataset, scores, ScoreSettings(resamples=200))
+    result = summarise(dataset, Scored([], scores, {}), ScoreSettings(resamples=200))
     return json.loads(json.dumps(result, allow_nan=False))
 
 
@@ -50,12 +52,17 @@ def test_labelled():
         "reasons": [{"reason": MARKUP, "pairs": 4}],
     }
     auc = ours["metrics"]["auc"]
-    assert auc["low"] < auc["value"] == pytest.approx(roc_auc_score(LABELS[4:], GOOD[4:]))
+    assert auc["low"] < auc["value"] == pytest.approx(roc_auc_score(LABELS, ALL_GOOD))
+    assert ours["scored_only"]["auc"] == pytest.approx(roc_auc_score(LABELS[4:], GOOD[4:]))
+    right = ((DEFAULT.threshold <= GOOD) == LABELS)[4:].sum()
+    assert ours["metrics"]["accuracy"]["value"] == pytest.approx(right / SIZE)
+    right = ((ours["tuned"]["threshold"] <= GOOD) == LABELS)[4:].sum()
+    assert ours["tuned"]["accuracy"] == pytest.approx(right / SIZE)
     assert baseline["baseline"] and "against_baseline" not in baseline
 
-    test, both = ours["against_baseline"], slice(4, -6)
-    gain = roc_auc_score(LABELS[both], GOOD[both]) - roc_auc_score(LABELS[both], CHANCE[both])
-    assert (test["pairs"], test["difference"]["value"]) == (50, pytest.approx(gain))
+    test = ours["against_baseline"]
+    gain = roc_auc_score(LABELS, ALL_GOOD) - roc_auc_score(LABELS, ALL_CHANCE)
+    assert (test["pairs"], test["difference"]["value"]) == (60, pytest.approx(gain))
     assert test["p"] < 0.05 and test["difference"]["low"] > 0
 
 
@@ -67,9 +74,8 @@ def test_a_scorer_that_equals_the_baseline_gains_nothing():
 def test_two_pairs_give_no_interval_and_no_test():
     dataset = Dataset("two", ["a", "b"], ["c", "d"], np.array([True, False]))
     right, wrong = Scores.of([1.0, 0.0]), Scores.of([0.0, 1.0])
-    ours = summarise(dataset, {DEFAULT.info: right, BASELINE.info: wrong}, ScoreSettings())[
-        "scorers"
-    ][0]
+    scored = Scored([], {DEFAULT.info: right, BASELINE.info: wrong}, {})
+    ours = summarise(dataset, scored, ScoreSettings())["scorers"][0]
     assert ours["metrics"]["auc"] == {"value": 1, "low": None, "high": None}
     assert ours["against_baseline"]["p"] is None
 
@@ -80,20 +86,20 @@ def test_reversals_are_resampled_together():
     assert result["metrics"]["average_precision"] == {"value": 0.5, "low": 0.5, "high": 0.5}
 
 
-def test_ratings_give_labels_only_on_the_scale_from_1_to_7():
+def test_ratings_give_no_labels():
     ratings = 1.0 + np.arange(SIZE) % 7
     result = summary(ratings=ratings, raters=np.c_[ratings, ratings])
-    assert (result["positives"], result["rater_agreement"]) == (24, 1)
+    assert "positives" not in result and result["rater_agreement"] == 1
     rho = result["scorers"][0]["metrics"]["spearman"]["value"]
-    assert rho == pytest.approx(spearmanr(GOOD[4:], ratings[4:])[0])
-    assert list(summary(ratings=ratings * 2)["scorers"][0]["metrics"]) == ["spearman"]
+    assert rho == pytest.approx(spearmanr(ALL_GOOD, ratings)[0])
+    assert list(result["scorers"][0]["metrics"]) == ["spearman"]
 
 
 @pytest.mark.parametrize("scored", [0, 1, 2, 3])
 @pytest.mark.parametrize("labels", [LABELS, np.ones(SIZE, bool)])
 def test_too_few_pairs_give_nulls_that_the_report_can_show(scored, labels):
     result = summary(np.where(np.arange(SIZE) < scored, 1.0, np.nan), labels=labels)
-    auc = result["scorers"][0]["metrics"]["auc"]["value"]
+    auc = result["scorers"][0]["scored_only"]["auc"]
     assert auc == (0.5 if scored > 1 and not labels.all() else None)
     for render in render_text, render_report:
         assert "None" not in render(metrics_of(few=result))
@@ -130,7 +136,7 @@ def test_reports_show_the_figures_and_keep_text_as_text():
     assert MARKUP in page.texts and "score.seed" in page.texts
     assert "\x1b" not in text
     for shown in "".join(page.texts), text:
-        for part in f"{roc_auc_score(LABELS[4:], GOOD[4:]):.3f} [", "56/60", BASELINE.name:
+        for part in f"{roc_auc_score(LABELS, ALL_GOOD):.3f} [", "56/60", BASELINE.name:
             assert part in shown
 
 

@@ -65,10 +65,11 @@ def test_a_rated_file_is_split_between_the_tables_and_judged_like_the_papers(bui
             if row["model"] in ("frequency", "additive", "density-context", "density-correlation"):
                 scores = model.score_pairs(pairs, row["model"], row["measure"])
                 expected = spearmanr(scores, raters.mean(axis=1), nan_policy="omit").statistic
-                assert row["metrics"]["spearman"]["value"] == pytest.approx(expected)
+                assert row["scored_only"]["spearman"] == pytest.approx(expected)
     rows = {row["model"]: row for row in found[3]["scorers"]}
     assert rows["relational"]["paper"]["spearman"] == 0.72
-    assert rows["relational"].keys() >= {"tuned", "cross_validated"}
+    assert "tuned" not in rows["relational"]  # Only the paper's own scale is known.
+    assert run[0]["tables"][0]["positive_above"] == 4
 
 
 def test_every_table_has_the_frequency_baseline(run):

@@ -14,11 +14,12 @@ import pyarrow.parquet as pq
 import pytest
 from sklearn.metrics import roc_auc_score, roc_curve
 
+from ccds_spark import Model
 from ccds_spark._util.csv import to_csv
 from ccds_spark._util.display import Grid, Row
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.report.diagnostics import roc
-from ccds_spark.report.spreadsheets import to_latex
+from ccds_spark.report.latex import to_latex
 from ccds_spark.stages import score
 from ccds_spark.stages.pipeline import Pipeline
 from tests.texts import ANIMALS, PEOPLE, VERB_OBJECT
@@ -34,7 +35,7 @@ def out(built, tmp_path_factory):
     phrases = Dataset(NAME, premises, hypotheses, np.array(labels) == "T")
     pairs = [(a, b) for a in PEOPLE for b in ANIMALS] + [("=1+1", "<b>\x1b")]
     ratings = np.random.default_rng(0).uniform(1, 7, len(pairs))
-    words = Dataset("rated", *zip(*pairs, strict=True), ratings=ratings)
+    words = Dataset("rated", *zip(*pairs, strict=True), ratings > 4, ratings, positive_above=4)
     folder = tmp_path_factory.mktemp("report")
     Pipeline(built, QUICK).score([phrases, words], folder, ["aligned", "additive"])
     return folder
@@ -56,7 +57,7 @@ def test_roc_points_lie_on_scikit_learns_curve():
         assert {(0, 0), (1, 1)} < found
 
 
-def test_the_tables_agree_with_the_scores(out):
+def test_the_tables_agree_with_the_scores(built, out):
     scores = pq.read_table(out / "scores.parquet").to_pandas()
     own = scores.query("dataset == 'rated' and model == 'aligned'")
     sheet = rows_of(out / "tables" / "rated.scores.csv")
@@ -64,19 +65,21 @@ def test_the_tables_agree_with_the_scores(out):
     assert found == pytest.approx(own.score.tolist(), nan_ok=True)
     assert (sheet[-1]["premise"], sheet[-1]["verdict"]) == ("'=1+1", "")
 
-    own = own.dropna(subset="score")
+    scored, own = own.dropna(subset="score"), own.fillna({"score": -1})
     figures = {
         (r["dataset"], r["model"], r["metric"]): r for r in rows_of(out / "tables/metrics.csv")
     }
     auc = float(figures["rated", "aligned", "auc"]["value"])
     assert auc == pytest.approx(roc_auc_score(own.rating > 4, own.score))
     spearman = own.score.corr(own.rating, "spearman")
-    assert f"{abs(spearman):.3f} [" in (out / "tables" / "main.tex").read_text()
+    assert f"{abs(spearman):.3f} (96\\%)" in (out / "tables" / "main.tex").read_text()
 
     errors = [row for row in rows_of(out / "tables/errors.csv") if row["dataset"] == "rated"]
     worst = {row["error"]: float(row["score"]) for row in reversed(errors)}
-    expected = own.score[own.rating > 4].min(), own.score[own.rating <= 4].max()
-    assert (worst["missed"], worst["accepted"]) == pytest.approx(expected)
+    assert worst["missed"] == pytest.approx(scored.score[scored.rating > 4].min())
+    assert errors[0]["proof"] == repr(
+        Model.open(built).explain(errors[0]["premise"], errors[0]["hypothesis"])
+    )
 
 
 def test_ratings_on_any_scale_get_worst_errors(built, tmp_path):
@@ -84,11 +87,9 @@ def test_ratings_on_any_scale_get_worst_errors(built, tmp_path):
     rated = Dataset("percent", *zip(*pairs, strict=True), ratings=np.array([0.0, 100, 40]))
     Pipeline(built, QUICK).score([rated], tmp_path, ["aligned"])
     errors = rows_of(tmp_path / "tables" / "errors.csv")
-    assert [(row["error"], row["premise"], row["hypothesis"]) for row in errors[:2]] == [
-        ("missed", "dog", "old dog"),
-        ("accepted", "old dog", "dog"),
-    ]
-    assert "rated above 50" in (tmp_path / "report.html").read_text()
+    worst = {row["error"]: (row["premise"], row["gold"]) for row in reversed(errors)}
+    assert worst == {"missed": ("dog", "100"), "accepted": ("old dog", "0")}
+    assert "rated above" not in (tmp_path / "report.html").read_text()
 
 
 def test_every_file_is_listed_and_every_figure_is_plain_svg(out):
@@ -106,7 +107,7 @@ def test_text_is_not_a_formula_or_a_command():
     text = to_csv(pa.table({"text": [*risky, "a=1"], "number": [-1.5] * 9})).decode()
     rows = list(csv.reader(text.splitlines(keepends=True)))[1:]
     assert rows == [[f"'{cell}", "-1.5"] for cell in risky] + [["a=1", "-1.5"]]
-    latex = to_latex(Grid("", ["\\input{a_b}%\n&", "x"], [Row(["ks-2.0", "-0.5"])], names=1))
+    latex = to_latex(Grid("", ["\\input{a_b}%\r&", "x"], [Row(["ks-2.0", "-0.5"])], names=1))
     assert r"\textbackslash{}input\{a\_b\}\%?\& & x \\" in latex
     assert r"ks-2.0 & $-$0.5 \\" in latex
 

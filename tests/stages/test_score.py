@@ -54,7 +54,7 @@ def test_metrics_match_the_scores_and_state_their_coverage(built, out):
             subset="score"
         )
         assert (row["coverage"]["scored"], row["coverage"]["total"]) == (len(own), 10)
-        assert row["metrics"]["auc"]["value"] == pytest.approx(
+        assert row["scored_only"]["auc"] == pytest.approx(
             roc_auc_score(own.label.astype(bool), own.score)
         )
     named = json.loads(pq.read_schema(out / "scores.parquet").metadata[b"ccds_spark"])
