@@ -89,8 +89,8 @@ def _by_place(table: Table, free: list[int], labelled: bool) -> Roles:
     valued = [_mostly(values.is_value, cells) for cells in columns]
     roles: list[str] = []
     if len(columns) == 2:
-        headed = normalise(columns[0][0]) == "premise" or normalise(columns[1][0]) == "hypothesis"
-        roles = [] if headed or (len(table.rows) > 1 and any(valued)) else ["premise", "hypothesis"]
+        judged = len(table.rows) > 1 and (any(valued) or _mostly(values.label, columns[1]))
+        roles = [] if judged else ["premise", "hypothesis"]
     elif len(columns) > 2 and (valued[2] or not valued[0]):
         roles = ["premise", "hypothesis", "label"]
     elif len(columns) > 3 and valued[3]:
@@ -99,6 +99,13 @@ def _by_place(table: Table, free: list[int], labelled: bool) -> Roles:
         roles = ["label", "premise", "hypothesis"]
     elif len(columns) > 2 and values.are_row_numbers(columns[0]):
         roles = ["", "premise", "hypothesis"]
+    top = [cells[0] for cells in columns]
+    named = not set(map(normalise, top)).isdisjoint(name for pair in names.PHRASES for name in pair)
+    if named and not any(values.is_value(cell) or values.label(cell) for cell in top):
+        cause = (
+            "this header does not name both phrases; give --columns premise=NAME hypothesis=NAME"
+        )
+        raise table.header_problem(cause)
     if not roles or any(valued[len(roles) :]):
         raise table.header_problem(f"cannot tell the phrases from the judgement; {_SAY}")
     found: Roles = {role: (index,) for role, index in zip(roles, order, strict=False) if role}

@@ -64,8 +64,8 @@ LAYOUTS = (
     Layout(
         "BLESS",
         cells={
-            "concept": r".+",
-            "class": r".+",
+            "concept": r".+-n",
+            "class": r"[a-z_]+",
             "relation": r"attri|coord|event|hyper|mero|random-[njv]",
             "relatum": r".+-[njv]",
         },
@@ -113,23 +113,34 @@ LAYOUTS = (
 )
 
 
-def recognise(table: Table) -> tuple[Layout, Table]:
-    """A table's layout, which is the empty one if it has no name; and the table, with headings."""
+def recognise(table: Table, told: bool) -> tuple[Layout, Table]:
+    """A table's layout, which is the empty one if it has no name; and the table, with headings.
+
+    `told` is whether the user has said where the phrases are.
+    """
     for layout in LAYOUTS:
         if layout.header and set(layout.header.split()) <= set(table.names):
             return layout, table
-        if layout.cells and not any(table.headings) and _fits(table, list(layout.cells.values())):
-            return layout, replace(table, headings=list(layout.cells))
+        if not layout.cells or any(table.headings) or (places := _places(table, layout)) is None:
+            continue
+        if list(places) != sorted(places) and not told:
+            cause = f"these are {layout.name}'s columns in another order"
+            raise table.header_problem(f"{cause}; give --columns premise=N hypothesis=N")
+        return layout, replace(table, headings=[places.get(i, "") for i in range(len(table.names))])
     return Layout(), table
 
 
-def _fits(table: Table, patterns: list[str]) -> bool:
-    if len(table.headings) != len(patterns):
-        return False
+def _places(table: Table, layout: Layout) -> dict[int, str] | None:
+    """The name of each column that fits one of the layout's. Added columns do not matter."""
     rows = table.rows[:_SAMPLE]
-    fitting = sum(all(map(_matches, patterns, row)) for row in rows)
-    return fitting >= _MATCHING * len(rows)
-
-
-def _matches(pattern: str, cell: str) -> bool:
-    return re.fullmatch(pattern, cell.strip()[:1000], re.IGNORECASE) is not None
+    places: dict[int, str] = {}
+    for name, pattern in layout.cells.items():
+        fits = re.compile(pattern, re.IGNORECASE).fullmatch
+        for index in range(len(table.headings)):
+            fitting = sum(bool(fits(row[index].strip()[:1000])) for row in rows)
+            if index not in places and fitting >= _MATCHING * len(rows):
+                places[index] = name
+                break
+        else:
+            return None
+    return places

@@ -1,6 +1,7 @@
 """From a file to the fields of a `Dataset`, with an account of how it was read."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -13,6 +14,7 @@ from ccds_spark.datasets.layouts import Layout, recognise
 from ccds_spark.datasets.options import ReadOptions, several
 from ccds_spark.datasets.tables.opening import read_table
 from ccds_spark.datasets.tables.table import Table, quote
+from ccds_spark.datasets.tables.values import plain
 from ccds_spark.syntax.phrases.shapes import SHAPES
 
 Fields: TypeAlias = dict[str, Any]
@@ -37,7 +39,8 @@ def read_fields(
     default_shape: str | None,
 ) -> Fields:
     """`shape` overrides the file's own, and `default_shape` serves where it has none."""
-    layout, table = recognise(read_table(location, encoding, columns.headers(options)))
+    table = read_table(location, encoding, columns.headers(options))
+    layout, table = recognise(table, told={"premise", "hypothesis"} <= options.columns.keys())
     if not table.rows:
         raise table.header_problem("there are no pairs under the header")
     roles = columns.assign(table, layout, options)
@@ -70,7 +73,8 @@ def read_fields(
     }
     remarks += judged
     for role in sorted(roles.keys() & {"kind", "split"}):
-        title, fields[f"{role}s"] = table.column(*roles[role])
+        title, cells = table.column(*roles[role])
+        fields[f"{role}s"] = _unified(cells)
         remarks.append(f"{role}s from {title}")
 
     if layout.ranked:
@@ -105,11 +109,11 @@ def _order(table: Table, roles: Roles) -> str:
 
 def _filter(table: Table, name: str, wanted: list[str]) -> Table:
     title, cells = table.column(table.named(name))
-    lowered, present = {value.lower() for value in wanted}, {cell.lower() for cell in cells}
-    if absent := sorted(lowered - present):
+    chosen, cells = set(map(plain, wanted)), list(map(plain, cells))
+    if absent := sorted(chosen - (present := set(cells))):
         listed = ", ".join(map(quote, sorted(present)[:10]))
         raise table.header_problem(f"no row has {title} {quote(absent[0])}; there are {listed}")
-    return table.take([row for row, cell in enumerate(cells) if cell.lower() in lowered])
+    return table.take([row for row, cell in enumerate(cells) if cell in chosen])
 
 
 def _phrases(table: Table, indices: Sequence[int], layout: Layout, side: str) -> list[str]:
@@ -123,6 +127,14 @@ def _phrases(table: Table, indices: Sequence[int], layout: Layout, side: str) ->
     for pattern, replacement in layout.edits.items():
         cells = [re.sub(pattern, replacement, cell) for cell in cells]
     return cells
+
+
+def _unified(cells: list[str]) -> list[str]:
+    """Names that differ only as `Test` and `test.` do all take their commonest spelling."""
+    spellings: dict[str, str] = {}
+    counts = Counter(cells).most_common()
+    usual = {cell: spellings.setdefault(plain(cell), cell) for cell, _ in counts}
+    return [usual[cell] for cell in cells]
 
 
 def _shapes(

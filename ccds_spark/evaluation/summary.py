@@ -45,10 +45,11 @@ def summarise(
         ]
         _assess(rows, every, names, settings, reference)
         # A kind often has one class only, and then it has an accuracy but no ranking.
-        by_kind = "accuracy" if "accuracy" in names and main != "spearman" else main
+        by_kind = "accuracy" if "accuracy" in names and main not in ("spearman", "relation_f1") else main
         summary |= {"metric": main, "kind_metric": by_kind}
         splits = _parts(dataset.splits)
-        kinds = _parts(dataset.kinds or (dataset.relations if by_kind == "accuracy" else None))
+        relations = dataset.relations if by_kind == "accuracy" else None
+        kinds = _parts(dataset.kinds or relations)
         for each in every:
             row = rows[each.info]
             row |= _decisions(each) | _relations(each)

@@ -80,9 +80,10 @@ def _findings(found: list[Headline]) -> Iterator[str]:
     for name, group in groups.items():
         outcomes = Counter(map(_outcome, group))
         total = f"{len(group)} dataset{'s' * (len(group) > 1)}"
-        clauses = [f"{outcome} on {count} of {total}" for outcome, count in outcomes.most_common()]
+        clauses = [f"{outcome} on {count}" for outcome, count in outcomes.most_common()]
         who = f"The default scorer, {name}," if group[0].scorer["default"] else name
-        yield f"{who} {', and '.join(clauses)}."
+        clauses[0] += f" of {total}"
+        yield f"{who} {'; '.join(clauses)}."
     yield "That goes by 95% intervals, with every unscored pair counted against the scorer."
 
 
@@ -92,7 +93,7 @@ def _outcome(found: Headline) -> str:
         return "is not tested"
     other = model_name(found.reference)
     if found.reference["baseline"]:
-        other = "the baseline"
+        other = "the best baseline"
     if gain["low"] > 0:
         return f"is ahead of {other}"
     return f"is behind {other}" if gain["high"] < 0 else f"cannot be told from {other}"

@@ -182,7 +182,7 @@ def test_a_slice(read):
     [
         ("", "empty"),
         ("premise,hypothesis\n", "line 1: there are no pairs"),
-        ("premise,label\ndog,T\n", "line 1: cannot tell .* --columns premise=1"),
+        ("premise,label\ndog,T\n", "line 1: this header does not name both phrases"),
         ("left,right,answer\na,b,T\n", "line 1: 'answer' is not a label.*--columns premise=NAME"),
         (CLEAN + "\na,b,maybe\n", "line 6: 'maybe' is not a label"),
         (CLEAN + "a,b\n", "line 5: the label is missing"),

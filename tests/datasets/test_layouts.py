@@ -47,6 +47,21 @@ def test_levy_holt_has_the_hypothesis_first_and_says_so(read, delimiter):
     assert read(LEVY, columns={"premise": 1, "hypothesis": 2}).premises[0] == "Kim is in Oslo"
 
 
+@pytest.mark.parametrize("text", [LEVY, ANT, BLESS])
+def test_added_columns_change_nothing_and_moved_ones_are_refused(read, text):
+    rows = [line.split("\t") for line in text.splitlines()]
+    added = "\n".join("\t".join([str(i + 2), *row, "a note"]) for i, row in enumerate(rows))
+    assert rows_of(read(added)) == rows_of(read(text))
+    with pytest.raises(CcdsError, match="columns in another order; give --columns"):
+        read("\n".join("\t".join(reversed(row)) for row in rows))
+
+
+def test_one_name_spelt_two_ways_is_one_split(read):
+    text = "premise,hypothesis,fold\ncafe\u0301\xa0bar,b,test\nc,d,Test.\ne,f,test\ng,h,dev"
+    assert read(text).splits == ["test", "test", "test", "dev"]
+    assert read(text, rows={"fold": "TEST"}).premises == ["café bar", "c", "e"]
+
+
 @pytest.mark.parametrize("text", ["Well, Kim, go.", "Kim, Lee, and Sam sang"])
 def test_a_sentence_with_two_commas_is_no_triple(read, text):
     assert rows_of(read(f"{text}\tSo {text}\tTrue\n")) == [(text, f"So {text}", True)]

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from pyarrow import fs
@@ -21,7 +22,8 @@ def read_table(location: files.Location, encoding: str, headers: Sequence[Iterab
     place = os.fspath(location)
     if place.lower().endswith(_NOT_TEXT):
         raise CcdsError(f"{place}: a dataset is a text file; save it as CSV, TSV or JSON Lines")
-    text = _read_text(place, encoding).replace("\ufeff", "")
+    text = unicodedata.normalize("NFC", _read_text(place, encoding))
+    text = text.replace("\ufeff", "").replace("\N{NO-BREAK SPACE}", " ")
     if streams.NOT_TEXT in text:
         line = text.count("\n", 0, text.index(streams.NOT_TEXT)) + 1
         cause = f"not {encoding} text; save it as UTF-8, or set --dataset-encoding (such as cp1252)"

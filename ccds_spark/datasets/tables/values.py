@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 
 CLASSES = ("entailment", "contradiction", "neutral")
@@ -33,13 +34,18 @@ _LABELS = {word: name for name, words in _SPELLINGS.items() for word in (name, *
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
 
+def plain(cell: str) -> str:
+    """A name without case, width or a final stop."""
+    return unicodedata.normalize("NFKC", cell).lower().rstrip(".")
+
+
 def label(cell: str) -> str | None:
     """The label that a cell spells in words, if it does: yes, no, a class or a relation.
 
     >>> label("TRUE"), label("not_entailment"), label("hyp-2"), label("maybe")
     ('yes', 'no', 'hypernym', None)
     """
-    word = cell.lower()
+    word = plain(cell)
     return _LABELS.get(word) or _LABELS.get(re.sub(r"(?<=\w)[ _-](?=\w)", "", word))
 
 
