@@ -45,7 +45,9 @@ def summarise(
         ]
         _assess(rows, every, names, settings, reference)
         # A kind often has one class only, and then it has an accuracy but no ranking.
-        by_kind = "accuracy" if "accuracy" in names and main not in ("spearman", "relation_f1") else main
+        by_kind = (
+            "accuracy" if "accuracy" in names and main not in ("spearman", "relation_f1") else main
+        )
         summary |= {"metric": main, "kind_metric": by_kind}
         splits = _parts(dataset.splits)
         relations = dataset.relations if by_kind == "accuracy" else None

@@ -120,6 +120,7 @@ def _breakdown(summary: Json, what: str) -> Iterator[Grid]:
         for name, part in lead[key].items()
     ]
     metric = heading(summary, summary["kind_metric" if what == "kind" else "metric"])
+    metric = "Yes-or-no accuracy" if metric == "Accuracy" else metric
     headings = [what.capitalize(), "Pairs", *map(label, own)]
     yield Grid(f"{metric} by {what}, with the share scored", headings, rows, names=1, brief=5)
 

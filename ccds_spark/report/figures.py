@@ -38,7 +38,7 @@ class _Canvas:
         return _set(SubElement(self._root, tag), **attributes)
 
     def text(
-        self, x: float, y: float, text: str, anchor: str = "start", room: int = 315, angle: int = 0
+        self, x: float, y: float, text: str, anchor: str = "start", room: int = 320, angle: int = 0
     ) -> Element:
         """Text that would be wider than `room` is cut short."""
         limit = min(len(text), room // 5)
@@ -86,7 +86,7 @@ def roc_curves(title: str, curves: Sequence[Series]) -> str:
 
 def intervals(title: str, axis: str, names: Sequence[str], series: Sequence[Series]) -> str:
     """A band for each name. A series has an estimate for each, or None; its coverage is shown."""
-    left, width, step = 140, 200, 13
+    left, width, step = 150, 195, 13
     top, band = 20, step * len(series) + 10
     bottom = top + band * len(names)
     canvas = _Canvas(title, bottom + 54 + _LINE * len(series))
@@ -126,8 +126,8 @@ def heat_map(title: str, labels: Sequence[str], matrix: Sequence[Sequence[float]
     canvas.text(left + side / 2, 14, title, "middle", room=280)
     for i, label in enumerate(labels):
         middle = cell * (i + 0.5)
-        canvas.text(left - 6, top + middle, label, "end", room=90)
-        canvas.text(left + middle, bottom + 8, label, "end", room=90, angle=-50)
+        canvas.text(left - 6, top + middle, label, "end", room=94)
+        canvas.text(left + middle, bottom + 8, label, "end", room=94, angle=-50)
         for j, value in enumerate(matrix[i]):
             place = {"x": left + cell * j, "y": top + cell * i}
             box = canvas.add("rect", **place, width=cell - 1, height=cell - 1, fill=_shade(value))
@@ -140,10 +140,10 @@ def heat_map(title: str, labels: Sequence[str], matrix: Sequence[Sequence[float]
 
 
 def _text_width(text: str) -> float:
-    """Roughly, in Helvetica at 12 pixels."""
+    """Roughly, at 12 pixels, in the widest font that may stand in for Helvetica."""
     wide = sum(c.isupper() or c in "mw%@…" or not c.isascii() for c in text)
     narrow = sum(c in " .,:()-fijlrt" for c in text)
-    return 6.8 * len(text) + 3.5 * wide - 2.8 * narrow
+    return 7.5 * len(text) + 4 * wide - 3 * narrow
 
 
 def _shade(value: float) -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from ccds_spark._util.display import Grid, printable
+from ccds_spark._util.display import Grid, Row, printable
 from ccds_spark._util.plain import Json
 from ccds_spark.report import overview
-from ccds_spark.report.wording import shorten
+from ccds_spark.report.wording import covered, figure_of, gain, model_name, shorten
 
 WIDTH = 345  # points: the text of an article at 10 pt, which is the narrowest of the usual classes
 MAX_ROWS = 48
@@ -29,17 +29,27 @@ _ESCAPES = {
 
 
 def latex_tables(metrics: Json) -> dict[str, str]:
-    """By file name. The main table has intervals if it is then still one table wide."""
-    main = _fitted(overview.main_table(metrics, intervals=True))
-    if len(list(_column_groups(main))) > 1:
-        main = overview.main_table(metrics)
-    summary = overview.summary_table(list(overview.headlines(metrics)))
-    # The gain and its interval would not fit. The p-value says whether it is real.
-    summary = summary._replace(
-        headings=[*summary.headings[:-3], "Reference", "p"],
-        rows=[row._replace(cells=[*row.cells[:-2], row.cells[-1]]) for row in summary.rows],
-    )
-    return {"main": to_latex(main), "summary": to_latex(summary)}
+    """By file name. A table has intervals if it then still fits the width of a page."""
+    found = {}
+    for name, table in ("main", overview.main_table), ("summary", _summary):
+        full = table(metrics, True)
+        fits = len(list(_column_groups(_fitted(full)))) == 1
+        found[name] = to_latex(full if fits else table(metrics, False))
+    return found
+
+
+def _summary(metrics: Json, intervals: bool) -> Grid:
+    """A row for each dataset, and in a comparison for each variant."""
+    found = list(overview.headlines(metrics))
+    scorers = [model_name(each.scorer) for each in found]
+    several = len(set(scorers)) > 1
+    rows = []
+    for (name, metric, scorer, other), who in zip(found, scorers, strict=True):
+        reference = f"{model_name(other)} {covered(figure_of(other), False)}" if other else ""
+        figures = covered(figure_of(scorer), intervals), reference, gain(scorer)[1]
+        rows.append(Row([name, metric, *[who] * several, *figures]))
+    headings = ["Scorer", "Figure"] if several else scorers[:1]
+    return Grid("", ["Dataset", "Metric", *headings, "Reference", "p"], rows, names=2 + several)
 
 
 def to_latex(grid: Grid) -> str:

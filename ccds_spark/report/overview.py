@@ -39,11 +39,11 @@ def overview(metrics: Json) -> list[Section]:
     found = list(headlines(metrics))
     if not found:
         return []
-    grids = [summary_table(found), main_table(metrics)]
+    grids = [_summary_table(found), main_table(metrics)]
     return [Section("Summary", " ".join(_findings(found)), grids, [], list(_charts(found)))]
 
 
-def summary_table(found: list[Headline]) -> Grid:
+def _summary_table(found: list[Headline]) -> Grid:
     several = len({label(each.scorer) for each in found}) > 1
     rows = []
     for name, metric, scorer, reference in found:
@@ -101,7 +101,7 @@ def _outcome(found: Headline) -> str:
 
 def _charts(found: list[Headline]) -> Iterator[Figure]:
     """A chart for each metric, since figures of different metrics are not on one scale."""
-    for number, metric in enumerate(dict.fromkeys(each.metric for each in found)):
+    for number, (metric, _) in enumerate(Counter(each.metric for each in found).most_common()):
         own = [each for each in found if each.metric == metric]
         names = list(dict.fromkeys(each.dataset for each in own))
         leads: dict[str, Json] = defaultdict(dict)

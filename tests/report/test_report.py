@@ -172,3 +172,17 @@ def test_a_browser_lays_the_report_out_wide_and_narrow(out, tmp_path):
         assert len(seen["figures"]) == len(list(out.glob("figures/*")))
         assert min(seen["figures"]) > 280
         assert [seen[key] for key in ("overflow", "clipped", "active", "broken")] == [0] * 4
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs LaTeX")
+def test_latex_compiles_and_fits_the_page(out, tmp_path):
+    names = [f"{'WM' * size}-set_{size}\nAverage precision" for size in range(16)]
+    rows = [Row([f"[model] {i}", "m" * 9, *["-0.123 (100%)"] * 16]) for i in range(60)]
+    tables = [to_latex(Grid("", ["Model", "Measure", *names], rows))]
+    tables += [(out / "tables" / f"{name}.tex").read_text() for name in ("main", "summary")]
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "t.tex").write_text("\n\n".join([start, *tables, r"\end{document}"]))
+    command = ["pdflatex", "-interaction=nonstopmode", "-no-shell-escape", "t.tex"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
+    assert done.returncode == 0 and "Overfull" not in done.stdout, done.stdout
+    assert tables[0].count("0.123 (100\\%)") == 16 * 60
