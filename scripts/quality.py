@@ -106,7 +106,7 @@ def neural(dataset: Dataset, cache: Path) -> Scores:
     known = json.loads(cache.read_text(encoding="utf-8")) if cache.exists() else {}
     keys = [f"{untagged(p)}\t{untagged(h)}" for p, h, _ in dataset.texts()]
     if new := sorted(set(keys) - known.keys(), key=len):
-        known |= zip(new, predict([key.split("\t") for key in new]), strict=True)
+        known.update(zip(new, predict([key.split("\t") for key in new]), strict=True))
         cache.write_text(json.dumps(known), encoding="utf-8")
     answers = (known[key] for key in keys)
     return Scores.of(Score(each["entailment"], label=max(each, key=each.get)) for each in answers)
