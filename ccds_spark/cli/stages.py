@@ -197,7 +197,7 @@ def _run(
 @contextmanager
 def _shown_anyway(out: str) -> Iterator[None]:
     """One unreadable dataset fails the command, but does not hide the results of the others."""
-    from ccds_spark.stages.score import Unreadable
+    from ccds_spark.stages.unreadable import Unreadable
 
     try:
         yield

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -41,47 +42,63 @@ def read(
     table: Table, roles: Roles, said: Mapping[str, str], options: ReadOptions
 ) -> tuple[dict[str, Any], list[str]]:
     """The fields of a `Dataset` that hold judgements, and remarks on how they were read."""
-    columns = {role: table.column(*roles[role]) for role in roles.keys() & _JUDGEMENTS}
-    columns = {role: column for role, column in columns.items() if any(column.cells)}
-    label, rating, relation = map(columns.get, _JUDGEMENTS)
+    label, rating, relation = (_filled(table, roles, role) for role in _JUDGEMENTS)
     # A column of numbers holds labels or ratings, whatever its name, unless the user has said.
-    told = options.labels or options.positive or "label" in options.columns
-    if label and not rating and not told and _holds_ratings(table, label):
+    said_labels = options.labels or options.positive or "label" in options.columns
+    said_ratings = "rating" in options.columns
+    if label and not rating and not said_labels and _holds_ratings(table, label):
         label, rating = None, label
-    elif (
-        rating and "rating" not in options.columns and not _holds_ratings(table, rating, named=True)
-    ):
+    elif rating and not said_ratings and not _holds_ratings(table, rating, named=True):
         label, rating = label or rating, None
 
-    found: dict[str, Any] = {}
+    found = _rated(table, rating, roles, options)
     remarks = []
-    if rating:
-        found["ratings"] = _ratings(table, rating, roles)
-    if (raters := _raters(table, options)) is not None:
-        if not rating and (unrated := np.isnan(raters).all(axis=1)).any():
-            raise table.problem(int(unrated.argmax()), "no rater scored this pair")
-        found["ratings"] = found["ratings"] if rating else np.nanmean(raters, axis=1)
-        found["raters"] = raters if raters.shape[1] > 1 else None
-    if "ratings" in found:
+    if found:
         source = rating.title if rating else "the raters' mean"
         low, high = found["ratings"].min(), found["ratings"].max()
         remarks.append(f"ratings from {source}, {low:g} to {high:g}")
 
-    if relation and label and (named := _relations(relation, said)):
-        found["relations"] = named
-    elif relation and not label and (options.positive or _relations(relation, said)):
+    relations = relation and _relations(relation, said)
+    if relation and not label and (relations or options.positive):
         label = relation
-    if label:
-        found |= _labels(table, label, said, options, "ratings" in found, label is relation)
-        if "labels" in found:
-            positive = (c for c, yes in zip(label.cells, found["labels"], strict=True) if yes)
-            listed = ", ".join(cell for cell, _ in Counter(positive).most_common(5)) or "none"
-            remarks.append(f"labels from {label.title} (positive: {listed})")
-    elif options.positive or options.labels:
-        raise table.header_problem("there is no column of labels; give --columns label=NAME")
-    if "relations" in found and (source_column := relation or label):
-        remarks.append(f"relations from {source_column.title}")
+    if not label:
+        if options.positive or options.labels:
+            raise table.header_problem("there is no column of labels; give --columns label=NAME")
+        return found, remarks
+    found |= _labels(table, label, said, options, rated=bool(found), any_name=label is relation)
+    if "labels" in found:
+        positive = Counter(compress(label.cells, found["labels"]))
+        listed = ", ".join(cell for cell, _ in positive.most_common(5)) or "none"
+        remarks.append(f"labels from {label.title} (positive: {listed})")
+    if relation and relations:
+        found["relations"] = relations
+        remarks.append(f"relations from {relation.title}")
+    elif "relations" in found:
+        remarks.append(f"relations from {label.title}")
     return found, remarks
+
+
+def _filled(table: Table, roles: Roles, role: str) -> Column | None:
+    """A column that is all blank, as in a sheet that waits for its labels, is no column."""
+    column = table.column(*roles[role]) if role in roles else None
+    return column if column and any(column.cells) else None
+
+
+def _rated(
+    table: Table, rating: Column | None, roles: Roles, options: ReadOptions
+) -> dict[str, Any]:
+    """`ratings` and `raters`, or nothing."""
+    raters = _raters(table, options)
+    if rating:
+        ratings = _ratings(table, rating, roles)
+    elif raters is None:
+        return {}
+    elif (unrated := np.isnan(raters).all(axis=1)).any():
+        raise table.problem(int(unrated.argmax()), "no rater scored this pair")
+    else:
+        ratings = np.nanmean(raters, axis=1)
+    several_raters = raters is not None and raters.shape[1] > 1
+    return {"ratings": ratings, "raters": raters if several_raters else None}
 
 
 def outside_scores(table: Table, name: str, said: Mapping[str, str]) -> list[float | str | None]:

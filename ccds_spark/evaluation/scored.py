@@ -41,14 +41,19 @@ class Scored(NamedTuple):
 
     def named(self, variant: str) -> "Scored":
         """The same, with each scorer marked as one store's or setting's."""
-        scores = {i._replace(variant=variant): each for i, each in self.scores.items()}
-        relations = {i._replace(variant=variant): each for i, each in self.relations.items()}
+        scores = {in_variant(i, variant): each for i, each in self.scores.items()}
+        relations = {in_variant(i, variant): each for i, each in self.relations.items()}
         return Scored(self.readings, scores, relations)
 
     def beside(self, other: "Scored") -> "Scored":
         """These readings, with the scorers of both."""
         relations = {**self.relations, **other.relations}
         return Scored(self.readings, self.scores | other.scores, relations)
+
+
+def in_variant(info: ScorerInfo, variant: str) -> ScorerInfo:
+    """A baseline runs once, and so belongs to no variant."""
+    return info if info.role == "baseline" else info._replace(variant=variant)
 
 
 def score_dataset(words: WordMeanings, dataset: Dataset, scorers: Sequence[Scorer] = ()) -> Scored:

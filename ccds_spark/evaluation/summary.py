@@ -28,6 +28,7 @@ DECISION_METRICS = ("informedness", "f1", "accuracy")
 MAX_PARTS = 200
 """A column with more splits or kinds than this gets figures for the commonest."""
 
+_SPLITS_WITH_INTERVALS = 10  # Each costs a bootstrap.
 _REASONS = 5
 
 
@@ -56,7 +57,8 @@ def summarise(
             row = rows[each.info]
             row |= _decisions(each) | _relations(each)
             if splits:
-                row["by_split"] = _breakdown(each, main, splits, settings)
+                few = len(splits) <= _SPLITS_WITH_INTERVALS
+                row["by_split"] = _breakdown(each, main, splits, settings if few else None)
             if kinds:
                 row["by_kind"] = _breakdown(each, by_kind, kinds)
     return {**summary, "scorers": list(rows.values())}

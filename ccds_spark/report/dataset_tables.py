@@ -68,8 +68,8 @@ def _ranking(summary: Json) -> Grid:
         return Grid("Coverage", ["Model", "Measure", "Scored"], rows)
     main, *others = scorers[0]["metrics"]
     others = [name for name in others if name != "relation_f1"]  # It has a table of its own.
-    references = [wording.reference_of(summary, scorer) for scorer in scorers]
-    names = [wording.model_name(each) if each else "" for each in references]
+    tests = [(scorer, wording.reference_of(summary, scorer)) for scorer in scorers]
+    names = [wording.reference_name(scorer, other) if other else "" for scorer, other in tests]
     distinct = set(filter(None, names))
     several = len(distinct) > 1
     rows = []
@@ -80,7 +80,7 @@ def _ranking(summary: Json) -> Grid:
     gain = f"Gain on {min(distinct)}" if len(distinct) == 1 else "Gain"
     headings = ["Model", "Measure", "Scored", heading(summary), gain, "p", *["Against"] * several]
     brief = len(headings)
-    headings += [f"{heading(summary)}, scored only", *(heading(summary, name) for name in others)]
+    headings += ["On scored pairs", *(heading(summary, name) for name in others)]
     return Grid("Over all pairs", headings, rows, brief=brief)
 
 
@@ -88,6 +88,8 @@ def _confusions(summary: Json) -> Iterator[Grid]:
     lead = wording.leading(summary)
     if "classes" in summary and "decisions" in lead:
         caption = f"Confusion matrix of {label(lead)}, by its {lead['decisions']['by']}"
+        if lead["decisions"]["by"] != "label":
+            caption += "; its no is taken for the commoner of contradiction and neutral"
         yield _matrix(caption, lead["decisions"]["confusion"])
     if "relations" in lead:
         grid = _matrix(f"F1 by relation of {label(lead)}", lead["relations"]["confusion"])

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from ccds_spark._util.display import Grid, Row, printable
 from ccds_spark._util.plain import Json
 from ccds_spark.report import overview
-from ccds_spark.report.wording import covered, figure_of, gain, model_name, shorten
+from ccds_spark.report.wording import covered, figure_of, gain, shorten
 
 WIDTH = 345  # points: the text of an article at 10 pt, which is the narrowest of the usual classes
 MAX_ROWS = 48
 _GAP = 6  # points between columns
-_NAME = 24  # characters
+_NAME = 28  # characters
 _PREAMBLE = (
     r"% Needs \usepackage{booktabs}. Figures cover all pairs, with an unscored pair counted",
     "% against the scorer. A percentage is the share scored, and brackets hold a 95% interval.",
@@ -41,15 +41,14 @@ def latex_tables(metrics: Json) -> dict[str, str]:
 def _summary(metrics: Json, intervals: bool) -> Grid:
     """A row for each dataset, and in a comparison for each variant."""
     found = list(overview.headlines(metrics))
-    scorers = [model_name(each.scorer) for each in found]
-    several = len(set(scorers)) > 1
+    several = any(each.scorer["variant"] for each in found)
     rows = []
-    for (name, metric, scorer, other), who in zip(found, scorers, strict=True):
-        reference = f"{model_name(other)} {covered(figure_of(other), False)}" if other else ""
+    for name, metric, scorer, other in found:
+        reference = overview.reference_figure(scorer, other) if other else ""
         figures = covered(figure_of(scorer), intervals), reference, gain(scorer)[1]
-        rows.append(Row([name, metric, *[who] * several, *figures]))
-    headings = ["Scorer", "Figure"] if several else scorers[:1]
-    return Grid("", ["Dataset", "Metric", *headings, "Reference", "p"], rows, names=2 + several)
+        rows.append(Row([name, metric, *[scorer["variant"]] * several, *figures]))
+    headings = ["Dataset", "Metric", *["Variant"] * several, found[0].scorer["model"]]
+    return Grid("", [*headings, "Reference", "p"], rows, names=2 + several)
 
 
 def to_latex(grid: Grid) -> str:
@@ -66,12 +65,8 @@ def to_latex(grid: Grid) -> str:
 def _fitted(grid: Grid) -> Grid:
     """The grid with long names cut short. A heading may have two lines."""
     headings = ["\n".join(shorten(x, _NAME) for x in h.rsplit("\n", 1)) for h in grid.headings]
-    rows = [
-        row._replace(
-            cells=[shorten(c, _NAME) for c in row.cells[: grid.names]] + row.cells[grid.names :]
-        )
-        for row in grid.rows
-    ]
+    limits = [_NAME if i < grid.names else 2 * _NAME for i in range(len(headings))]
+    rows = [row._replace(cells=list(map(shorten, row.cells, limits))) for row in grid.rows]
     return grid._replace(headings=headings, rows=rows)
 
 

@@ -51,12 +51,17 @@ def _summary_table(found: list[Headline]) -> Grid:
         cells = [name, metric, *[model_name(scorer)] * several]
         cells += [wording.estimate(figure), wording.percent(figure)]
         if reference:
-            cells += [f"{model_name(reference)} {covered(figure_of(reference), interval=False)}"]
+            cells += [reference_figure(scorer, reference)]
         rows.append(Row(cells + (wording.gain(scorer) if reference else [UNDEFINED] * 3)))
     who = "The leading scorer" if several else label(found[0].scorer)
     headings = ["Dataset", "Metric", *["Scorer"] * several, "All pairs", "Scored"]
     headings += ["Reference (scored)", "Gain", "p"]
     return Grid(f"{who} against its reference", headings, rows, names=2 + several)
+
+
+def reference_figure(scorer: Json, reference: Json) -> str:
+    name = wording.reference_name(scorer, reference)
+    return f"{name}: {covered(figure_of(reference), interval=False)}"
 
 
 def main_table(metrics: Json, intervals: bool = False) -> Grid:
@@ -81,7 +86,8 @@ def _findings(found: list[Headline]) -> Iterator[str]:
         outcomes = Counter(map(_outcome, group))
         total = f"{len(group)} dataset{'s' * (len(group) > 1)}"
         clauses = [f"{outcome} on {count}" for outcome, count in outcomes.most_common()]
-        who = f"The default scorer, {name}," if group[0].scorer["default"] else name
+        alone = group[0].scorer["default"] and len(groups) == 1
+        who = f"The default scorer, {name}," if alone else name
         clauses[0] += f" of {total}"
         yield f"{who} {'; '.join(clauses)}."
     yield "That goes by 95% intervals, with every unscored pair counted against the scorer."
@@ -91,9 +97,9 @@ def _outcome(found: Headline) -> str:
     gain = found.scorer.get("against_baseline", {}).get("difference")
     if not found.reference or not gain or gain["low"] is None:
         return "is not tested"
-    other = model_name(found.reference)
+    other = wording.reference_name(found.scorer, found.reference)
     if found.reference["baseline"]:
-        other = "the best baseline"
+        other = "its baseline"
     if gain["low"] > 0:
         return f"is ahead of {other}"
     return f"is behind {other}" if gain["high"] < 0 else f"cannot be told from {other}"
@@ -115,7 +121,7 @@ def _charts(found: list[Headline]) -> Iterator[Figure]:
         series = [figures.Series(who, list(map(by.get, names))) for who, by in leads.items()]
         series = series[: figures.MAX_CURVES]
         if others:
-            series.append(figures.Series("its reference", list(map(others.get, names)), True))
+            series.append(figures.Series("reference", list(map(others.get, names)), True))
         svg = figures.intervals(metric, f"{metric}, with 95% interval", names, series)
         suffix = f"-{metric.lower().replace(' ', '-')}" if number else ""
         yield Figure(f"summary{suffix}", "", svg)

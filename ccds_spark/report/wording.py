@@ -47,6 +47,12 @@ def reference_of(summary: Json, scorer: Json) -> Json | None:
     return next((each for each in summary["scorers"] if identity(each) == name), None)
 
 
+def reference_name(scorer: Json, reference: Json) -> str:
+    """A scorer's own self in another variant needs only the variant's name."""
+    same = (scorer["model"], scorer["measure"]) == (reference["model"], reference["measure"])
+    return reference["variant"] if same else model_name(reference)
+
+
 def figure_of(scorer: Json, metric: str | None = None) -> Json:
     """An estimate, with the `scored` and `total` behind it. By default it is the main one."""
     metric = metric or next(iter(scorer["metrics"]))

@@ -1,14 +1,22 @@
-"""The stores and settings that one report compares."""
+"""What one report compares: its stores and settings, and the scorers that run on each."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, TypeAlias
 
 from ccds_spark._util import files
 from ccds_spark.config import Overrides
-from ccds_spark.datasets.dataset import shortest_ending
+from ccds_spark.datasets.dataset import Dataset, shortest_ending
 from ccds_spark.errors import CcdsError
+from ccds_spark.evaluation.references import named
+from ccds_spark.evaluation.scored import Scored, in_variant
 from ccds_spark.model import Model
+from ccds_spark.scoring.interface import Scorer, ScorerInfo
+from ccds_spark.scoring.selection import DEFAULT, Choices, select
+
+Plan: TypeAlias = dict[str, dict[str, list[Scorer]]]
+"""The scorers to run, by variant and then by dataset."""
 
 _NOT_IN_SCORES = ("score.seed", "score.resamples", "score.recast_")
 
@@ -40,3 +48,29 @@ def open_variants(
         names += [f"{key.removeprefix('score.')}={value}" for key, value in chosen.items()]
         variants[",".join(names)] = model
     return variants
+
+
+def plan_scorers(variants: Sequence[str], datasets: Sequence[Dataset], models: Choices) -> Plan:
+    """Unless the user chooses, pairs with no labels or ratings get the default scorer alone."""
+    chosen = select(models)
+    first = {
+        d.name: chosen if models or d.labels is not None or d.ratings is not None else [DEFAULT]
+        for d in datasets
+    }
+    later = {name: [s for s in each if s.role != "baseline"] for name, each in first.items()}
+    return {variant: first if variant == variants[0] else later for variant in variants}
+
+
+def check_names(plan: Plan, storeless: Mapping[str, Scored], reference: str | None) -> None:
+    """Refuse two rows of one name, or a reference that names nothing."""
+    every: list[ScorerInfo] = []
+    for dataset, extra in storeless.items():
+        infos = [in_variant(s.info, name) for name, own in plan.items() for s in own[dataset]]
+        infos += extra.scores
+        [(text, count)] = Counter(map(str, infos)).most_common(1)
+        if count > 1:
+            raise CcdsError(f"two scorers are called {text}; give each a name of its own")
+        every += infos
+    if reference and reference not in plan and not named(every, reference):
+        choices = ", ".join(dict.fromkeys([*filter(None, plan), *map(str, every)]))
+        raise CcdsError(f"--reference {reference} is not in this run; choose from {choices}")

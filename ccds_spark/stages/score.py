@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -12,35 +12,28 @@ import pyarrow as pa
 
 from ccds_spark._util.plain import Json
 from ccds_spark.datasets.dataset import Dataset
-from ccds_spark.datasets.reading import ALMOST_NOTHING
-from ccds_spark.errors import CcdsError, Reason
+from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import recast_results
 from ccds_spark.evaluation.baselines import storeless_scores
 from ccds_spark.evaluation.predictions import metric_names
-from ccds_spark.evaluation.references import named
 from ccds_spark.evaluation.scored import Scored, recast_dataset, score_dataset
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.model import Model
 from ccds_spark.report.diagnostics import illustrate
 from ccds_spark.report.folder import Results
-from ccds_spark.report.wording import leading, shorten
-from ccds_spark.scoring.interface import Scorer, ScorerInfo
-from ccds_spark.scoring.selection import DEFAULT, Choices, select
+from ccds_spark.scoring.interface import Scorer
+from ccds_spark.scoring.selection import Choices
 from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
 from ccds_spark.spark.user_code import Shipped
+from ccds_spark.stages.comparisons import Plan, check_names, plan_scorers
+from ccds_spark.stages.unreadable import check_usable, count_usable
 
 MAX_TASK_PAIRS = 20_000
 MIN_TASK_PAIRS = 50
 
 ROUND_PAIRS = 100_000
 """A Spark job scores about this many pairs, and they are written out before the next starts."""
-
-
-class Unreadable(CcdsError):
-    """Almost nothing of some dataset could be read. All results were written, and are `metrics`."""
-
-    metrics: Json
 
 
 class _Piece(NamedTuple):
@@ -72,24 +65,17 @@ def score(
     if len(kept) < len(datasets) or not all(map(len, datasets)):
         raise CcdsError("each dataset needs a name of its own, and at least one pair")
     model = next(iter(variants.values()))
-    # Unless the user chooses, pairs with nothing to rank them by get the default scorer alone.
-    chosen = select(models)
-    scorers = {
-        d.name: chosen if models or d.labels is not None or d.ratings is not None else [DEFAULT]
-        for d in datasets
-    }
+    plan = plan_scorers(list(variants), datasets, models)
     storeless = {d.name: storeless_scores(d, next(iter(metric_names(d)), None)) for d in datasets}
-    _check_names(reference, variants, scorers, storeless)
+    check_names(plan, storeless, reference)
 
     usable: Counter[str] = Counter()
     with Results(model, out, kept) as results:
         for pieces in _rounds(datasets):
-            for piece, scored in zip(
-                pieces, _compare(tasks, variants, pieces, scorers), strict=True
-            ):
+            for piece, scored in zip(pieces, _compare(tasks, variants, pieces, plan), strict=True):
                 name, rows = piece.pairs.name, piece.start + np.arange(len(piece.pairs))
                 scored = scored.beside(storeless[name].take(rows))
-                usable[name] += _usable(scored)
+                usable[name] += count_usable(scored)
                 results.add(*piece, scored)
                 # Only an evaluation needs the readings, and they are large.
                 kept[name].append(scored if piece.pairs.judged else scored._replace(readings=[]))
@@ -111,56 +97,8 @@ def score(
             {name: each.illustrations for name, each in found.items()},
         )
     log.info("score: %s pairs; %.0f s", f"{sum(map(len, datasets)):,}", time.monotonic() - started)
-    _check_usable(datasets, usable, metrics, out)
+    check_usable(usable, metrics, out)
     return metrics
-
-
-def _check_names(
-    reference: str | None,
-    variants: Iterable[str],
-    scorers: Mapping[str, list[Scorer]],
-    storeless: Mapping[str, Scored],
-) -> None:
-    every: list[ScorerInfo] = []
-    for name, chosen in scorers.items():
-        infos = [
-            s.info._replace(variant=v) for v in variants for s in _of_variant(chosen, v, variants)
-        ]
-        infos += storeless[name].scores
-        [(text, count)] = Counter(map(str, infos)).most_common(1)
-        if count > 1:
-            raise CcdsError(f"two scorers are called {text}; give each a name of its own")
-        every += infos
-    if reference and reference not in variants and not named(every, reference):
-        choices = ", ".join(dict.fromkeys([*filter(None, variants), *map(str, every)]))
-        raise CcdsError(f"--reference {reference} is not in this run; choose from {choices}")
-
-
-def _usable(scored: Scored) -> int:
-    """How many pairs were read as phrases, or have a score from more than a baseline."""
-    usable = np.array([not isinstance(reading, Reason) for reading in scored.readings])
-    for info, scores in scored.scores.items():
-        if info.role != "baseline":
-            usable |= ~np.isnan(scores.values)
-    return int(usable.sum())
-
-
-def _check_usable(
-    datasets: Sequence[Dataset], usable: Counter[str], metrics: Json, out: str
-) -> None:
-    failures = []
-    for dataset in datasets:
-        name, size = dataset.name, len(dataset)
-        if size * ALMOST_NOTHING >= 1 and usable[name] < ALMOST_NOTHING * size:
-            reason = leading(metrics["datasets"][name])["coverage"]["reasons"][0]["reason"]
-            failures.append(f"{name} ({usable[name]:,} of {size:,} pairs; {shorten(reason, 80)})")
-    if failures:
-        error = Unreadable(
-            f"almost nothing could be read of {', '.join(failures)}; if the columns were mistaken, "
-            f"give --columns. All results are in {out}"
-        )
-        error.metrics = metrics
-        raise error
 
 
 def _rounds(datasets: Sequence[Dataset]) -> Iterator[list[_Piece]]:
@@ -176,23 +114,13 @@ def _rounds(datasets: Sequence[Dataset]) -> Iterator[list[_Piece]]:
         yield pieces
 
 
-def _of_variant(scorers: list[Scorer], name: str, variants: Iterable[str]) -> list[Scorer]:
-    """The baseline is needed once, so only the first variant has it."""
-    first = name == next(iter(variants))
-    return [scorer for scorer in scorers if first or scorer.role != "baseline"]
-
-
 def _compare(
-    tasks: Tasks,
-    variants: Mapping[str, Model],
-    pieces: list[_Piece],
-    scorers: Mapping[str, list[Scorer]],
+    tasks: Tasks, variants: Mapping[str, Model], pieces: list[_Piece], plan: Plan
 ) -> list[Scored]:
     """Each piece's scores under every variant. A job has one model, so that workers stay warm."""
     runs = []
     for name, model in variants.items():
-        own = {p.pairs.name: _of_variant(scorers[p.pairs.name], name, variants) for p in pieces}
-        shipped = {dataset: Shipped(each) for dataset, each in own.items()}
+        shipped = {pairs.name: Shipped(plan[name][pairs.name]) for pairs, _ in pieces}
         runs.append([scored.named(name) for scored in _run(tasks, model, pieces, shipped)])
     return [reduce(Scored.beside, each) for each in zip(*runs, strict=True)]
 
