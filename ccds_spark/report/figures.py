@@ -1,5 +1,6 @@
 """The report's figures, as SVG that serves both inside the page and as a file of its own."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -86,7 +87,8 @@ def roc_curves(title: str, curves: Sequence[Series]) -> str:
 
 def intervals(title: str, axis: str, names: Sequence[str], series: Sequence[Series]) -> str:
     """A band for each name. A series has an estimate for each, or None; its coverage is shown."""
-    left, width, step = 150, 195, 13
+    left = min(150, 14 + math.ceil(max(map(_text_width, names))))
+    width, step = 345 - left, 13
     top, band = 20, step * len(series) + 10
     bottom = top + band * len(names)
     canvas = _Canvas(title, bottom + 54 + _LINE * len(series))

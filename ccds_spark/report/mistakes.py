@@ -16,7 +16,8 @@ def mistakes(model: Model, dataset: Dataset, found: Predictions) -> list[Json]:
     """The worst of each kind first. Only the default scorer gives proofs."""
     gold, said = found.gold, None
     if dataset.metric == "relation_f1" and found.relations is not None:
-        kinds, true, said = _wrong_relations(found), gold.relations, found.relations
+        true, said = gold.relations, found.relations
+        kinds = _wrong_relations(found, said)
     elif gold.classes is not None and found.classes is not None:
         kinds, true, said = _wrong_classes(found, found.classes), gold.classes, found.classes
     elif gold.ratings is not None:
@@ -55,9 +56,12 @@ def _wrong_classes(found: Predictions, said: np.ndarray) -> dict[str, Ints]:
     }
 
 
-def _wrong_relations(found: Predictions) -> dict[str, Ints]:
+def _wrong_relations(found: Predictions, said: np.ndarray) -> dict[str, Ints]:
+    """Those that cost F1. Where a dataset says unrelated, a relation that it lacks may hold."""
+    true, counted = found.gold.relations, found.gold.relations_to_name
+    wrong = (said != true) & found.answered("relation_f1")
+    wrong &= np.isin(true, counted) | np.isin(said.astype(str), counted)
     order = _highest_first(found)
-    wrong = (found.relations != found.gold.relations) & found.answered("relation_f1")
     return {"misnamed": order[wrong[order]]}
 
 
