@@ -9,6 +9,7 @@ from ccds_spark._util import files
 from ccds_spark.config import Overrides
 from ccds_spark.datasets.dataset import Dataset, shortest_ending
 from ccds_spark.errors import CcdsError
+from ccds_spark.evaluation.predictions import metric_names
 from ccds_spark.evaluation.references import named
 from ccds_spark.evaluation.scored import Scored, in_variant
 from ccds_spark.model import Model
@@ -51,12 +52,10 @@ def open_variants(
 
 
 def plan_scorers(variants: Sequence[str], datasets: Sequence[Dataset], models: Choices) -> Plan:
-    """Unless the user chooses, pairs with no labels or ratings get the default scorer alone."""
+    """Unless the user chooses, the default scorer runs alone where others have no main figure."""
     chosen = select(models)
-    first = {
-        d.name: chosen if models or d.labels is not None or d.ratings is not None else [DEFAULT]
-        for d in datasets
-    }
+    alone = {d.name for d in datasets if metric_names(d)[:1] in ([], ["relation_f1"])}
+    first = {d.name: [DEFAULT] if d.name in alone and not models else chosen for d in datasets}
     later = {name: [s for s in each if s.role != "baseline"] for name, each in first.items()}
     return {variant: first if variant == variants[0] else later for variant in variants}
 
