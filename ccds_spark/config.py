@@ -2,8 +2,9 @@
 
 import dataclasses
 import difflib
+import os
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -46,7 +47,7 @@ class Settings:
                 raise CcdsError(f"unknown setting {key!r}; {hint}")
             section, name = key.split(".")
             is_list = isinstance(known[key], list)
-            changes.setdefault(section, {})[name] = _words(value) if is_list else value
+            changes.setdefault(section, {})[name] = _items(key, value) if is_list else value
         sections = {s: dataclasses.replace(getattr(self, s), **c) for s, c in changes.items()}
         return dataclasses.replace(self, **sections)
 
@@ -84,8 +85,12 @@ def read_overrides(
     return ours, spark
 
 
-def _words(value: Any) -> Any:
+def _items(key: str, value: Any) -> Any:
     """The words that `a,b,c` or `@FILE` stands for. A set is sorted, so that runs agree."""
+    if key == "score.knowledge":  # Paths may hold spaces.
+        paths = [value] if isinstance(value, os.PathLike) else value
+        paths = filter(None, value.split(",")) if isinstance(value, str) else paths
+        return list(map(str, paths)) if isinstance(paths, Iterable) else value
     if not isinstance(value, str):
         return sorted(value) if isinstance(value, set | frozenset) else value
     if value.startswith("@"):

@@ -23,6 +23,7 @@ class Cause(Enum):
     # The store lacks something.
     NOT_IN_CORPUS = "{word} is not in the corpus"
     NOT_CONTENT = "{word} is not a content word"
+    COMPOUND = "{word} is a compound, which only the default scorer has evidence for"
     NOT_A_TARGET = "{word} is not among count.targets"
     TOO_RARE = "{word} is too rare for {purpose}: seen {seen}, needs {least}"
     NO_PROFILE = "{word} is too rare for a profile, or is not a content word: seen {seen}"

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Ints
 from ccds_spark._util.csv import to_csv
+from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.lexicon.interface import DensityKind
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 Arrays = Iterable[tuple[str, np.ndarray]]
 
 _FEW_WORDS = 200  # So few are quicker to look up than to pick out of a whole table.
-_CODES = {"relation": Relation, "pattern": Pattern}
+_CODES = {"relation": Relation, "pattern": Pattern, "cue": Cue}
 
 
 class CountMatrix(NamedTuple):

@@ -1,6 +1,7 @@
 """Ask a store questions, without Spark or Java."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -10,16 +11,20 @@ from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats
 from ccds_spark.answers.entailment import Entailment, answer
 from ccds_spark.answers.explanations import Explanation, explain
+from ccds_spark.answers.relation import RelationAnswer, relation_answer, relation_labels
 from ccds_spark.answers.suggestions import suggesting
 from ccds_spark.answers.word_profile import WordProfile, profile
 from ccds_spark.composition import verbs
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.config import Overrides, Settings
+from ccds_spark.datasets.knowledge import open_knowledge
 from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.measures.association import Weighting
+from ccds_spark.relations import network
+from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.scoring.interface import Pair, Scorer
 from ccds_spark.scoring.scores import read_pairs, score_pairs
 from ccds_spark.scoring.selection import MeasureChoice, ModelChoice, scorer
@@ -69,7 +74,10 @@ class Model:
                     f"{found.root} was made with {key}={snapshot.settings[key]}; to change that, "
                     "give the setting to `ccds-spark run`"
                 )
-        return cls(found.root, snapshot, chosen)
+        model = cls(found.root, snapshot, chosen)
+        if settings:
+            model.meanings()  # A file that the settings name is checked now, not in a Spark task.
+        return model
 
     def __repr__(self) -> str:
         return f"Model({self.root!r}, snapshot {self.snapshot.number})"
@@ -157,6 +165,37 @@ class Model:
         chosen = scorer(model, measure)
         return score_pairs([chosen], self._read(pairs, shape), self.meanings())[chosen.info].values
 
+    # Relations
+
+    def relate(self, first: str, second: str, shape: str | None = None) -> RelationAnswer:
+        """Say how two words or compounds relate, or raise `Unscorable` with the reason why not.
+
+        Args:
+            first, second: Plain text, such as "hot", "lung cancer" or "sign/VERB".
+            shape: The part of speech of untagged words, such as "noun" or "adjective".
+
+        Returns:
+            The likeliest `label`, the `probabilities` of all seven, and the `evidence`. With
+            "hypernym" the second word is the more general; with "part-of" the first is the part.
+
+        >>> found = model.relate("dogs", "dog")
+        >>> found.label, found.probabilities["synonym"]
+        ('synonym', 1.0)
+        """
+        [pair] = self._read([(first, second)], shape)
+        with suggesting(self.lexicon):
+            return relation_answer(self._relations, pair)
+
+    def relate_pairs(
+        self, pairs: Iterable[tuple[str, str]], shape: str | None = None
+    ) -> list[str | None]:
+        """Return the label that `relate` gives each of many `pairs`, or None where it has none.
+
+        >>> model.relate_pairs([("dog", "dog"), ("dog", "unicorn")])
+        ['synonym', None]
+        """
+        return relation_labels(self._relations, self._read(pairs, shape))
+
     # Meanings
 
     def meanings(self) -> WordMeanings:
@@ -165,7 +204,7 @@ class Model:
         >>> model.meanings().vector("dog/NOUN").dtype
         dtype('float64')
         """
-        return WordMeanings(self.lexicon, self.settings.score)
+        return WordMeanings(self.lexicon, self.settings.score, self._relations)
 
     def read_word(self, text: str) -> str:
         """Return the `lemma/TAG` that `text` stands for, or the text itself if it is unknown.
@@ -177,7 +216,7 @@ class Model:
         if tag:
             return f"{lemma.lower()}/{tag}"
         try:
-            return read_word(self.lexicon, text)
+            return read_word(self.meanings(), text)
         except Unscorable:
             return text  # The caller knows whether an unseen word is an error, or a count of 0.
 
@@ -189,7 +228,7 @@ class Model:
             top: The length of each list.
 
         Returns:
-            Its contexts, entropy, eigenvectors and relatives.
+            Its contexts, entropy, eigenvectors, and the words that it is related to.
 
         >>> len(model.word("dog", top=3).neighbours)
         3
@@ -198,7 +237,7 @@ class Model:
         if top < 1:
             raise CcdsError(f"top must be at least 1, not {top}")
         with suggesting(self.lexicon):
-            return profile(self.lexicon, self.read_word(word), top)
+            return profile(self.lexicon, self._relations, self.read_word(word), top)
 
     def vector(self, word: str) -> Floats:
         """Return the reduced vector of `word`.
@@ -355,13 +394,20 @@ class Model:
             raise CcdsError(f"unknown table {table!r}; choose from {', '.join(STAGE_OF)}")
         self.snapshot.require(STAGE_OF[table], self.root)
 
+    @cached_property
+    def _relations(self) -> WordRelations:
+        settings = self.settings.score
+        weights = network.load(settings.weights) if settings.weights else None
+        knowledge = open_knowledge(settings.knowledge)
+        return WordRelations(lambda: self.lexicon.profiles, weights, knowledge)
+
     def _read(self, pairs: Iterable[tuple[str, str]], shape: str | None) -> list[Pair]:
         self.snapshot.require("build", self.root)
         pairs, shape = list(pairs), check_shape(shape)
         for number, pair in enumerate(pairs):
             if isinstance(pair, str) or len(pair) != 2 or not all(isinstance(x, str) for x in pair):
                 raise CcdsError(f"pair {number} must be two strings, not {pair!r}")
-        return read_pairs(self.lexicon, ((*pair, shape) for pair in pairs))
+        return read_pairs(self.meanings(), ((*pair, shape) for pair in pairs))
 
     def _answer(
         self, premise: str, hypothesis: str, chosen: Scorer, shape: str | None

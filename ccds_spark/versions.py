@@ -18,6 +18,8 @@ VERSIONS = {
     "arguments": 1,
     "clauses": 1,
     "patterns": patterns.VERSION,
+    "cooccurrences": 1,
+    "compounds": 1,
     "frame": 1,
     "vectors": 1,
     "densities": 1,
@@ -29,7 +31,7 @@ MADE_FROM = {
     "frame": ["pairs"],
     "vectors": ["frame"],
     "densities": ["frame"],
-    "profiles": ["pairs", "arguments", "patterns"],
+    "profiles": ["pairs", "arguments", "patterns", "cooccurrences", "compounds"],
 }
 """What is made from something stale is stale too."""
 

@@ -1,5 +1,6 @@
 """What every section of the settings shares: its values are checked against their annotations."""
 
+import os
 from contextlib import suppress
 from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal, get_args, get_origin
@@ -27,6 +28,8 @@ class Section:
         for field in fields(self):
             value = getattr(self, field.name)
             kind: type = type(field.default)
+            if isinstance(value, os.PathLike):
+                value = os.fspath(value)
             if kind in (int, float):
                 with suppress(ValueError):  # Python reads ".5" and "1_000"; msgspec does not.
                     value = kind(str(value))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints
 
 if TYPE_CHECKING:  # SciPy is slow to import, and questions need none of it.
     from scipy.sparse import csr_array
@@ -26,6 +27,21 @@ def strongest(matrix: csr_array, keep: int) -> csr_array:
     values = matrix.data.copy()
     values[order[np.arange(len(rows)) - matrix.indptr[rows] >= keep]] = 0
     kept = with_values(matrix, values).copy()
+    kept.eliminate_zeros()
+    return kept
+
+
+def total(matrices: Iterable[csr_array]) -> csr_array:
+    first, *others = matrices
+    return sum(others, first).tocsr()
+
+
+def both_ways(matrix: csr_array) -> csr_array:
+    return (matrix + matrix.T).tocsr()
+
+
+def without_columns(matrix: csr_array, dropped: Bools) -> csr_array:
+    kept = with_values(matrix, matrix.data * ~dropped[matrix.indices]).copy()
     kept.eliminate_zeros()
     return kept
 

@@ -6,7 +6,7 @@ from ccds_spark._util.display import Grid, Row
 from ccds_spark.answers.shown import Shown
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Reason, Unscorable
-from ccds_spark.relations.classifier import WordEvidence
+from ccds_spark.relations.evidence import WordEvidence
 from ccds_spark.scoring.interface import Pair, Scorer
 from ccds_spark.scoring.scores import score_pairs
 from ccds_spark.syntax.phrases.tree import spell

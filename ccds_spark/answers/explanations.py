@@ -10,13 +10,11 @@ from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Unscorable
 from ccds_spark.inference.alignment import alignments
 from ccds_spark.lexicon.stored import StoredLexicon
-from ccds_spark.relations.classifier import WordEvidence
-from ccds_spark.relations.features import FEATURES
+from ccds_spark.relations.evidence import WordEvidence
 from ccds_spark.syntax.phrases.tree import PhrasePair
 from ccds_spark.syntax.words import split
 
 CONTEXTS = 8
-_FEATURES = 3  # shown for each gate
 _PATTERNS = 4  # shown for each direction
 
 # The wording that is typical of each pattern which says that x is a kind of y.
@@ -109,21 +107,17 @@ def _grid(seen: Observed, weighed: WordEvidence | None) -> Grid:
     }
     caption = f"{seen.premise} => {seen.hypothesis}{score}"
     grid = listing(caption, facts)
-    return grid._replace(rows=[*grid.rows, *_gates(weighed, x, y)]) if weighed else grid
+    return grid._replace(rows=[*grid.rows, *_relation(weighed)]) if weighed else grid
+
+
+def _relation(weighed: WordEvidence) -> list[Row]:
+    relation = (
+        f"{weighed.label}, {weighed.probabilities[str(weighed.label)]:.3f} ({weighed.source})"
+    )
+    return [Row(["relation", relation]), *(Row(["", line]) for line in weighed.evidence)]
 
 
 def _tally(patterns: dict[str, int]) -> str:
     shown = [f'"{wording}" {count:,}' for wording, count in patterns.items()][:_PATTERNS]
     rest = sum(list(patterns.values())[_PATTERNS:])
     return ", ".join([*shown, f"others {rest:,}"] if rest else shown)
-
-
-def _gates(weighed: WordEvidence, x: str, y: str) -> list[Row]:
-    """Each gate's probability, and the features that move its log odds the most."""
-    rows = []
-    for gate, probability in weighed.gates.items():
-        rows.append(Row([gate, f"{probability:.3f} (x is {x}, y is {y})"]))
-        shares = {k: v for k, v in weighed.contributions[gate].items() if v and k != "bias"}
-        for name in sorted(shares, key=lambda name: -abs(shares[name]))[:_FEATURES]:
-            rows.append(Row(["", f"{shares[name]:+.2f}  {FEATURES[name].description}"]))
-    return rows

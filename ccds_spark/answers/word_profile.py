@@ -1,6 +1,7 @@
 """All that a store knows of one word."""
 
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,22 +11,21 @@ from ccds_spark.algebra.density import Density
 from ccds_spark.answers.contexts import ContextPair, Weighted, WordContexts
 from ccds_spark.answers.shown import Shown, lemmas, listing
 from ccds_spark.answers.suggestions import suggestion
-from ccds_spark.composition.meanings import WordMeanings
-from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.measures.entropy import shannon_entropy
 from ccds_spark.measures.quantum import von_neumann_entropy
+from ccds_spark.relations.classifier import RARE
+from ccds_spark.relations.labels import Label, WordRelation
 from ccds_spark.relations.profiles import unit
-from ccds_spark.scoring.interface import Pair
-from ccds_spark.scoring.scores import score_pairs
-from ccds_spark.scoring.selection import DEFAULT
-from ccds_spark.syntax.phrases.tree import Word
+from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.syntax.words import TAGS, split
 
 EIGENVECTORS = 4
 CANDIDATES = 300
-"""Hypernyms and hyponyms are sought among this many neighbours, and the words in its patterns."""
+"""Related words are sought among this many neighbours, and as many that patterns link it to."""
+
+LEAST_PROBABILITY = 0.25
 
 
 class Eigenvector(NamedTuple):
@@ -48,7 +48,9 @@ class WordProfile(Shown):
     density_entropy: float | None = None  # von Neumann's, of its context density
     eigenvectors: list[Eigenvector] = field(default_factory=list)
     neighbours: list[Weighted] = field(default_factory=list)  # by cosine
-    hypernyms: list[Weighted] = field(default_factory=list)  # by the default scorer
+    synonyms: list[Weighted] = field(default_factory=list)  # by the relation's probability
+    opposites: list[Weighted] = field(default_factory=list)
+    hypernyms: list[Weighted] = field(default_factory=list)
     hyponyms: list[Weighted] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -63,6 +65,8 @@ class WordProfile(Shown):
             "context pairs": ", ".join(pairs),
             "entropy": ", ".join(f"{v:.2f} ({k})" for k, v in entropies.items() if v is not None),
             "neighbours": _scored(self.neighbours),
+            "synonyms": _scored(self.synonyms),
+            "opposites": _scored(self.opposites),
             "hypernyms": _scored(self.hypernyms),
             "hyponyms": _scored(self.hyponyms),
             "missing": "; ".join(self.notes),
@@ -72,7 +76,7 @@ class WordProfile(Shown):
         return [listing(self.word, facts), *([spectrum] if rows else [])]
 
 
-def profile(lexicon: StoredLexicon, word: str, size: int) -> WordProfile:
+def profile(lexicon: StoredLexicon, relations: WordRelations, word: str, size: int) -> WordProfile:
     """`size` is the length of each list. A rare word has only some of them."""
     if len(word.split()) != 1:
         raise Unscorable(Cause.UNREADABLE, shape="one word", text=word)
@@ -82,7 +86,8 @@ def profile(lexicon: StoredLexicon, word: str, size: int) -> WordProfile:
         raise Unscorable(Cause.UNKNOWN_WORD, word=word)
     found: dict[str, Any] = {}
     notes = []
-    for part in _contexts, _context_pairs, _spectrum, _relatives:
+    parts = _contexts, _context_pairs, _spectrum, partial(_relatives, relations=relations)
+    for part in parts:
         try:
             found |= part(lexicon, word, size)
         except Unscorable as reason:
@@ -117,34 +122,48 @@ def _spectrum(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
     return {"density_entropy": von_neumann_entropy(density), "eigenvectors": found}
 
 
-def _relatives(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:
-    """Among the targets that have the word's tag. A proper noun's are the common nouns."""
-    profiles = lexicon.profiles
+def _relatives(
+    lexicon: StoredLexicon, word: str, size: int, relations: WordRelations
+) -> dict[str, Any]:
+    """Among the words of its class that are common enough to be targets."""
+    profiles = relations.profiles
     if (row := profiles.find(word)) is None:
         raise Unscorable(Cause.NO_PROFILE, word=word, seen=lexicon.frequency(word))
-    rows = np.flatnonzero(lexicon.vocabulary.targets[profiles.ids])
-    spelt = np.array(lexicon.vocabulary.spell(profiles.ids[rows]).to_pylist(), str)
-    tag = "NOUN" if word.endswith("/PROPN") else split(word)[1]
-    kept = np.char.endswith(spelt, f"/{tag}") & (rows != row)
-    rows, words = rows[kept], spelt[kept]
-    cosines = profiles.meanings(rows) @ profiles.meanings(np.array([row]))[0]
+    tag = TAGS.index("NOUN" if word.endswith("/PROPN") else str(split(word)[1]))
+    ids, counts = profiles.column("id"), profiles.column("count")
+    is_target = np.where(ids >= 0, lexicon.vocabulary.targets[ids], counts >= RARE)
+    rows = np.flatnonzero(is_target & (profiles.column("tag") == tag))
+    rows = rows[rows != row]
+    own = np.full(len(rows), row)
+    cosines = profiles.vectors("meaning", rows) @ profiles.vectors("meaning", np.array([row]))[0]
     nearest = np.argsort(-cosines, kind="stable")
+    links = (profiles.counts(own, rows) + profiles.counts(rows, own)).sum(axis=1)
+    linked = np.argsort(-links, kind="stable")[: min(CANDIDATES, np.count_nonzero(links))]
+    chosen = np.union1d(nearest[:CANDIDATES], linked)
+    others = profiles.spell(rows[chosen])
+    related = relations.relate([(word, other) for other in others])
+    known = [
+        (other, cosine, each.probabilities)
+        for other, cosine, each in zip(others, cosines[chosen], related, strict=True)
+        if isinstance(each, WordRelation)
+    ]
 
-    links, own = profiles.links("hyponyms"), np.full(len(rows), row)
-    linked = np.flatnonzero(links.between(own, rows) + links.between(rows, own))
-    others = words[np.union1d(nearest[:CANDIDATES], linked)].tolist()
+    def best(label: Label, least_cosine: float = -1, least: float = 0) -> list[Weighted]:
+        found = [Weighted(w, float(p[label])) for w, cosine, p in known if cosine >= least_cosine]
+        return sorted((each for each in found if each.weight >= least), key=lambda e: -e.weight)[
+            :size
+        ]
+
+    # Many words have no synonym or opposite, and of so many candidates some would pass by chance.
+    likely = 0.75 * cosines.max(initial=0), LEAST_PROBABILITY
+    neighbours = profiles.spell(rows[nearest[:size]]), cosines[nearest[:size]].tolist()
     return {
-        "neighbours": [Weighted(str(words[i]), float(cosines[i])) for i in nearest[:size]],
-        "hypernyms": _best(lexicon, others, [(word, other) for other in others])[:size],
-        "hyponyms": _best(lexicon, others, [(other, word) for other in others])[:size],
+        "neighbours": list(map(Weighted, *neighbours)),
+        "synonyms": best(Label.SYNONYM, *likely),
+        "opposites": best(Label.ANTONYM, *likely),
+        "hypernyms": best(Label.HYPERNYM),
+        "hyponyms": best(Label.HYPONYM),
     }
-
-
-def _best(lexicon: StoredLexicon, words: list[str], steps: list[tuple[str, str]]) -> list[Weighted]:
-    pairs = [Pair(x, y, (Word(x), Word(y))) for x, y in steps]
-    [scores] = score_pairs([DEFAULT], pairs, WordMeanings(lexicon, ScoreSettings())).values()
-    found = (Weighted(w, float(s)) for w, s in zip(words, scores.values, strict=True) if s >= 0)
-    return sorted(found, key=lambda each: -each.weight)
 
 
 def _scored(words: list[Weighted]) -> str:

@@ -13,7 +13,7 @@ import click
 from click.shell_completion import shell_complete
 
 from ccds_spark._util.display import printable
-from ccds_spark.cli import ask, choices, demo, outputs, reproduce, stages, store  # noqa: F401
+from ccds_spark.cli import ask, choices, demo, fit, outputs, reproduce, stages, store  # noqa: F401
 from ccds_spark.cli.app import NAME, app
 from ccds_spark.errors import CcdsError
 

@@ -34,18 +34,34 @@ def entails(
     Example:
       ccds-spark entails --store store 'sign contract' 'write agreement'
     """
-    from ccds_spark.config import read_overrides
-
-    model = ccds_spark.Model.open(store, read_overrides(config, assignments)[0])
+    model = _open(store, config, assignments)
     ask = model.explain if explain else model.entails
     _show(model, ask(**question), as_json)
 
 
-@app.command(params=[STORE, JSON])
+@app.command(params=[STORE, SHAPE, JSON, *SETTINGS])
+@click.argument("first")
+@click.argument("second")
+def relate(
+    store: str, config: str | None, assignments: Sequence[str], as_json: bool, **question: Any
+) -> None:
+    """Say how two words relate: as synonyms, opposites, a kind and its category, and so on.
+
+    FIRST and SECOND are words or compounds, such as hot, sign/VERB or 'lung cancer'.
+
+    \b
+    Example:
+      ccds-spark relate --store store hot cold
+    """
+    model = _open(store, config, assignments)
+    _show(model, model.relate(**question), as_json)
+
+
+@app.command(params=[STORE, JSON, *SETTINGS])
 @click.argument("word")
 @click.option("--top", default=8, show_default=True, help="words in a list")
-def word(store: str, word: str, top: int, as_json: bool) -> None:
-    """Show a word's contexts, neighbours, hypernyms and hyponyms.
+def word(store: str, word: str, top: int, as_json: bool, **settings: Any) -> None:
+    """Show a word's contexts, neighbours, synonyms, opposites, hypernyms and hyponyms.
 
     WORD is written as dog, dogs or dog/NOUN.
 
@@ -53,8 +69,14 @@ def word(store: str, word: str, top: int, as_json: bool) -> None:
     Example:
       ccds-spark word --store store sign/VERB
     """
-    model = ccds_spark.Model.open(store)
+    model = _open(store, **settings)
     _show(model, model.word(word, top), as_json)
+
+
+def _open(store: str, config: str | None, assignments: Sequence[str]) -> "ccds_spark.Model":
+    from ccds_spark.config import read_overrides
+
+    return ccds_spark.Model.open(store, read_overrides(config, assignments)[0])
 
 
 def _show(model: "ccds_spark.Model", answer: Any, as_json: bool) -> None:

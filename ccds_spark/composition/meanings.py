@@ -13,6 +13,7 @@ from ccds_spark.composition.verbs import arguments, clauses
 from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.interface import DensityKind, Lexicon
 from ccds_spark.measures.association import Weighting
+from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.syntax.phrases.tree import Phrase, spell
 from ccds_spark.syntax.words import Relation
 
@@ -28,16 +29,28 @@ def require_nonzero(meaning: Floats, phrase: Phrase) -> None:
 class WordMeanings:
     """What models and scorers know of words, which are tagged: `sign/VERB`.
 
-    `lexicon` has the store's counts, and `settings` the `score.*` keys. A word that lacks what is
-    asked for raises `Unscorable`. Arrays are float64, as products of LMI overflow float32.
+    `lexicon` has the store's counts, `relations` knows how two words relate, and `settings` has
+    the `score.*` keys. A word that lacks what is asked for raises `Unscorable`. Arrays are float64,
+    as products of LMI overflow float32.
     """
 
-    def __init__(self, lexicon: Lexicon, settings: ScoreSettings) -> None:
+    def __init__(
+        self, lexicon: Lexicon, settings: ScoreSettings, relations: WordRelations | None = None
+    ) -> None:
+        self.relations = relations or WordRelations(lambda: lexicon.profiles)
         self.lexicon = lexicon
         self.settings = settings
         self.relational = lru_cache(RECENT_VERBS)(self._relational)
         self.original_relational = lru_cache(RECENT_VERBS)(self._original_relational)
         self.is_definite = cache(self._is_definite)
+
+    def frequency(self, word: str) -> int:
+        """How often a word occurs. One that only `score.knowledge` has counts as seen once."""
+        return self.lexicon.frequency(word) or any(k.knows(word) for k in self.relations.knowledge)
+
+    def argument_count(self, predicate: str, relation: Relation, noun: str) -> int:
+        """How often a verb or an adjective takes a noun."""
+        return self.lexicon.argument_count(predicate, relation, noun)
 
     def vector(self, word: str) -> Floats:
         """A word's reduced vector, as in `words.vector("dog/NOUN")`."""

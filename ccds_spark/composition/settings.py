@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from ccds_spark._util import files
 from ccds_spark._util.settings import Positive, Section, Seed
 
 
@@ -30,3 +31,13 @@ class ScoreSettings(Section):
     recast_pairs: Positive = 3000
     # Take every ordered pair of positives, and draw none.
     recast_all_pairs: bool = False
+    # Outside knowledge of word relations: a WordNet folder, tables of relations, or both.
+    knowledge: Annotated[tuple[str, ...], Meta(description="paths, with commas between")] = ()
+    # A file from `ccds-spark fit`, in place of the classifier's own weights.
+    weights: str = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A store may remember these, and executors have other working folders.
+        object.__setattr__(self, "knowledge", tuple(map(files.anchored, self.knowledge)))
+        object.__setattr__(self, "weights", self.weights and files.anchored(self.weights))

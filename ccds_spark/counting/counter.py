@@ -4,10 +4,13 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+import pyarrow as pa
 
 from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark.counting.arguments import argument_rows, clause_rows
 from ccds_spark.counting.buckets import plan_buckets
+from ccds_spark.counting.cooccurrence import PairFinder
+from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.matching import Matcher
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.counting.settings import CountSettings
@@ -18,7 +21,10 @@ from ccds_spark.counting.windows import WindowReader, Windows, join, pair_keys, 
 MAX_KEYS = 48_000_000
 """The most keys that a task sorts at once, were every window full: 384 MB."""
 
-WIDTHS = {"pairs": 2, "triples": 3, "arguments": 3, "clauses": 3, "patterns": 3}
+WIDTHS = {
+    "pairs": 2, "triples": 3, "arguments": 3, "clauses": 3, "patterns": 3, "cooccurrences": 3,
+    "compounds": 3,
+}  # fmt: skip
 
 _FROM_WINDOWS = {"pairs": pair_keys, "triples": triple_keys}
 
@@ -41,7 +47,7 @@ def bucket_capacity(settings: CountSettings) -> int:
 
 
 class Counter:
-    """Masks and frequencies are indexed by word id. Only the given tables are counted."""
+    """Masks, frequencies and `words` are indexed by word id. Only the given tables are counted."""
 
     def __init__(
         self,
@@ -50,19 +56,20 @@ class Counter:
         basis: Bools,
         punctuation: Bools,
         settings: CountSettings,
-        matcher: Matcher,
+        words: pa.StringArray,
         tables: Collection[str] = WIDTHS,
     ) -> None:
         self._tables = set(tables) if settings.triples else set(tables) - {"triples"}
         self._window = settings.window if self._tables & _FROM_WINDOWS.keys() else 0
         self._capacity = bucket_capacity(settings)
-        self._bits = max(len(counted), len(Pattern)).bit_length()
-        self._matcher = matcher
+        self._bits = max(len(counted), len(Pattern), len(Cue)).bit_length()
+        self._matcher, self._finder = Matcher(words), PairFinder(words)
         self._basis = basis
         self._positioned = ~punctuation
         span = Packing(0, self._bits).max_span
         self.buckets = plan_buckets(frequencies * counted, self._capacity, span)
         self._bucket_of = self.buckets.of(counted)
+        self._bucket_of_any = self.buckets.of(np.ones_like(counted))
 
     def scatter(
         self, text: Text, arcs: tuple[Ints, Ints, Ints]
@@ -72,12 +79,16 @@ class Counter:
             arguments=argument_rows(text.words, *arcs),
             clauses=clause_rows(text.words, *arcs),
             patterns=self._matcher.rows(text),
+            cooccurrences=self._finder.pairs(text),
+            compounds=text.words[self._finder.runs(text)],
         )
         text = text.keep(self._positioned[text.words])
         contexts = np.where(self._basis[text.words], text.words, -1)
         reader = WindowReader(text, contexts, self._window)
-        for bucket, positions in self.buckets.group(self._bucket_of[text.words]):
-            for start in range(0, len(positions), self._capacity):
+        places = dict(self.buckets.group(self._bucket_of[text.words]))
+        for bucket in sorted(places.keys() | rows.keys()):
+            positions = places.get(bucket, np.empty(0, int))
+            for start in range(0, max(len(positions), 1), self._capacity):
                 windows = reader.at(positions[start : start + self._capacity])
                 found = Occurrences(windows, rows.pop(bucket, {}))
                 # A very frequent word is counted where it is read, and so by many tasks.
@@ -121,7 +132,9 @@ class Counter:
         """Each bucket's rows of each table."""
         shared: dict[int, dict[str, Ints]] = {}
         for table in self._tables & tables.keys():
-            for bucket, at in self.buckets.group(self._bucket_of[tables[table][0]]):
+            # A compound's head may be a name, which has no other counts.
+            bucket_of = self._bucket_of_any if table == "compounds" else self._bucket_of
+            for bucket, at in self.buckets.group(bucket_of[tables[table][0]]):
                 shared.setdefault(bucket, {})[table] = tables[table][:, at]
         return shared
 

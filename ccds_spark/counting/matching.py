@@ -9,11 +9,14 @@ import pyarrow.compute as pc
 
 from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark._util.jit import kernel
+from ccds_spark.counting.cues import wordings
 from ccds_spark.counting.patterns import ASIDE_OPENERS, KINDS, RULES, Pattern, Slot
 from ccds_spark.counting.text import Text
 
 MAX_LIST = 12
 """The most items that are read from a list."""
+
+_RULES_EACH = 8  # room for the rules that share a cue
 
 # What a token is to the matcher.
 (OTHER, NOUN, KIND, ADJECTIVE, ADVERB, DETERMINER, VERB, PREPOSITION, OF, COMMA, AND, END,
@@ -32,19 +35,18 @@ _LEMMA_ROLES = {
 class Matcher:
     def __init__(self, words: pa.StringArray) -> None:
         """`words` has the `lemma/TAG` of each word id. A matcher keeps three bytes for each."""
-        parts = pc.split_pattern(words, "/", max_splits=1, reverse=True)
-        lemmas, tags = pc.list_element(parts, 0), pc.list_element(parts, 1)
-        cues = [(cue, number) for number, rule in enumerate(RULES) for cue in rule.cues()]
+        lemmas, tags = lemmas_and_tags(words)
+        cues = [(cue, number) for number, rule in enumerate(RULES) for cue in wordings(rule.cue)]
         used = sorted({lemma for cue, _ in cues for lemma in cue})
         symbols = {lemma: symbol for symbol, lemma in enumerate(used, 1)}
 
-        roles = _look_up(lemmas, _LEMMA_ROLES)
-        roles = np.where(roles, roles, _look_up(tags, _TAG_ROLES))
-        self._roles = np.where(_look_up(words, {f"{k}/NOUN": 1 for k in KINDS}), KIND, roles)
-        self._symbols = _look_up(lemmas, symbols)
-        self._openers = _look_up(lemmas, dict.fromkeys(ASIDE_OPENERS, 1)) > 0
+        roles = look_up(lemmas, _LEMMA_ROLES)
+        roles = np.where(roles, roles, look_up(tags, _TAG_ROLES))
+        self._roles = np.where(look_up(words, {f"{k}/NOUN": 1 for k in KINDS}), KIND, roles)
+        self._symbols = look_up(lemmas, symbols)
+        self._openers = look_up(lemmas, dict.fromkeys(ASIDE_OPENERS, 1)) > 0
         self._comma = symbols[","]
-        self._trie = _trie([([symbols[lemma] for lemma in cue], rule) for cue, rule in cues])
+        self._trie = trie([([symbols[lemma] for lemma in cue], rule) for cue, rule in cues])
         self._rules = np.array([(r.pattern, r.left, r.right, r.y == "left") for r in RULES])
 
     def rows(self, text: Text) -> Ints:
@@ -53,13 +55,18 @@ class Matcher:
         return _match(*line, *self._trie, self._rules).T
 
 
-def _look_up(strings: pa.StringArray, values: dict[str, int]) -> Ints:
+def lemmas_and_tags(words: pa.StringArray) -> tuple[pa.StringArray, pa.StringArray]:
+    parts = pc.split_pattern(words, "/", max_splits=1, reverse=True)
+    return pc.list_element(parts, 0), pc.list_element(parts, 1)
+
+
+def look_up(strings: pa.StringArray, values: dict[str, int]) -> Ints:
     """Each string's value, or 0."""
     found = pc.index_in(strings, pa.array(list(values))).fill_null(len(values))
     return np.array([*values.values(), 0], np.uint8)[found.to_numpy()]
 
 
-def _trie(cues: list[tuple[list[int], int]]) -> tuple[Ints, Ints]:
+def trie(cues: list[tuple[list[int], int]]) -> tuple[Ints, Ints]:
     """For each node, the node that each symbol leads to, and the rules whose cue ends there.
 
     The root is 0, which also means no move. -1 means no more rules.
@@ -71,7 +78,7 @@ def _trie(cues: list[tuple[list[int], int]]) -> tuple[Ints, Ints]:
     moves = np.zeros((len(nodes), 256), np.int16)
     for path, node in list(nodes.items())[1:]:
         moves[nodes[path[:-1]], path[-1]] = node
-    endings = np.full((len(nodes), len(RULES)), -1, np.int8)
+    endings = np.full((len(nodes), _RULES_EACH), -1, np.int16)
     for cue, rule in cues:
         row = endings[nodes[tuple(cue)]]
         row[np.argmax(row < 0)] = rule

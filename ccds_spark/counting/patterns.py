@@ -1,7 +1,6 @@
 """Lexico-syntactic patterns (Hearst 1992): a cue, and the words that it links on either side."""
 
 from enum import IntEnum
-from itertools import product
 from typing import Literal, NamedTuple
 
 VERSION = 1
@@ -59,14 +58,6 @@ class Rule(NamedTuple):
     cue: str  # lemmas; `a|b` is either, and `a?` may be left out
     right: Slot
     y: Literal["left", "right"]
-
-    def cues(self) -> list[tuple[str, ...]]:
-        """
-        >>> RULES[0].cues()
-        [(',', 'such', 'as'), ('such', 'as')]
-        """
-        choices = (step.replace("?", "|").split("|") for step in self.cue.split())
-        return [tuple(filter(None, lemmas)) for lemmas in product(*choices)]
 
 
 def _examples(pattern: Pattern, cue: str, right: Slot = Slot.NOUNS) -> Rule:

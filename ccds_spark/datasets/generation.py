@@ -4,7 +4,7 @@ import csv
 import io
 import os
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import TypeAlias
 
@@ -13,9 +13,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark._util import files
-from ccds_spark.datasets.wordnet import find_hypernyms
 from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon.interface import Lexicon
+from ccds_spark.relations.wordnet import WordNet
 from ccds_spark.syntax.words import Relation, split
 
 Words: TypeAlias = tuple[str, ...]
@@ -23,6 +23,7 @@ Row: TypeAlias = tuple[str, str, str]  # premise, hypothesis, and "T" or "F"
 
 _WELL_ATTESTED = 20  # A phrase's chance of being drawn grows with its count, up to this.
 _BATCH = 4096
+_STEPS = 2  # Hypernyms further up are too vague to be recognised as entailed.
 
 
 def make_datasets(
@@ -70,6 +71,25 @@ def make_datasets(
             "lower the minimum count, or use a larger corpus"
         )
     return datasets
+
+
+def find_hypernyms(location: files.Location, words: Iterable[str]) -> dict[str, list[str]]:
+    """For each of some nouns and verbs, those of them that lie just above its first sense."""
+    wordnet = WordNet(location)
+    known = {word for word in words if split(word)[1] in ("NOUN", "VERB")}
+
+    def just_above(word: str) -> set[str]:
+        level = first = list(wordnet.senses(word))[:1]
+        found: set[str] = set()
+        for _ in range(_STEPS):
+            level = wordnet.follow(level, "@")
+            found.update(other for key in level for other in wordnet.synset(key).words)
+        return found.difference(*(wordnet.synset(key).words for key in first))
+
+    above = {word: just_above(word) & known for word in sorted(known)}
+    # Words that are above each other would make a reversed pair as true as the pair.
+    one_way = {w: sorted(up for up in ups if w not in above[up]) for w, ups in above.items()}
+    return {word: ups for word, ups in one_way.items() if ups}
 
 
 def write_datasets(datasets: Mapping[str, Sequence[Row]], prefix: files.Location) -> list[str]:

@@ -57,7 +57,7 @@ def in_variant(info: ScorerInfo, variant: str) -> ScorerInfo:
 
 
 def score_dataset(words: WordMeanings, dataset: Dataset, scorers: Sequence[Scorer] = ()) -> Scored:
-    pairs = read_pairs(words.lexicon, dataset.texts())
+    pairs = read_pairs(words, dataset.texts())
     return Scored([pair.reading for pair in pairs], score_pairs(scorers, pairs, words), {})
 
 

@@ -70,6 +70,9 @@ class StoredLexicon:
         return self._frame[1]
 
     def frequency(self, word: str) -> int:
+        """Compounds are known only while the profiles are up to date."""
+        if "_" in word and "profiles" in self._snapshot.learnt:
+            return self.profiles.frequency(word)
         return self.vocabulary.frequency(word)
 
     def argument_count(self, predicate: str, relation: Relation, noun: str) -> int:
@@ -118,7 +121,7 @@ class StoredLexicon:
         self._snapshot.require("build", self._root)
         found = self.vocabulary.find(word)
         if found is None:
-            raise Unscorable(Cause.NOT_IN_CORPUS, word=word)
+            raise Unscorable(Cause.COMPOUND if "_" in word else Cause.NOT_IN_CORPUS, word=word)
         if not self.vocabulary.targets[found]:
             if self._count.targets:
                 raise Unscorable(Cause.NOT_A_TARGET, word=word)

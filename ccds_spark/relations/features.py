@@ -1,132 +1,155 @@
-"""The evidence that a word x entails a word y, for many pairs of words at once."""
+"""The evidence for how a word x relates to a word y, for many pairs of words at once.
 
-from collections.abc import Callable
-from functools import cached_property
-from typing import Literal, NamedTuple
+A feature is the same both ways, or has a twin `reverse_NAME` in which x and y change places.
+`features.toml` sorts them into groups, and says what each group means.
+"""
+
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
-from ccds_spark.relations.profiles import Links, Profiles
+from ccds_spark.counting.cues import Cue
+from ccds_spark.relations.profiles import LINKED_BY, SHARPNESS, TOPIC, Profiles, unit
+from ccds_spark.syntax.words import TAGS
 
-SHARPNESS = 12
-"""A neighbour counts for exp(SHARPNESS · cosine): some three times more for each 0.1."""
+STATISTICS = (
+    "frequency", "rank", "matches", "as_category", "as_example", "subjects", "objects", "modifiers",
+    "as_head", "as_modifier", "before_of", "after_of", "as_end", "as_means", "as_part", "as_whole",
+    "as_place", "as_conjunct", "as_alternative", "specificity", "crowding", "breadth",
+)  # fmt: skip
+"""The features that are columns of x's profile."""
 
-_BLOCK = 256  # pairs at a time
-
-
-class WordPairs:
-    """Words are rows of the profiles."""
-
-    def __init__(self, profiles: Profiles, x: Ints, y: Ints) -> None:
-        self.profiles, self.x, self.y = profiles, x, y
-
-    def reverse(self) -> "WordPairs":
-        return WordPairs(self.profiles, self.y, self.x)
-
-    def cosine(self, x_space: str, y_space: str) -> Floats:
-        vectors = self.profiles.vectors
-        return np.vecdot(vectors(x_space, self.x), vectors(y_space, self.y))
-
-    def matches(self) -> Floats:
-        return np.log1p(self.profiles.links("hyponyms").between(self.y, self.x))
-
-    def low_rank(self) -> Floats:
-        """The smoothed PPMI, with x at unit length so that a rare x is at no disadvantage."""
-        breadth = self.profiles.trait("breadth")[self.y]
-        return np.sqrt(self.cosine("below", "above").clip(0) * breadth)
-
-    def overlap(self, x_table: str, y_table: str) -> Floats:
-        """The mean weight that y gives to the words which x is linked to, as a square root."""
-        from_x, from_y = self.profiles.links(x_table), self.profiles.links(y_table)
-        owners, others, weights = from_x.rows(self.x)
-        shared = np.bincount(owners, weights * from_y.between(self.y[owners], others), len(self.x))
-        return np.sqrt(shared / np.maximum(np.bincount(owners, weights, len(self.x)), 1e-9))
-
-    @cached_property
-    def crowding(self) -> Floats:
-        """The log of the mean weight that a noun has as x's neighbour."""
-        landmarks, meanings = self.profiles.landmarks
-        words, at = np.unique(self.x, return_inverse=True)
-        weights = np.exp(SHARPNESS * (self.profiles.meanings(words) @ meanings.T))
-        weights[words[:, None] == landmarks] = 0
-        return np.log((1 + weights.sum(axis=1)) / (1 + len(landmarks)))[at]
-
-    def neighbours(self) -> Floats:
-        """How much of x's neighbourhood lies among y's hyponyms, leaving out x itself."""
-        members = self.profiles.links("members")
-        starts = range(0, len(self.x), _BLOCK)
-        near = np.concatenate([self._near(members, slice(i, i + _BLOCK)) for i in starts])
-        # The logarithm sets in once the hyponyms weigh a tenth as much as the landmarks do.
-        tenth = np.exp(self.crowding) * max(len(self.profiles.landmarks[0]), 1) / 10
-        return np.log1p(near / tenth)
-
-    def _near(self, members: Links, block: slice) -> Floats:
-        x = self.x[block]
-        owners, others, weights = members.rows(self.y[block])
-        words, at = np.unique(others, return_inverse=True)
-        # One dense product is quicker than gathering two vectors for each entry that is needed.
-        cosines = (self.profiles.meanings(x) @ self.profiles.meanings(words).T)[owners, at]
-        terms = weights * np.exp(SHARPNESS * cosines) * (others != x[owners])
-        return np.bincount(owners, terms, len(x)).astype(np.float64)
+_CONTRASTS = [Cue.OR, Cue.EITHER, Cue.BOTH, Cue.RANGE, Cue.RATHER, Cue.BUT, Cue.PARALLEL]
+_LISTINGS = [Cue.AND, Cue.COMMA]
+_BLOCK = 1024  # So many vectors stay in the processor's cache.
 
 
-class Feature(NamedTuple):
-    description: str
-    of: Callable[[WordPairs], Floats]
+def features(profiles: Profiles, x: Ints, y: Ints) -> tuple[list[str], Floats, Floats]:
+    """The names, a row of values for each pair, and a row for each pair reversed."""
+    size = len(x)
+    firsts, seconds = np.append(x, y), np.append(y, x)
+    counts = profiles.counts(firsts, seconds)
+    symmetric = _similarity(profiles, x, y) | _spelling(profiles, x, y)
+    symmetric |= _meetings(profiles, x, y, counts[:size] + counts[size:], symmetric["cosine"])
+    directed = dict(zip(LINKED_BY, np.log1p(counts).T, strict=True))
+    directed |= _own(profiles, firsts) | _place(profiles, firsts, seconds, symmetric["cosine"])
+    directed |= _lists(profiles, firsts, seconds)
+
+    names = [*symmetric, *directed, *(f"reverse_{name}" for name in directed)]
+    both = np.array(list(symmetric.values()), np.float32).T
+    forward, backward = np.split(np.array(list(directed.values()), np.float32).T, 2)
+    return names, np.hstack([both, forward, backward]), np.hstack([both, backward, forward])
 
 
-def _lead(description: str, of: Callable[[WordPairs], Floats]) -> Feature:
-    return Feature(f"{description}, net", lambda pairs: of(pairs) - of(pairs.reverse()))
+def _similarity(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
+    u, v = profiles.vectors("meaning", x), profiles.vectors("meaning", y)
+    p, q = profiles.vectors("polarity", x), profiles.vectors("polarity", y)
+    return {
+        "cosine": np.vecdot(u, v),
+        "topic": 2 * np.vecdot(u[:, :TOPIC], v[:, :TOPIC]),
+        "syntax": 2 * np.vecdot(u[:, TOPIC:], v[:, TOPIC:]),
+        "same_kinds": np.vecdot(profiles.vectors("below", x), profiles.vectors("below", y)),
+        "polarity": np.vecdot(p, q),
+        "polarity_cosine": np.vecdot(unit(p), unit(q)),
+        "polarity_distance": np.linalg.norm(p - q, axis=1),
+    }
 
 
-def _trait(trait: str, word: Literal["x", "y"], description: str) -> Feature:
-    return Feature(description, lambda pairs: pairs.profiles.trait(trait)[getattr(pairs, word)])
+def _spelling(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
+    """How many letters the two words share at each end, as do "increase" and "decrease"."""
+    lemmas = ([word.rpartition("/")[0] for word in profiles.spell(side)] for side in (x, y))
+    pairs = list(zip(*lemmas, strict=True))
+    return {
+        "same_start": np.minimum([_shared(a, b) for a, b in pairs], 8),
+        "same_end": np.minimum([_shared(a[::-1], b[::-1]) for a, b in pairs], 8),
+    }
 
 
-def _gain(trait: str, description: str) -> Feature:
-    return _lead(*_trait(trait, "y", f"y's {description}"))
+def _shared(a: str, b: str) -> int:
+    return sum(takewhile(bool, map(eq, a, b)))
 
 
-FEATURES: dict[str, Feature] = {
-    "bias": Feature("always 1", lambda pairs: np.ones(len(pairs.x))),
-    # Similarity
-    "topic": Feature("cosine of window contexts", lambda p: p.cosine("topic", "topic")),
-    "syntax": Feature("cosine of grammatical contexts", lambda p: p.cosine("syntax", "syntax")),
-    "syntax_squared": Feature("its square", lambda p: p.cosine("syntax", "syntax") ** 2),
-    "conjuncts": Feature(
-        "y's conjuncts are x's too", lambda p: p.reverse().overlap("coordinates", "coordinates")
-    ),
-    "x_crowding": Feature("x is close to many nouns", lambda p: p.crowding),
-    "y_crowding": Feature("y is close to many nouns", lambda p: p.reverse().crowding),
-    # Patterns, as matched and as smoothed
-    "matches": Feature(
-        "patterns link them, either way", lambda p: p.matches() + p.reverse().matches()
-    ),
-    "match_lead": _lead("patterns say that x is a y", WordPairs.matches),
-    "low_rank_cosine": Feature("x's hypernyms are like y", lambda p: p.cosine("below", "above")),
-    "low_rank": _lead("the low-rank pattern score", WordPairs.low_rank),
-    "siblings": _lead("x's conjuncts are ys", lambda p: p.overlap("coordinates", "associations")),
-    "neighbours": Feature("words like x are ys", WordPairs.neighbours),
-    "inclusion": _lead(
-        "x's hyponyms or arguments are y's", lambda p: p.overlap("members", "members")
-    ),
-    # Generality
-    "frequency": _gain("frequency", "frequency"),
-    "specificity": _gain("specificity", "divergence from the average context"),
-    "breadth": _gain("breadth", "length in the low-rank pattern space"),
-    "as_category": _gain("as_category", "uses as the Y of 'Y such as X'"),
-    "as_head": _gain("as_head", "compounds as the head"),
-    "as_modifier": _gain("as_modifier", "compounds as the modifier"),
-    "after_of": _gain("after_of", "nouns that it follows with 'of'"),
-    "subjects": _gain("subjects", "subject links"),
-    "objects": _gain("objects", "object links"),
-    "as_end": _gain("as_end", "verbs that it is done by"),
-    "as_means": _gain("as_means", "verbs that are done by it"),
-    "x_as_example": _trait("as_example", "x", "x's uses as the X of 'Y such as X'"),
-    "y_as_example": _trait("as_example", "y", "y's uses as the X of 'Y such as X'"),
-    "y_after_of": _trait("after_of", "y", "the nouns that y follows with 'of'"),
-    "x_name": _trait("name", "x", "x is a proper noun"),
-    "y_name": _trait("name", "y", "y is a proper noun"),
-}
-"""Counts enter as ln(1 + count). A net feature is its value less that for the pair reversed."""
+def _meetings(
+    profiles: Profiles, x: Ints, y: Ints, counts: Floats, cosine: Floats
+) -> dict[str, Floats]:
+    """Opposites and siblings meet in a sentence, where synonyms avoid each other."""
+    column = profiles.column
+    contrasted, listed = counts[:, _CONTRASTS].sum(axis=1), counts[:, _LISTINGS].sum(axis=1)
+    rate = 3000 / np.sqrt(column("count")[x] * column("count")[y])
+    # About how often two siblings this close would be listed together.
+    expected = np.exp((column("as_conjunct")[x] + column("as_conjunct")[y]) / 2 + 8 * (cosine - 1))
+    return {
+        "contrasted": np.log1p(rate * contrasted),
+        "listed": np.log1p(rate * listed),
+        "contrast_share": contrasted / (contrasted + listed + 2),
+        "meetings": np.log((listed + contrasted + 0.5) / (expected / 3 + 0.5)),
+    }
+
+
+def _own(profiles: Profiles, x: Ints) -> dict[str, np.ndarray]:
+    """What x is like, whatever y is."""
+    tags, heads = profiles.column("tag")[x], profiles.column("head")[x]
+    return {
+        **{name: profiles.column(name)[x] for name in STATISTICS},
+        **{tag.lower(): tags == TAGS.index(tag) for tag in ("VERB", "ADJ", "ADV", "PROPN")},
+        "negative": profiles.column("positive")[x] >= 0,
+        "is_compound": heads >= 0,
+    }
+
+
+def _place(profiles: Profiles, x: Ints, y: Ints, cosine: Floats) -> dict[str, np.ndarray]:
+    """Where y stands, as seen from x."""
+    column, cosine = profiles.column, np.tile(cosine, 2)
+    positive = column("positive")[x]
+    below, above = profiles.vectors("below", x), profiles.vectors("above", y)
+    return {
+        "lead": cosine - column("nearest")[x],
+        "next_lead": cosine - column("next_nearest")[x],
+        "low_rank": np.sqrt(np.vecdot(below, above).clip(0)),
+        "low_rank_cosine": np.vecdot(below, unit(above)),
+        "negates": positive == y,
+        "like_positive": (positive >= 0) * profiles.cosines(positive, y),
+        "has_head": column("head")[x] == y,
+    }
+
+
+def _lists(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
+    """How x stands to the words of each of y's lists."""
+    found, size = {}, len(x)
+    crowding = np.exp(profiles.column("crowding")[x])
+    for name in "hyponyms", "hypernyms", "conjuncts", "opposites", "parts":
+        owners, others, weights = profiles.lists(name).of(y)
+        is_x = others == x[owners]
+        cosines = _cosines(profiles, x[owners], others) * ~is_x
+        total = np.bincount(owners, weights, size) + 1e-9
+        near = np.bincount(owners, weights * np.exp(SHARPNESS * cosines) * ~is_x, size)
+        nearest = np.zeros(size, np.float32)
+        np.maximum.at(nearest, owners, cosines)
+        found[f"among_{name}"] = np.bincount(owners, weights * is_x, size) / total
+        found[f"near_{name}"] = np.log1p(near / crowding / (1 if name == "opposites" else 100))
+        found[f"mean_{name}"] = np.bincount(owners, weights * cosines, size) / total
+        found[f"nearest_{name}"] = nearest
+        if name == "opposites":
+            found["opposed"] = found["among_opposites"] * total
+    pairs = [("conjuncts", "hyponyms"), ("conjuncts", "opposites"), ("hypernyms", "hypernyms")]
+    pairs += [("hypernyms", "hyponyms"), ("hyponyms", "hyponyms")]
+    return found | {f"{a}_in_{b}": _overlap(profiles, a, x, b, y) for a, b in pairs}
+
+
+def _cosines(profiles: Profiles, x: Ints, y: Ints) -> Floats:
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(x) + 1, _BLOCK))
+    return np.concatenate([profiles.cosines(x[block], y[block]) for block in blocks])
+
+
+def _overlap(profiles: Profiles, x_list: str, x: Ints, y_list: str, y: Ints) -> Floats:
+    """The mean weight that y's list gives to the words of x's, as a square root."""
+    owners, others, weights = profiles.lists(x_list).of(x)
+    y_owners, y_others, y_weights = profiles.lists(y_list).of(y)
+    keys, wanted = np.append(y_owners << 32 | y_others, 1 << 62), owners << 32 | others
+    at = keys.searchsorted(wanted)
+    shared = np.bincount(
+        owners, weights * np.append(y_weights, 0)[at] * (keys[at] == wanted), len(x)
+    )
+    return np.sqrt(shared / (np.bincount(owners, weights, len(x)) + 1e-9))

@@ -1,15 +1,16 @@
-"""The part of `build` that makes the default scorer's tables, from the summed counts."""
+"""What profiles are learnt from: the counts of words and of compounds, as sparse matrices."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from ccds_spark._util.arrays import Ints
+from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import Pattern
-from ccds_spark.relations.learning import Observations, learn_profiles
-from ccds_spark.store.counts import Counts
-from ccds_spark.store.reading import TableReader, numbers
-from ccds_spark.store.snapshot import Snapshot
+from ccds_spark.relations.compounds import Compounds
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.syntax.words import Relation
 
@@ -18,52 +19,85 @@ MAX_NAMES = 50_000
 MAX_BASIS = 2_000
 """The commonest words, proper nouns and basis words are used. This bounds the driver's memory."""
 
-_BATCH_ROWS = 4_000_000
+KINDS = {
+    "pairs": 1,
+    "arguments": len(Relation),
+    "patterns": len(Pattern),
+    "cooccurrences": len(Cue),
+}
+"""The count tables that are read, and how many matrices each becomes."""
+
+Matrices: TypeAlias = dict[str, csr_array]
+"""For each table, its matrices, one above another."""
 
 
-def learn_taxonomy(root: str, snapshot: Snapshot, vocabulary: Vocabulary) -> dict[str, pa.Table]:
-    """The tables, by name."""
-    ids, seen = _observe(root, snapshot, vocabulary)
-    return dict(learn_profiles(seen).tables(ids))
+class Observations(NamedTuple):
+    """Every matrix has a row for each word, and all but `windows` a column for each too.
 
-
-def _observe(root: str, snapshot: Snapshot, vocabulary: Vocabulary) -> tuple[Ints, Observations]:
-    """The ids of the words that get a profile, commonest first, and their counts in that order."""
-    names = vocabulary.tagged("PROPN") & ~vocabulary.counted & (vocabulary.frequencies > 0)
-    chosen = vocabulary.mask(vocabulary.by_frequency(vocabulary.counted)[:MAX_WORDS])
-    chosen |= vocabulary.mask(vocabulary.by_frequency(names)[:MAX_NAMES])
-    ids = vocabulary.by_frequency(chosen)
-    basis = Counts(root, snapshot).basis
-    basis = vocabulary.by_frequency(vocabulary.mask(basis))[:MAX_BASIS]
-
-    def read(table: str, columns: Ints, kinds: int) -> list[csr_array]:
-        return _matrices(
-            TableReader(root, table, snapshot.files(table)), len(vocabulary), ids, columns, kinds
-        )
-
-    [windows] = read("pairs", basis, 1)
-    arguments = dict(zip(Relation, read("arguments", ids, len(Relation)), strict=True))
-    patterns = dict(zip(Pattern, read("patterns", ids, len(Pattern)), strict=True))
-    frequencies = vocabulary.frequencies[ids].astype(np.float32)
-    return ids, Observations(frequencies, names[ids], windows, arguments, patterns)
-
-
-def _matrices(
-    reader: TableReader, words: int, rows: Ints, columns: Ints, kinds: int
-) -> list[csr_array]:
-    """A table of (word, kind, other, count) as a matrix for each kind, summed over segments.
-
-    A table with one kind has no column for it. A word's links to itself are left out.
+    Words go from the commonest, and compounds count as words.
     """
-    row_of, column_of = np.full((2, words), -1, np.int32)
-    row_of[rows], column_of[columns] = np.arange(len(rows)), np.arange(len(columns))
-    total = csr_array((kinds * len(rows), len(columns)), dtype=np.int64)
-    for batch in reader.batches(_BATCH_ROWS):
-        word, *kind, other, count = map(numbers, batch.columns)
-        i, j = row_of[word], column_of[other]
-        kept = (i >= 0) & (j >= 0) & (word != other)
-        if kind:
-            i += kind[0].astype(np.int32) * len(rows)
-        total += csr_array((count[kept], (i[kept], j[kept])), shape=total.shape)
-    total = total.astype(np.float32)
-    return [total[kind * len(rows) : (kind + 1) * len(rows)] for kind in range(kinds)]
+
+    words: pa.StringArray
+    ids: Ints  # in the store, or -1 for a compound
+    frequencies: Floats
+    heads: Ints  # the row of a compound's head, or -1
+    windows: csr_array  # word, basis word
+    arguments: Mapping[Relation, csr_array]  # predicate, noun
+    patterns: Mapping[Pattern, csr_array]  # Y, X
+    cues: Mapping[Cue, csr_array]  # X, Y
+
+
+class Numbering:
+    """The row of each word that gets a profile, and the column of each basis word."""
+
+    def __init__(self, vocabulary: Vocabulary, compounds: Compounds, basis: Ints) -> None:
+        names = vocabulary.tagged("PROPN") & ~vocabulary.counted & (vocabulary.frequencies > 0)
+        chosen = vocabulary.mask(vocabulary.by_frequency(vocabulary.counted)[:MAX_WORDS])
+        chosen |= vocabulary.mask(vocabulary.by_frequency(names)[:MAX_NAMES])
+        words = vocabulary.by_frequency(chosen)
+        frequencies = np.concatenate([vocabulary.frequencies[words], compounds.frequencies])
+        order = np.argsort(-frequencies, kind="stable")
+        ids = np.append(words, len(vocabulary) + np.arange(len(compounds.heads)))[order]
+        self.ids = np.where(ids < len(vocabulary), ids, -1)
+        self.words = pa.concat_arrays([vocabulary.spell(words), compounds.spellings]).take(order)
+        self.frequencies = frequencies[order].astype(np.float32)
+
+        basis = vocabulary.by_frequency(vocabulary.mask(basis))[:MAX_BASIS]
+        size = len(vocabulary) + len(compounds.heads) + 1
+        self._row_of, self._context_of = np.full((2, size), -1, np.int32)
+        self._row_of[ids], self._context_of[basis] = np.arange(len(ids)), np.arange(len(basis))
+        self._contexts = len(basis)
+        self.heads = np.append(np.full(len(words), -1), self._row_of[compounds.heads])[order]
+
+    def summed(self, table: str, batches: Iterable[Sequence[Ints]]) -> csr_array:
+        """Columns of (word, kind, other, count) as matrices. A word's links to itself are left out.
+
+        `pairs` has one kind, and no column for it.
+        """
+        size = len(self.ids)
+        column_of = self._context_of if table == "pairs" else self._row_of
+        shape = KINDS[table] * size, self._contexts if table == "pairs" else size
+        total = csr_array(shape, dtype=np.int64)
+        for word, *kind, other, count in batches:
+            i, j = self._row_of[word], column_of[other]
+            kept = (i >= 0) & (j >= 0) & (word != other)
+            if kind:
+                i += kind[0].astype(np.int32) * size
+            total += csr_array((count[kept], (i[kept], j[kept])), shape=shape)
+        return total
+
+    def observations(self, totals: Matrices) -> Observations:
+        def split(table: str) -> list[csr_array]:
+            whole, size = totals[table].astype(np.float32), len(self.ids)
+            return [whole[kind * size : (kind + 1) * size] for kind in range(KINDS[table])]
+
+        return Observations(
+            self.words,
+            self.ids,
+            self.frequencies,
+            self.heads,
+            split("pairs")[0],
+            dict(zip(Relation, split("arguments"), strict=True)),
+            dict(zip(Pattern, split("patterns"), strict=True)),
+            dict(zip(Cue, split("cooccurrences"), strict=True)),
+        )

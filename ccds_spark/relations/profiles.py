@@ -1,4 +1,4 @@
-"""What the default scorer knows of each word, as `build` stored it. Words are row numbers."""
+"""What is known of each word, as `build` stored it. A word is a row number, from the commonest."""
 
 from collections.abc import Callable
 from functools import cache, cached_property
@@ -7,92 +7,141 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrow import from_numpy
+from ccds_spark.counting.cues import Cue
+from ccds_spark.counting.patterns import HYPONYMY, Pattern
 from ccds_spark.counting.text import spans
 from ccds_spark.store.reading import numbers
 from ccds_spark.store.vocabulary import Vocabulary
 
-SPACES = {"topic": 160, "syntax": 128, "below": 48, "above": 48}
-"""The dimensions of a profile's vectors. Each is stored as a direction, a byte to an entry."""
+LINKED_BY = (*(cue.name.lower() for cue in Cue), "such_as", "like", "is_a", "of", "compound", "by")
+"""What is counted between two words: each cue, and then groups of patterns."""
 
-LANDMARKS = 2000
+PATTERN_GROUPS = {
+    "such_as": HYPONYMY[: Pattern.LIKE],
+    "like": (Pattern.LIKE, Pattern.EXCEPT, Pattern.CALLED, Pattern.USED_AS),
+    "is_a": (Pattern.IS_A,),
+    "of": (Pattern.OF,),
+    "compound": (Pattern.COMPOUND,),
+    "by": (Pattern.BY, Pattern.THEREBY),
+}
+
+TOPIC, SYNTAX = 160, 128
+"""The dimensions of the two halves of a word's vector in the space "meaning"."""
+
+SHARPNESS = 12
+"""A neighbour counts for exp(SHARPNESS · cosine): some three times more for each 0.1."""
+
+_ROW_BITS, _KIND_BITS, _COUNT_BITS = 20, 6, 16
 
 
-class Links:
-    """A sparse matrix between words. SciPy's would take longer to import than a question takes."""
+class Lists:
+    """For each word, a short list of other words with weights."""
 
-    def __init__(self, words: Ints, others: Ints, weights: Floats) -> None:
-        """Entries are sorted by word, then by other."""
-        self._words, self._others, self._weights = words, others, weights
+    def __init__(self, others: pa.ListArray, weights: pa.ListArray) -> None:
+        self._starts = numbers(others.offsets)
+        self._others, self._weights = numbers(others.values), numbers(weights.values)
 
-    def rows(self, words: Ints) -> tuple[Ints, Ints, Floats]:
+    def of(self, words: Ints) -> tuple[Ints, Ints, Floats]:
         """The entries of some words: which of them each is for, its other word, and its weight."""
-        starts, stops = np.searchsorted(self._words, np.array([words, words + 1], np.int32))
-        entries = spans(starts, stops - starts)
-        owners = np.repeat(np.arange(len(words)), stops - starts)
+        starts = self._starts[words]
+        sizes = self._starts[words + 1] - starts
+        entries = spans(starts, sizes)
+        owners = np.repeat(np.arange(len(words)), sizes)
         return owners, self._others[entries], self._weights[entries]
-
-    def between(self, words: Ints, others: Ints) -> Floats:
-        """The weight from each word to its other, or 0."""
-        if not len(self._weights):
-            return np.zeros(len(words), np.float32)
-        keys = words.astype(np.int64) << 32 | others
-        at = np.searchsorted(self._keys, keys).clip(max=len(self._keys) - 1)
-        return np.where(self._keys[at] == keys, self._weights[at], 0)
-
-    @cached_property
-    def _keys(self) -> Ints:
-        return self._words.astype(np.int64) << 32 | self._others
 
 
 class Profiles:
     def __init__(self, vocabulary: Vocabulary, read: Callable[[str], pa.Table]) -> None:
         self._vocabulary, self._read = vocabulary, read
-        self.frequency = vocabulary.frequency
-        self._profiles = read("profiles")
-        self.ids: Ints = numbers(self._profiles["word"])  # each row's id in the store
-        self._rows = np.full(len(vocabulary), -1, np.int32)
-        self._rows[self.ids] = np.arange(len(self.ids))
-        self.trait, self.links = cache(self._trait), cache(self._links)
+        self.column, self.lists = cache(self._column), cache(self._lists)
         self._codes = cache(self._read_codes)
 
     def find(self, word: str) -> int | None:
-        """A word's row, if it has a profile."""
+        """The row of a tagged word or compound, if it has a profile."""
+        if "_" in word and word in self.compounds:
+            return self.compounds[word][0]
         found = self._vocabulary.find(word)
         return None if found is None or self._rows[found] < 0 else int(self._rows[found])
 
-    def vectors(self, space: str, words: Ints) -> Floats:
-        """Unit vectors, or zero for a word with no evidence in that space."""
-        return unit(self._codes(space)[words].astype(np.float32))
+    def frequency(self, word: str) -> int:
+        if "_" in word and word in self.compounds:
+            return self.compounds[word][1]
+        return self._vocabulary.frequency(word)
 
-    def meanings(self, words: Ints) -> Floats:
-        """Vectors whose inner product is the mean of the cosines in topic and in syntax."""
-        return unit(np.hstack([self.vectors("topic", words), self.vectors("syntax", words)]))
+    def spell(self, words: Ints) -> list[str]:
+        return self._words.take(from_numpy(words)).to_pylist()
+
+    def vectors(self, space: str, words: Ints) -> Floats:
+        """Each word's vector in a space, or zero if it has no evidence there."""
+        return self._codes(space)[words] * self.column(f"{space}_scale")[words, None]
+
+    def cosines(self, x: Ints, y: Ints) -> Floats:
+        """For each pair, in the space of meanings. This is the main cost of comparing two words."""
+        codes, scales = self._codes("meaning"), self.column("meaning_scale")
+        products = np.einsum("ij,ij->i", codes[x], codes[y], dtype=np.int32)
+        return (products * scales[x] * scales[y]).astype(np.float32)
+
+    def counts(self, x: Ints, y: Ints) -> Floats:
+        """For each pair, how often each of `LINKED_BY` leads from x to y."""
+        first = link_keys(x, y, 0, 0)
+        starts = self._links.searchsorted(first)
+        sizes = self._links.searchsorted(first + (1 << _KIND_BITS + _COUNT_BITS)) - starts
+        kinds, counts = np.divmod(self._links[spans(starts, sizes)], 1 << _COUNT_BITS)
+        found = np.zeros((len(x), len(LINKED_BY)), np.float32)
+        found[np.repeat(np.arange(len(x)), sizes), kinds % (1 << _KIND_BITS)] = counts
+        return found
 
     @cached_property
-    def landmarks(self) -> tuple[Ints, Floats]:
-        """A fixed sample of the nouns that occur in hyponymy patterns, and their meanings."""
-        nouns = np.flatnonzero(self.trait("matches"))
-        nouns = nouns[np.argsort(self.trait("rank")[nouns])][: 2 * LANDMARKS : 2]
-        return nouns, self.meanings(nouns)
+    def _links(self) -> Ints:
+        return numbers(self._read("links")["key"])
 
-    def _trait(self, name: str) -> Floats:
-        return numbers(self._profiles[name])
+    @cached_property
+    def _words(self) -> pa.StringArray:
+        return self._table["word"].combine_chunks()
 
-    def _links(self, table: str) -> Links:
-        words, others, weights = map(numbers, self._read(table).columns)
-        return Links(self._rows[words], self._rows[others], weights)
+    @cached_property
+    def compounds(self) -> dict[str, tuple[int, int]]:
+        """Each compound's row and frequency."""
+        words, *columns = self._read("known_compounds").columns
+        values = zip(*(numbers(column).tolist() for column in columns), strict=True)
+        return dict(zip(words.to_pylist(), values, strict=True))
+
+    @cached_property
+    def _table(self) -> pa.Table:
+        return self._read("profiles")
+
+    @cached_property
+    def _rows(self) -> Ints:
+        """The row of each word id. The spare entry takes the compounds, whose id is -1."""
+        rows = np.full(len(self._vocabulary) + 1, -1, np.int32)
+        rows[self.column("id")] = np.arange(len(self._table))
+        return rows
+
+    def _column(self, name: str) -> np.ndarray:
+        return numbers(self._table[name])
+
+    def _lists(self, name: str) -> Lists:
+        return Lists(*(self._table[key].combine_chunks() for key in (name, f"{name}_weights")))
 
     def _read_codes(self, space: str) -> Ints:
-        column = self._profiles[f"{space}_vector"].combine_chunks()
-        return np.frombuffer(column.buffers()[1], np.int8).reshape(-1, SPACES[space])
+        column = self._table[space].combine_chunks()
+        return np.frombuffer(column.buffers()[1], np.int8).reshape(len(column), -1)
 
 
-def encode(vectors: Floats) -> pa.Array:
-    """A column with the direction of each row."""
-    largest = np.abs(vectors).max(axis=1, keepdims=True)
-    codes = np.rint(vectors * (127 / np.maximum(largest, 1e-9))).astype(np.int8)
-    kind = pa.binary(vectors.shape[1])
-    return pa.Array.from_buffers(kind, len(codes), [None, pa.py_buffer(codes.tobytes())])
+def link_keys(x: Ints, y: Ints, kind: int, counts: Ints | int) -> Ints:
+    """Links as integers that sort by x, then y, then kind. One search finds all of a pair's."""
+    keys = (x.astype(np.int64) << _ROW_BITS | y) << _KIND_BITS | kind
+    return keys << _COUNT_BITS | np.minimum(counts, (1 << _COUNT_BITS) - 1)
+
+
+def encode(space: str, vectors: Floats) -> dict[str, pa.Array]:
+    """The columns for a space: a byte for each entry, and a scale for each vector."""
+    scales = np.abs(vectors).max(axis=1) / 127
+    codes = np.rint(vectors / np.maximum(scales, 1e-12)[:, None]).astype(np.int8)
+    buffers = [None, pa.py_buffer(codes.tobytes())]
+    column = pa.Array.from_buffers(pa.binary(vectors.shape[1]), len(codes), buffers)
+    return {space: column, f"{space}_scale": pa.array(scales.astype(np.float32))}
 
 
 def unit(vectors: Floats) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Reason
 from ccds_spark.inference.proofs import explain, prove
-from ccds_spark.relations.classifier import WordEvidence
+from ccds_spark.relations.evidence import WordEvidence
 from ccds_spark.scoring.interface import Outcome, Pair, Score, Scorer
 
 
@@ -18,13 +18,13 @@ class AlignedScorer(Scorer):
 
     def score(self, pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Outcome]:
         read = [pair.reading for pair in pairs if not isinstance(pair.reading, Reason)]
-        proofs = prove(words.lexicon.profiles, read)
+        proofs = prove(words.relations, read)
         for pair in pairs:
             proof = pair.reading if isinstance(pair.reading, Reason) else next(proofs)
             yield proof if isinstance(proof, Reason) else Score(proof.score, proof.thin)
 
     def evidence(self, pair: Pair, words: WordMeanings) -> tuple[WordEvidence, ...]:
         """The steps of a pair's best alignment. A word that stays the same has none."""
-        [proof] = prove(words.lexicon.profiles, [pair.phrases])
+        [proof] = prove(words.relations, [pair.phrases])
         steps = () if isinstance(proof, Reason) else proof.steps
-        return tuple(explain(words.lexicon.profiles, *step) for step in steps)
+        return tuple(explain(words.relations, *step) for step in steps)

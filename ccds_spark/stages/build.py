@@ -13,10 +13,10 @@ from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import reduction
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.measures.association import weigh
-from ccds_spark.relations.observations import learn_taxonomy
 from ccds_spark.spark.progress import log
 from ccds_spark.stages.densities import build_densities
 from ccds_spark.stages.job import Job, rows, since
+from ccds_spark.stages.profiles import start_profiles
 from ccds_spark.stages.what_to_redo import (
     build_inputs,
     due_stages,
@@ -90,8 +90,8 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
     facts = {} if _frame_is_new(job, snapshot) else {"drift": _drift(job, snapshot, vocabulary)}
     # The driver learns its parts while it waits for the executors.
     running = {
-        part: meanwhile(partial(learn, job.root, snapshot, vocabulary))
-        for part, learn in _ON_DRIVER.items()
+        part: meanwhile(start(job, snapshot, vocabulary))
+        for part, start in _ON_DRIVER.items()
         if part not in learnt
     }
     for part, make in _ON_EXECUTORS.items():
@@ -116,7 +116,7 @@ def _word_vectors(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list[
 
 # The learnt parts. Each also has a line in `versions.py`.
 _ON_EXECUTORS = {"vectors": _word_vectors, "densities": build_densities}  # One table's files.
-_ON_DRIVER = {"profiles": learn_taxonomy}  # Any Arrow tables, by name.
+_ON_DRIVER = {"profiles": start_profiles}  # A function that gives Arrow tables by name.
 
 
 def _frame_is_new(job: Job, snapshot: Snapshot) -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ccds_spark.counting.counter import Counter, ShuffleBlock
-from ccds_spark.counting.matching import Matcher
 from ccds_spark.counting.text import Text
 from ccds_spark.spark.progress import log
 from ccds_spark.stages.job import Job, rows, since
@@ -45,8 +44,8 @@ def count(job: Job, snapshot: Snapshot) -> Snapshot:
     def counts_of(text: Part, tables: list[str]) -> Tables:
         frequencies = job.frequencies(text.tables["frequencies"], len(vocabulary))
         masks = vocabulary.counted, basis, vocabulary.punctuation
-        matcher = Matcher(vocabulary.spell(np.arange(len(vocabulary))))
-        counter = Counter(frequencies, *masks, job.settings.count, matcher, tables)
+        words = vocabulary.spell(np.arange(len(vocabulary)))
+        counter = Counter(frequencies, *masks, job.settings.count, words, tables)
         written = job.tasks.shuffle(
             "count: windows and arguments",
             partial(_scatter, job.root, counter),

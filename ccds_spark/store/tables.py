@@ -21,7 +21,7 @@ class Layout:
 
 
 def _counts(*keys: str) -> Layout:
-    words = tuple(key for key in keys if key not in ("relation", "pattern"))
+    words = tuple(key for key in keys if key not in ("relation", "pattern", "cue"))
     types = [(key, ID if key in words else pa.int8()) for key in keys]
     schema = pa.schema([*types, ("count", pa.int64())])
     options = {
@@ -81,6 +81,8 @@ LAYOUTS = {
     "arguments": _counts("predicate", "relation", "noun"),
     "clauses": _counts("verb", "subject", "object"),
     "patterns": _counts("word", "pattern", "other"),
+    "cooccurrences": _counts("word", "cue", "other"),
+    "compounds": _counts("head", "first", "second"),
     # The whole corpus
     "words": _plain(("word", pa.string()), ("id", ID), ("frequency", pa.int64())),
     "basis": replace(_plain(("word", ID), ("rank", pa.int32())), word_columns=("word",)),
@@ -92,7 +94,15 @@ LAYOUTS = {
     "densities": _arrays("triangle", 1),
 }
 
-COUNT_TABLES = ("pairs", "triples", "arguments", "clauses", "patterns")
+COUNT_TABLES = (
+    "pairs",
+    "triples",
+    "arguments",
+    "clauses",
+    "patterns",
+    "cooccurrences",
+    "compounds",
+)
 
 VERSIONED_AS = {
     **{table: table for table in (*COUNT_TABLES, "vectors", "densities")},

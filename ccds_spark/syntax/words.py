@@ -8,6 +8,8 @@ TAGS = (
     "PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X",
 )  # fmt: skip
 
+PARTICLES = ("up", "down", "out", "off", "away", "back", "over", "apart", "along", "aside", "forth")
+
 
 class Relation(IntEnum):
     """What a noun is to the word that takes it as an argument. Stores hold these numbers."""

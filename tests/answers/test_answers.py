@@ -87,27 +87,12 @@ def test_a_names_hypernyms_are_common_nouns(model):
 
 
 def test_hypernyms_and_hyponyms_are_the_best_of_all_nouns(model):
-    found = model.word("dog", top=3)
     nouns = [word for word in model.targets if word.endswith("/NOUN") and word != "dog/NOUN"]
-    for listed, order in (found.hypernyms, 1), (found.hyponyms, -1):
-        scores = model.score_pairs([("dog/NOUN", noun)[::order] for noun in nouns])
-        best = np.sort(scores[~np.isnan(scores)])[::-1][:3]
+    found = model.word("dog", top=3)
+    for listed, label in (found.hypernyms, "hypernym"), (found.hyponyms, "hyponym"):
+        every = (model.relate("dog/NOUN", noun).probabilities[label] for noun in nouns)
+        best = sorted(every, reverse=True)[:3]
         assert [each.weight for each in listed] == pytest.approx(best, abs=1e-5)
-
-
-@pytest.mark.parametrize(
-    ("word", "reason"),
-    [
-        ("contarct", "^unknown word: contarct; did you mean contract"),
-        ("agreemnets", "^unknown word: agreemnets; did you mean agreement"),
-        ("dog/ADV", "^unknown word: dog/ADV; did you mean dog/NOUN"),
-        ("zyzzyva", "^unknown word: zyzzyva$"),
-    ],
-)
-def test_an_unknown_word_gets_near_spellings(model, word, reason):
-    for ask in model.word, lambda word: model.entails(word, word):
-        with pytest.raises(Unscorable, match=reason):
-            ask(word)
 
 
 def test_a_rare_word_is_not_called_unknown(model):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Unscorable
 from ccds_spark.syntax.words import Relation
@@ -51,7 +52,9 @@ class MemoryLexicon:
 
         arguments = {relation: counts() for relation in Relation}
         patterns = {pattern: counts() for pattern in Pattern}
-        return profiles_of(self.frequencies, counts(), arguments, patterns)
+        return profiles_of(
+            self.frequencies, counts(), arguments, patterns, {c: counts() for c in Cue}
+        )
 
     def frequency(self, word):
         return self.frequencies.get(word, 0)

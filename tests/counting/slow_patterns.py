@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from ccds_spark.counting.cues import wordings
 from ccds_spark.counting.patterns import ASIDE_OPENERS, KINDS, RULES, Pattern, Slot
 
 LETTERS = {
@@ -12,7 +13,7 @@ LETTERS = {
 }
 CUES = defaultdict(list)
 for rule in RULES:
-    for cue in rule.cues():
+    for cue in wordings(rule.cue):
         CUES[cue].append(rule)
 MODIFIERS = r"(?:dv?+)?+(?:a[,&](?=a)|[ar])*+"
 FORWARDS = rf"(?:{MODIFIERS}[nk]*kf)*+{MODIFIERS}[nk]++"

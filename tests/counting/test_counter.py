@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from ccds_spark.counting.buckets import plan_buckets
 from ccds_spark.counting.counter import Counter, Occurrences
-from ccds_spark.counting.matching import Matcher
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.counting.tally import Packing
 from ccds_spark.counting.text import Text
@@ -37,7 +36,7 @@ def counter_for(sentences, basis, window, max_keys):
     masks = mask(slow.is_content), mask(basis.__contains__), mask(",/PUNCT".__eq__)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("ccds_spark.counting.counter.MAX_KEYS", max_keys)
-        return Counter(seen, *masks, CountSettings(window=window), Matcher(pa.array(WORDS)))
+        return Counter(seen, *masks, CountSettings(window=window), pa.array(WORDS))
 
 
 def count(counter, parts):

@@ -6,8 +6,7 @@ import pyarrow as pa
 import pytest
 
 from ccds_spark.datasets.dataset import read_dataset
-from ccds_spark.datasets.generation import make_datasets, write_datasets
-from ccds_spark.datasets.wordnet import find_hypernyms
+from ccds_spark.datasets.generation import find_hypernyms, make_datasets, write_datasets
 from ccds_spark.errors import CcdsError
 
 BREEDS = [f"breed{letter}" for letter in "abcdefghij"]

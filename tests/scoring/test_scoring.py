@@ -49,7 +49,7 @@ def score_phrases(lexicon, pairs, scorers, settings):
 
 def one(lexicon, premise, hypothesis, model, measure):
     chosen = [scorer(model, measure)]
-    [(values, reasons, _)] = score_phrases(
+    [(values, reasons, *_)] = score_phrases(
         lexicon, [(premise, hypothesis)], chosen, SETTINGS
     ).values()
     return reasons[0] or values[0]
@@ -101,7 +101,7 @@ def test_every_scorer_gives_each_pair_a_score_or_a_reason():
     pairs = [*product(SHAPES, SHAPES[:3]), (SV, Word("unicorn/NOUN"))]
     results = score_phrases(MemoryLexicon(features=80), pairs, EVERY, SETTINGS)
     assert list(results) == [each.info for each in EVERY]
-    for values, reasons, _ in results.values():
+    for values, reasons, *_ in results.values():
         assert values.dtype == np.float64
         assert np.isfinite(values).tolist() == [reason is None for reason in reasons]
         assert not any(reasons[:21])  # All but the last three connectives.
@@ -121,7 +121,7 @@ def test_a_batch_in_small_blocks_equals_each_pair_alone(monkeypatch):
     scorers = select(["all", "density-gram-copy-object:r-js", "relational-copy-subject:lin"])
     monkeypatch.setattr(composed, "BLOCK_PAIRS", 3)
     monkeypatch.setattr(composed, "BLOCK_DENSITIES", 3)
-    for chosen, (values, reasons, _) in score_phrases(lexicon, pairs, scorers, SETTINGS).items():
+    for chosen, (values, reasons, *_) in score_phrases(lexicon, pairs, scorers, SETTINGS).items():
         for pair, value, reason in zip(pairs, values, reasons, strict=True):
             assert one(lexicon, *pair, *chosen[:2]) == (reason or pytest.approx(value))
 
@@ -185,7 +185,7 @@ def test_negative_entries_reach_only_the_measures_that_can_take_them():
     lexicon.vectors["chase/VERB"] = -lexicon.vectors["chase/VERB"]
     scorers = [chosen for chosen in EVERY if chosen.name == "verb-only"]
     results = score_phrases(lexicon, [(VO, SV), (VO, SVO)], scorers, SETTINGS)
-    for (_, measure, *_), (_, reasons, _) in results.items():
+    for (_, measure, *_), (_, reasons, *_) in results.items():
         assert reasons[1] is None
         if measure in ("sapinc", "cosine", "euclidean"):
             assert reasons[0] is None

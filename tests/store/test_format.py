@@ -13,10 +13,11 @@ from ccds_spark import CcdsError, Model
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.folder import Store
 from ccds_spark.store.tables import STAGE_OF
-from ccds_spark.versions import VERSIONS
 from tests import slow
 from tests.stages.test_counts import counts_of
 from tests.store.test_store import contents
+
+NEW_TABLES = "cooccurrences", "compounds"
 
 
 @pytest.fixture
@@ -29,7 +30,7 @@ def test_format_1_opens_whole(store):
     before = contents(store)
     model = Model.open(store)
     assert len(model.snapshot.segments) == 2
-    assert all(len(model.table(table)) for table in STAGE_OF if table != "skipped")
+    assert all(len(model.table(table)) for table in STAGE_OF.keys() - {"skipped", *NEW_TABLES})
     sentences = model.table("tokens")["words"].to_pylist()
     assert len(sentences) == 154
     assert counts_of(model) == slow.windows(sentences, model.basis, 5)
@@ -37,7 +38,10 @@ def test_format_1_opens_whole(store):
     expected = slow.context_sum(sentences, "dog/NOUN", vectors)
     # The refresh has moved the vectors a little from the frame's.
     assert model.density("dog/NOUN") == pytest.approx(expected / expected.trace(), abs=0.05)
-    assert model.entails("dog", "animal").score > model.entails("animal", "dog").score
+    assert model.entails("dog", "old dog", "additive").score > 0
+    for table in NEW_TABLES:
+        with pytest.raises(CcdsError, match="`ccds-spark refresh`"):
+            model.table(table)
     assert contents(store) == before
 
 
@@ -51,8 +55,7 @@ def test_format_1_keeps_only_the_score_settings_that_were_chosen(store):
 
 
 def test_format_1_gets_new_evidence_without_its_corpus_and_rolls_back(spark, store, monkeypatch):
-    before = Model.open(store)
-    monkeypatch.setitem(VERSIONS, "patterns", VERSIONS["patterns"] + 1)
+    before, files = Model.open(store), Store(store).latest().all_files()
     monkeypatch.setattr("ccds_spark.stages.corpus_changes.annotator_version", lambda _: "new")
     with pytest.raises(CcdsError, match="`ccds-spark count` and then `ccds-spark build`"):
         Model.open(store).entails("dog", "animal")
@@ -69,7 +72,7 @@ def test_format_1_gets_new_evidence_without_its_corpus_and_rolls_back(spark, sto
 
     with Store(store).writing() as writer:
         writer.roll_back(before.snapshot.number)
-    assert Store(store).latest().all_files() == before.snapshot.all_files()
+    assert Store(store).latest().all_files() == files
     assert counts_of(Model.open(store)) == counts_of(after)
 
 

@@ -34,6 +34,8 @@ def summarise_column(column):
         return fingerprint(values)
     if isinstance(values[0], bytes):
         values = [np.frombuffer(value, np.int8) for value in values]
+    if isinstance(values[0], list) and len(set(map(len, values))) > 1:
+        values = list(map(len, values))  # of a word's list, whose last entries may be ties
     values = np.array(values, float)
     if values.ndim == 2:
         sample = values[:: len(values) // 200 + 1]

@@ -183,7 +183,6 @@ def test_a_shape_outranks_counts_and_tags_outrank_a_shape():
         ("the dog has a bone", "cannot be read"),
         ("the dog is an animal", "cannot be read"),
         ("the man was written a note", "cannot be read"),
-        ("cats eat the dog food", "noun compound"),
         ("wug runs", "unknown word: wug"),
         ("cat/VERB", "unknown word: cat/VERB"),
         ("dog and", "each side"),
@@ -199,8 +198,8 @@ def test_unscorable(text, reason):
 
 @pytest.mark.parametrize("other", ["person", "a big man", "dog food", "police officer"])
 def test_a_compound_is_not_read_as_a_clause(other):
-    with pytest.raises(Unscorable, match="noun compound"):
-        Reader(Words()).pair("police officer", other)
+    premise, _ = Reader(Words()).pair("police officer", other)
+    assert premise == NounPhrase("officer/NOUN", ("police/NOUN",))
 
 
 def test_a_clause_on_the_other_side_or_a_shape_outranks_a_compound():

@@ -148,8 +148,6 @@ def _build(steps: tuple[tuple[str, _Option], ...]) -> Reading | None:
             nouns[state], modifiers = NounPhrase(word, modifiers), ()
         elif category == "modifier":
             modifiers += (word,)
-            if not word.endswith("/ADJ"):
-                objection = closed.unsupported("noun compound", f"{word} modifies a noun")
         elif category == "adverb":
             adverbs += (word,)
         elif category == "modal":

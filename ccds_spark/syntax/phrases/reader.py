@@ -6,6 +6,7 @@ from math import log, log1p
 
 from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.syntax.phrases import closed, coordination
+from ccds_spark.syntax.phrases.compounds import compound, with_units
 from ccds_spark.syntax.phrases.grammar import Grammar, Reading
 from ccds_spark.syntax.phrases.shapes import SHAPES, check_shape, shape_of
 from ccds_spark.syntax.phrases.tokens import Token, candidates, tokenise, unknown
@@ -50,7 +51,10 @@ class Reader:
 
 def read_word(lexicon: WordCounts, text: str) -> str:
     """The store's word for one word of text, tagged or not: "Dogs" gives "dog/NOUN"."""
-    token, *others = tokenise(text)
+    token, *others = with_units(lexicon, tokenise(text))
+    for noun in candidates(lexicon, Token(others[0].form, "NOUN")) if len(others) == 1 else ():
+        if lexicon.frequency(word := f"{token.form}_{noun.word}"):
+            return word
     if others:
         raise Unscorable(Cause.UNREADABLE, shape="one word", text=text)
     if found := candidates(lexicon, token):
@@ -81,7 +85,7 @@ def _check_words(lexicon: WordCounts, tokens: list[Token], shape: str | None) ->
 
 def _readings(grammar: Grammar, shape: str | None, *side: Token) -> list[Reading]:
     """One side's likeliest readings: at least one."""
-    lexicon, tokens = grammar.lexicon, list(side)
+    lexicon, tokens = grammar.lexicon, with_units(grammar.lexicon, side)
     if len(tokens) > 1:
         _check_words(lexicon, tokens, shape)
     running_text = any(form in closed.ONLY_FUNCTION for form, _ in tokens)
@@ -128,7 +132,9 @@ def _agreement(left: str | None, right: str | None) -> float:
 
 def _evidence(lexicon: WordCounts, phrase: Phrase) -> float:
     """Log odds for a reading, from how often the corpus links its words in the same way."""
-    counts = (lexicon.argument_count(*link) for link in _links(phrase))
+    counts = [lexicon.argument_count(*link) for link in _links(phrase)]
+    if isinstance(phrase, NounPhrase) and not phrase.adjectives[-1].endswith("/ADJ"):
+        counts.append(lexicon.frequency(compound(phrase) or ""))
     return sum(_ATTESTED + log1p(count) for count in counts if count)
 
 

@@ -1,0 +1,32 @@
+"""What English spelling says of a word: what it negates, and an adverb's adjective."""
+
+from collections.abc import Iterator
+
+_NEGATIVE_PREFIXES = (
+    "un", "non", "non-", "dis", "in", "im", "il", "ir", "de", "mis", "anti", "anti-", "counter",
+)  # fmt: skip
+
+
+def negated(word: str) -> Iterator[str]:
+    """The words that a tagged word may be the negative of.
+
+    >>> list(negated("careless/ADJ")), list(negated("unwise/ADJ"))
+    (['careful/ADJ'], ['wise/ADJ'])
+    """
+    if word.startswith(_NEGATIVE_PREFIXES):
+        for prefix in _NEGATIVE_PREFIXES:
+            if word.startswith(prefix) and word.rindex("/") >= len(prefix) + 3:
+                yield word[len(prefix) :]
+    elif word.endswith("less/ADJ"):
+        yield word.replace("less/", "ful/")
+
+
+def adjectives(word: str) -> Iterator[str]:
+    """The adjectives that a tagged adverb may be made from.
+
+    >>> "happy/ADJ" in adjectives("happily/ADV")
+    True
+    """
+    for ending, replacement in ("ly", ""), ("ily", "y"), ("ly", "le"), ("ally", ""), ("lly", "ll"):
+        if word.endswith(f"{ending}/ADV"):
+            yield word.removesuffix(f"{ending}/ADV") + f"{replacement}/ADJ"

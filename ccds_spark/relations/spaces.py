@@ -1,0 +1,58 @@
+"""The vector spaces in which words are compared."""
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ccds_spark._util.arrays import Bools, Floats
+from ccds_spark.algebra.sparse import normalised
+from ccds_spark.algebra.svd import randomised_svd
+from ccds_spark.counting.patterns import Pattern
+from ccds_spark.measures.association import ppmi, salience
+from ccds_spark.relations.observations import Observations
+from ccds_spark.relations.profiles import SYNTAX, TOPIC, unit
+
+FIT_WORDS = 12_000
+"""The spaces are fitted to this many of the commonest words, and the rest are projected."""
+
+CONTEXTS = 8_000
+"""How many of the commonest words are contexts in each grammatical relation."""
+
+PATTERN_RANK = 48
+
+
+def meaning_space(
+    seen: Observations, kinds: csr_array, conjuncts: csr_array, names: Bools
+) -> Floats:
+    """A topic vector, from windows, and then a syntax vector. Together they have length 1."""
+    fitted = np.flatnonzero(~names)[:FIT_WORDS]
+    weights = salience(seen.windows).sqrt()
+    topic = _reduce(weights, weights[fitted].toarray(), TOPIC)
+
+    nominal = seen.patterns[Pattern.OF], seen.patterns[Pattern.COMPOUND]
+    relations = [*seen.arguments.values(), kinds, *nominal]
+    relations += [*(each.T.tocsr() for each in relations), conjuncts]
+    weights = ppmi(hstack([each[:, :CONTEXTS] for each in relations], format="csr"), 0.75)
+    weights.eliminate_zeros()
+    # At equal length, the commonest words do not take all the dimensions.
+    syntax = _reduce(weights, normalised(weights[fitted].power(2)).sqrt(), SYNTAX)
+
+    # A name of one word has no windows, so its topic is predicted from its syntax.
+    blank = names & (np.diff(seen.windows.indptr) == 0)
+    topic[blank] = unit(syntax[blank] @ np.linalg.lstsq(syntax[fitted], topic[fitted], 1e-3)[0])
+    return unit(np.hstack([topic, syntax]))
+
+
+def pattern_spaces(hyponyms: csr_array, kinds: csr_array) -> tuple[Floats, Floats]:
+    """The low-rank smoothing of Roller et al. (2018): "x is a y" goes with below(x) · above(y).
+
+    `below` has length 1, so that a rare x is at no disadvantage.
+    """
+    examples = ppmi(kinds).T.tocsr()
+    _, above = randomised_svd(examples[np.flatnonzero(np.diff(examples.indptr))], PATTERN_RANK)
+    return unit(ppmi(hyponyms).T @ above), above
+
+
+def _reduce(weights: csr_array, fitted: csr_array | Floats, rank: int) -> Floats:
+    """U√Σ at unit length, which serves similarity better than UΣ (Levy et al. 2015)."""
+    values, directions = randomised_svd(fitted, rank)
+    return unit(weights @ (directions / np.sqrt(np.maximum(values, 1e-9))))

@@ -1,0 +1,79 @@
+"""Numbers that describe one word: above all, signs of how general it is."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ccds_spark._util.arrays import Bools, Floats
+from ccds_spark.algebra.sparse import normalised, total, with_values
+from ccds_spark.counting.cues import Cue
+from ccds_spark.counting.patterns import Pattern
+from ccds_spark.relations.observations import Observations
+from ccds_spark.relations.profiles import SHARPNESS
+from ccds_spark.syntax.words import Relation
+
+_LANDMARKS = 1000  # A word's crowding is measured against so many of the commonest of its class.
+_NEIGHBOURS = 5000  # Its nearest neighbour is sought among so many,
+_SEARCHED = 16_000  # unless it is not among so many itself, and has too noisy a vector.
+_BLOCK = 2000
+
+
+def roles(seen: Observations, kinds: csr_array) -> dict[str, Floats]:
+    """How often each word plays each role, as ln(1 + count)."""
+    patterns, cues = seen.patterns, seen.cues
+    surest = patterns[Pattern.SUCH_AS] + patterns[Pattern.AND_OTHER]
+    manners = patterns[Pattern.BY] + patterns[Pattern.THEREBY]
+    wholes = cues[Cue.OF_A].T + cues[Cue.HAS] + cues[Cue.POSSESSIVE]
+    alternatives = total(cues[cue] for cue in (Cue.OR, Cue.EITHER, Cue.RANGE, Cue.RATHER))
+    counts = {
+        "frequency": seen.frequencies,
+        "rank": np.arange(len(seen.frequencies)),
+        "matches": _on_either_side(kinds),
+        "as_category": surest.sum(axis=1),
+        "as_example": surest.sum(axis=0),
+        "subjects": _on_either_side(seen.arguments[Relation.SUBJECT]),
+        "objects": _on_either_side(seen.arguments[Relation.OBJECT]),
+        "modifiers": _on_either_side(seen.arguments[Relation.MODIFIED]),
+        "as_head": (patterns[Pattern.COMPOUND] > 0).sum(axis=1),
+        "as_modifier": (patterns[Pattern.COMPOUND] > 0).sum(axis=0),
+        "before_of": (patterns[Pattern.OF] > 0).sum(axis=1),
+        "after_of": (patterns[Pattern.OF] > 0).sum(axis=0),
+        "as_end": (manners > 0).sum(axis=1),
+        "as_means": (manners > 0).sum(axis=0),
+        "as_part": wholes.sum(axis=0),
+        "as_whole": wholes.sum(axis=1),
+        "as_place": cues[Cue.IN_A].sum(axis=0),
+        "as_conjunct": _on_either_side(cues[Cue.AND] + cues[Cue.COMMA]),
+        "as_alternative": _on_either_side(alternatives),
+    }
+    found = {name: np.log1p(count) for name, count in counts.items()}
+    return found | {"specificity": _divergence(seen.windows)}
+
+
+def neighbourhoods(meaning: Floats, classes: list[Bools]) -> dict[str, Floats]:
+    """How close each word is to the others of its class: to most, and to the nearest two."""
+    crowding, nearest, next_nearest = np.zeros((3, len(meaning)), np.float32)
+    for words in map(np.flatnonzero, classes):
+        for start in range(0, len(words), _BLOCK):
+            block = words[start : start + _BLOCK]
+            others = words[: _NEIGHBOURS if start < _SEARCHED else _LANDMARKS]
+            cosines = meaning[block] @ meaning[others].T
+            np.fill_diagonal(cosines[:, start:], -1)  # A word is not its own neighbour.
+            weights = np.exp(SHARPNESS * cosines[:, :_LANDMARKS])
+            crowding[block] = np.log((1 + weights.sum(axis=1)) / _LANDMARKS)
+            best = np.arange(len(block)), cosines.argmax(axis=1)
+            nearest[block], cosines[best] = cosines[best], -1
+            next_nearest[block] = cosines.max(axis=1)
+    return {"crowding": crowding, "nearest": nearest, "next_nearest": next_nearest}
+
+
+def _on_either_side(matrix: csr_array) -> Floats:
+    return matrix.sum(axis=0) + matrix.sum(axis=1)
+
+
+def _divergence(windows: csr_array) -> Floats:
+    """The KL divergence of each word's contexts from everyone's."""
+    shares = normalised(windows)
+    totals = windows.sum(axis=0)
+    overall = totals / max(totals.sum(), 1)
+    terms = shares.data * np.log(shares.data / overall[shares.indices])
+    return with_values(shares, terms).sum(axis=1)

@@ -1,0 +1,149 @@
+"""Pairs of a store's words, labelled by WordNet, in about the mix that people ask about."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+
+from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark.relations.labels import Label
+from ccds_spark.relations.profiles import Profiles
+from ccds_spark.relations.wordnet import Key
+from ccds_spark.relations.wordnet_relations import WordNetRelations
+from ccds_spark.syntax.words import TAGS
+
+# How many pairs of each kind are drawn, in thousands. The last four kinds are unrelated: any two
+# words; a word and another's hypernym; a word and its neighbour; and its neighbour's hypernym.
+_KINDS = (Label.SYNONYM, Label.HYPERNYM, Label.ANTONYM, Label.SIBLING, Label.PART_OF)
+MIX = {
+    "NOUN": (14, 40, 15, 18, 7, 14, 24, 2, 6),
+    "VERB": (10, 16, 15, 5, 0, 7, 10, 1, 2),
+    "ADJ": (8, 3, 13, 0, 0, 6, 3, 1, 2),
+    "ADV": (1, 0, 1, 0, 0, 1, 0, 0, 0),
+}
+SENSES = 1.2
+"""A pair's chance goes with the share of its words' uses that have those senses, to this power."""
+
+MIN_COUNT = 5
+_NEIGHBOURS = 20
+
+
+def wordnet_pairs(
+    profiles: Profiles, wordnet: WordNetRelations, share: float, random: np.random.Generator
+) -> Ints:
+    """Rows of (x, y, label): this share of the numbers in `MIX`."""
+    words, x, y, labels, chances = _related(profiles, wordnet)
+    related = np.sort(pair_keys(x, y))
+    tags = profiles.column("tag").copy()
+    names = tags == TAGS.index("PROPN")
+    tags[names] = TAGS.index("NOUN")
+    # People ask about common words more than rare ones, and about names least.
+    interest = np.minimum(profiles.column("count"), 20_000).astype(float) ** 0.35
+    interest *= np.where(names, 0.15, 1)
+    chances = chances * interest[x] * interest[y]
+
+    def draw(weights: Floats, size: int) -> Ints:
+        if not weights.any():
+            return np.empty(0, int)
+        return random.choice(len(weights), size, p=weights / weights.sum())
+
+    found: list[Ints] = []
+    for tag, thousands in MIX.items():
+        sizes = [round(1000 * share * n) for n in thousands]
+        drawn = {}
+        for label, size in zip(_KINDS, sizes, strict=False):
+            rows = np.flatnonzero((tags[x] == TAGS.index(tag)) & (labels == label))
+            rows = rows[draw(_spread(x[rows], y[rows], chances[rows], interest), size)]
+            drawn[label] = np.c_[x[rows], y[rows], labels[rows]]
+        own = words[tags[words] == TAGS.index(tag)]
+        common = own[draw(interest[own] ** 1.7, 20_000)]
+        entailing = np.vstack([drawn[Label.SYNONYM], drawn[Label.HYPERNYM]])
+        found += drawn.values()
+        if len(entailing):
+            pairs = np.vstack(list(_unrelated(profiles, common, entailing, sizes[5:], random)))
+            pairs = pairs[~among(pair_keys(*pairs.T), related) & (pairs[:, 0] != pairs[:, 1])]
+            found.append(np.c_[pairs, np.full(len(pairs), Label.UNRELATED)])
+    return np.vstack([*found, _with_heads(profiles, words, related, share, random)])
+
+
+def pair_keys(x: Ints, y: Ints) -> Ints:
+    """One number for a pair and for its reversal."""
+    return np.minimum(x, y).astype(np.int64) << 32 | np.maximum(x, y)
+
+
+def among(keys: Ints, ascending: Ints) -> Bools:
+    return np.append(ascending, -1)[ascending.searchsorted(keys)] == keys
+
+
+def _related(
+    profiles: Profiles, wordnet: WordNetRelations
+) -> tuple[Ints, Ints, Ints, Ints, Floats]:
+    """The words that WordNet has; and for each related pair, x, y, the label and its weight."""
+    rows = np.flatnonzero(profiles.column("count") >= MIN_COUNT)
+    members: dict[Key, list[tuple[int, float]]] = defaultdict(list)
+    for row, word in zip(rows.tolist(), profiles.spell(rows), strict=True):
+        for key, share in wordnet.wordnet.senses(word).items():
+            members[key].append((row, share))
+    found = []
+    for key, firsts in members.items():
+        for other, (label, steps) in wordnet.relatives(key).items():
+            # A relation that takes many steps is one that fewer people would think of.
+            weight = (0.15 if label == Label.ANTONYM else 0.9) ** max(steps - 1, 0)
+            least = 0.02 if label == Label.SIBLING else 0
+            found += [
+                (x, y, label, weight * (a * b) ** SENSES)
+                for y, b in members.get(other, ())
+                for x, a in firsts
+                if x != y and a * b > least
+            ]
+    *columns, weights = np.array(found).reshape(-1, 4).T
+    x, y, labels = (column.astype(int) for column in columns)
+    return (
+        np.unique([row for each in members.values() for row, _ in each]).astype(int),
+        x,
+        y,
+        labels,
+        weights,
+    )
+
+
+def _spread(x: Ints, y: Ints, chances: Floats, interest: Floats) -> Floats:
+    """Lower the chances of words with very many pairs, or "person" would be half of them."""
+    for side in (x, y) if len(x) else ():
+        load = np.bincount(side, chances)[side] / interest[side]
+        chances = chances / (load + np.median(chances) / np.median(interest[side])) ** 0.4
+    return chances
+
+
+def _unrelated(
+    profiles: Profiles, words: Ints, entailing: Ints, sizes: list[int], random: np.random.Generator
+) -> Iterator[Ints]:
+    """Pairs that are mostly unrelated, and that look more and more as if they were not."""
+
+    def neighbours(queries: Ints, others: Ints) -> Ints:
+        cosines = profiles.vectors("meaning", queries) @ profiles.vectors("meaning", others).T
+        nearest = np.argpartition(-cosines, _NEIGHBOURS, axis=1)
+        return nearest[np.arange(len(queries)), random.integers(_NEIGHBOURS, size=len(queries))]
+
+    anyhow, switched, near, cousins = sizes
+    yield random.choice(words, (anyhow, 2))
+    yield np.c_[random.choice(entailing[:, 0], switched), random.choice(entailing[:, 1], switched)]
+    x, others = random.choice(words, near), random.choice(words, 2500)
+    yield np.c_[x, others[neighbours(x, others)]]
+    x, pairs = random.choice(entailing[:, 0], cousins), random.choice(entailing, 3000)
+    yield np.c_[x, pairs[neighbours(x, pairs[:, 0]), 1]]
+
+
+def _with_heads(
+    profiles: Profiles, words: Ints, related: Ints, share: float, random: np.random.Generator
+) -> Ints:
+    """Compounds with their heads. One that WordNet does not list is taken to be a kind of it."""
+    heads = profiles.column("head")
+    compounds = np.flatnonzero((heads >= 0) & (profiles.column("tag") == TAGS.index("NOUN")))
+    listed = among(compounds, words)
+    opaque = compounds[listed & ~among(pair_keys(compounds, heads[compounds]), related)]
+    plain = random.permutation(compounds[~listed])[: round(2000 * share)]
+    x = np.append(opaque, plain)
+    return np.c_[
+        x, heads[x], np.repeat([Label.UNRELATED, Label.HYPERNYM], [len(opaque), len(plain)])
+    ]

@@ -1,0 +1,71 @@
+"""The part of build that learns the words' profiles, for `relations`.
+
+Compounds are chosen from the summed counts. So their own evidence cannot be counted until then,
+and takes one pass over the tokens.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from ccds_spark.algebra.sparse import total
+from ccds_spark.counting.text import Text
+from ccds_spark.relations.compounds import MIN_COUNT, CompoundCounter, choose_compounds
+from ccds_spark.relations.learning import learn_profiles
+from ccds_spark.relations.observations import KINDS, Matrices, Numbering
+from ccds_spark.stages.job import Job
+from ccds_spark.store import tokens
+from ccds_spark.store.counts import Counts, summed
+from ccds_spark.store.reading import numbers
+from ccds_spark.store.snapshot import File, Snapshot
+from ccds_spark.store.vocabulary import Vocabulary
+
+_BATCH_ROWS = 4_000_000
+_MAX_TASKS = 64  # Each sends the driver up to some 100 MB.
+
+
+def start_profiles(
+    job: Job, snapshot: Snapshot, vocabulary: Vocabulary
+) -> Callable[[], dict[str, pa.Table]]:
+    """Do the executors' share, and return what is left for the driver: it gives the tables."""
+    runs = summed(0, len(vocabulary) - 1, len(vocabulary), job.reader(snapshot, "compounds"))
+    common = [np.stack(columns)[:, columns[-1] >= MIN_COUNT] for columns in runs]
+    compounds = choose_compounds(list(np.hstack(common)), vocabulary)
+    basis = Counts(job.root, snapshot).basis
+    numbering = Numbering(vocabulary, compounds, basis)
+
+    counted: list[Matrices] = []
+    if len(compounds.heads):
+        window = job.settings.count.window
+        counter = CompoundCounter(vocabulary, compounds, vocabulary.mask(basis), window)
+        files = sorted(snapshot.files("tokens"), key=lambda file: file.size)
+        tasks = min(len(files), job.tasks.parallelism, _MAX_TASKS)
+        count = partial(_count, job.root, counter, numbering)
+        counted = job.tasks.map("build: compounds", count, [files[n::tasks] for n in range(tasks)])
+
+    def learn() -> dict[str, pa.Table]:
+        totals = {}
+        for table in KINDS:
+            batches = job.reader(snapshot, table).batches(_BATCH_ROWS)
+            of_words = numbering.summed(table, (list(map(numbers, b.columns)) for b in batches))
+            totals[table] = total([of_words, *(each.pop(table) for each in counted)])
+        return learn_profiles(numbering.observations(totals))
+
+    return learn
+
+
+def _count(
+    root: str, counter: CompoundCounter, numbering: Numbering, files: list[File]
+) -> Matrices:
+    totals = {table: numbering.summed(table, []) for table in KINDS}
+    for file in files:
+        found = []
+        for sentences in tokens.chunks(root, file, ["words", "arcs"]):
+            text = Text(*tokens.read_words(sentences))
+            found.append(counter.rows(text, tokens.read_arcs(sentences, text.offsets)))
+        for table in KINDS if found else ():
+            rows = np.hstack([each[table] for each in found])
+            totals[table] += numbering.summed(table, [[*rows, np.ones(rows.shape[1], np.int64)]])
+    return totals

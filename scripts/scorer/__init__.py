@@ -1,1 +1,0 @@
-"""Fit and assess the default scorer's weights."""
