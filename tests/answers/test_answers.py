@@ -83,7 +83,7 @@ def test_a_word_with_few_sentences_has_as_few_eigenvectors(model):
 
 def test_a_names_hypernyms_are_common_nouns(model):
     best = model.word("rex/PROPN").hypernyms[0]
-    assert best.weight == pytest.approx(model.entails("Rex", best.word).score, abs=1e-5)
+    assert best.weight == pytest.approx(model.relate("Rex", best.word).probabilities["hypernym"])
 
 
 def test_hypernyms_and_hyponyms_are_the_best_of_all_nouns(model):
