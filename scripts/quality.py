@@ -22,7 +22,7 @@ from ccds_spark.datasets.dataset import Dataset, read_dataset
 from ccds_spark.datasets.options import METRICS
 from ccds_spark.evaluation.baselines import storeless_scores
 from ccds_spark.evaluation.predictions import metric_names
-from ccds_spark.evaluation.scored import Scored, score_dataset
+from ccds_spark.evaluation.scored import Scored, score_dataset, with_relations
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.report import wording
 from ccds_spark.scoring.interface import Score, ScorerInfo
@@ -68,6 +68,8 @@ def read(argument: str) -> Dataset:
 def row(model: Model, dataset: Dataset, cache: Path | None) -> list[str]:
     metric = metric_names(dataset)[0]
     ours = score_dataset(model.meanings(), dataset, [DEFAULT, BASELINE])
+    if metric == "relation_f1":
+        ours = with_relations(model, dataset, ours)
     summary = summarise(
         dataset, ours.beside(storeless_scores(dataset, metric)), model.settings.score
     )

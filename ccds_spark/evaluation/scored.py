@@ -12,6 +12,7 @@ from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import Reason
 from ccds_spark.evaluation.recast import RecastOptions, recast
 from ccds_spark.evaluation.recast_results import Recast
+from ccds_spark.model import Model
 from ccds_spark.scoring.interface import Reading, Scorer, ScorerInfo
 from ccds_spark.scoring.scores import Scores, read_pairs, score_pairs
 from ccds_spark.syntax.phrases.tree import Clause, NounPhrase
@@ -59,6 +60,19 @@ def in_variant(info: ScorerInfo, variant: str) -> ScorerInfo:
 def score_dataset(words: WordMeanings, dataset: Dataset, scorers: Sequence[Scorer] = ()) -> Scored:
     pairs = read_pairs(words, dataset.texts())
     return Scored([pair.reading for pair in pairs], score_pairs(scorers, pairs, words), {})
+
+
+def with_relations(model: Model, dataset: Dataset, scored: Scored) -> Scored:
+    """Add the relation that the default scorer sees in each pair, if the dataset has relations."""
+    info = next((info for info in scored.scores if info.role == "default"), None)
+    if dataset.relations is None or info is None:
+        return scored
+    texts = list(dataset.texts())
+    found = np.full(len(texts), None, object)
+    for shape in {shape for _, _, shape in texts}:
+        rows = [row for row, text in enumerate(texts) if text[2] == shape]
+        found[rows] = model.relate_pairs([texts[row][:2] for row in rows], shape)
+    return scored._replace(relations={info: found})
 
 
 def recast_dataset(

@@ -16,7 +16,7 @@ from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation import recast_results
 from ccds_spark.evaluation.baselines import storeless_scores
 from ccds_spark.evaluation.predictions import metric_names
-from ccds_spark.evaluation.scored import Scored, recast_dataset, score_dataset
+from ccds_spark.evaluation.scored import Scored, recast_dataset, score_dataset, with_relations
 from ccds_spark.evaluation.summary import summarise
 from ccds_spark.model import Model
 from ccds_spark.report.diagnostics import illustrate
@@ -162,7 +162,8 @@ def warm(model: Model) -> Model:
 
 def _score(model: Model, work: tuple[Dataset, Shipped[list[Scorer]]]) -> Scored:
     dataset, scorers = work
-    return score_dataset(warm(model).meanings(), dataset, scorers.open())
+    model = warm(model)
+    return with_relations(model, dataset, score_dataset(model.meanings(), dataset, scorers.open()))
 
 
 def _evaluate(model: Model, reference: str | None, result: tuple[Dataset, Scored]) -> _Evaluation:

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import f1_score, roc_auc_score
 
 from ccds_spark import CcdsError, Model, Unscorable
 from ccds_spark.scoring.selection import select
@@ -73,6 +73,21 @@ def test_the_job_says_which_evidence_is_thin(built, tmp_path):
     (tmp_path / "p.csv").write_text("yak,animal\nzyzzyva,dog\nsign contract,write contract\n")
     Pipeline(built).score(tmp_path / "p.csv", tmp_path)
     assert pq.read_table(tmp_path / "scores.parquet")["thin"].to_pylist() == [True, None, False]
+
+
+def test_a_set_of_relations_is_judged_by_what_relate_says(built, tmp_path):
+    pairs = [(a, b) for a in ANIMALS[:4] for b in ["animal", *ANIMALS[:4], "zyzzyva"]]
+    gold = ["synonym" if a == b else "hypernym" if b == "animal" else "unrelated" for a, b in pairs]
+    rows = [",".join([*pair, relation]) for pair, relation in zip(pairs, gold, strict=True)]
+    (tmp_path / "r.csv").write_text("\n".join(["word1,word2,relation", *rows]))
+    metrics = Pipeline(built).score(tmp_path / "r.csv", tmp_path, ["aligned"])
+    said = Model.open(built).relate_pairs(pairs)
+    written = pq.read_table(tmp_path / "scores.parquet")["verdict_relation"].to_pylist()
+    assert written[: len(pairs)] == said and None in said
+    f1 = f1_score(gold, list(map(str, said)), labels=["synonym", "hypernym"], average="weighted")
+    found = metrics["datasets"]["r"]["scorers"][0]["metrics"]["relation_f1"]
+    assert 0 < found["value"] == pytest.approx(f1)
+    assert "F1 by relation" in (tmp_path / "report.html").read_text()
 
 
 def test_entails_gives_its_reading_or_its_reason(built):
