@@ -378,7 +378,8 @@ class Model:
         True
         """
         self._require_table(table)
-        return [f"{self.root}/{file.path}" for file in self.snapshot.files(table)]
+        root = files.for_glob_readers(self.root)
+        return [f"{root}/{file.path}" for file in self.snapshot.files(table)]
 
     def table(self, table: str) -> pa.Table:
         """Return all of `table` in memory, with words spelt out and counts summed over segments.

@@ -2,10 +2,13 @@
 
 import json
 import os
+import shutil
 import socket
+import subprocess
 import sys
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
@@ -13,7 +16,9 @@ import pyspark
 
 HOST = "127.0.0.1"
 SPARK_HOME = Path(pyspark.__file__).parent
-SPARK_ENV = {"SPARK_HOME": str(SPARK_HOME), "SPARK_SCALA_VERSION": "2.13", "SPARK_LOCAL_IP": HOST}
+SCALA = next(SPARK_HOME.glob("jars/spark-core_*")).name.split("_")[1].split("-")[0]
+SPARK_ENV = {"SPARK_HOME": str(SPARK_HOME), "SPARK_SCALA_VERSION": SCALA, "SPARK_LOCAL_IP": HOST}
+KEY_ID, SECRET = "test-id", "test-secret"
 
 
 def free_ports(count):
@@ -50,8 +55,9 @@ def bare_python(folder):
     """A Python with our dependencies and without ccds_spark."""
     packages = folder / "packages"
     packages.mkdir()
-    for entry in SPARK_HOME.parent.iterdir():
-        if "ccds_spark" not in entry.name:
+    folders = (Path(folder) for folder in sys.path if folder.endswith("-packages"))
+    for entry in (entry for folder in folders for entry in folder.iterdir()):
+        if "ccds_spark" not in entry.name and not (packages / entry.name).exists():
             (packages / entry.name).symlink_to(entry)
     python = folder / "python"
     python.write_text(
@@ -111,9 +117,9 @@ def submit(url, python, *arguments):
 
 
 @contextmanager
-def s3(folder):
-    """SeaweedFS. Gives the environment that a client needs, with metadata look-ups off."""
-    keys = {"accessKey": "test-id", "secretKey": "test-secret"}
+def seaweedfs(folder):
+    """Gives the environment that a client needs."""
+    keys = {"accessKey": KEY_ID, "secretKey": SECRET}
     identity = {
         "name": "test",
         "credentials": [keys],
@@ -137,10 +143,43 @@ def s3(folder):
 
     with running(command, folder / "weed.log"):
         wait_until(listening, "the S3 server")
-        yield {
-            "AWS_ENDPOINT_URL": f"http://{HOST}:{ports[0]}",
-            "AWS_REGION": "us-east-1",
-            "AWS_ACCESS_KEY_ID": keys["accessKey"],
-            "AWS_SECRET_ACCESS_KEY": keys["secretKey"],
-            "AWS_EC2_METADATA_DISABLED": "true",
-        }
+        yield _s3_client(ports[0])
+
+
+@contextmanager
+def minio(folder):
+    """Gives the environment that a client needs."""
+    [port] = free_ports(1)
+    env = {"PATH": os.environ["PATH"], "HOME": str(folder)}
+    env |= {"MINIO_ROOT_USER": KEY_ID, "MINIO_ROOT_PASSWORD": SECRET}
+    env |= dict.fromkeys(["MINIO_UPDATE", "MINIO_BROWSER", "MINIO_CALLHOME_ENABLE"], "off")
+
+    def ready():
+        with suppress(OSError), closing(HTTPConnection(HOST, port, timeout=5)) as connection:
+            connection.request("GET", "/minio/health/cluster")
+            return connection.getresponse().status == 200
+
+    command = ["minio", "server", "--quiet", "--address", f"{HOST}:{port}", folder / "data"]
+    with running(command, folder / "minio.log", env):
+        wait_until(ready, "MinIO")
+        yield _s3_client(port)
+
+
+def _s3_client(port):
+    return {
+        **dict.fromkeys(["AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3"], f"http://{HOST}:{port}"),
+        "AWS_REGION": "us-east-1",
+        "AWS_ACCESS_KEY_ID": KEY_ID,
+        "AWS_SECRET_ACCESS_KEY": SECRET,
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+
+
+@contextmanager
+def hdfs(folder):
+    """No server, but a stand-in for the client library. Gives the environment that loads it."""
+    library = folder / ("libhdfs.dylib" if sys.platform == "darwin" else "libhdfs.so")
+    source = Path(__file__).with_name("libhdfs.c")
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+    java = os.environ.get("JAVA_HOME") or Path(shutil.which("java")).resolve().parents[1]
+    yield {"ARROW_LIBHDFS_DIR": str(folder), "JAVA_HOME": str(java)}  # Arrow loads libjvm first.

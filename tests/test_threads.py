@@ -2,7 +2,7 @@ import threading
 
 import numpy as np
 import pytest
-from threadpoolctl import threadpool_info, threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_info, threadpool_limits
 
 from ccds_spark._util.threads import meanwhile, threaded
 
@@ -53,3 +53,12 @@ def test_work_done_meanwhile_gives_its_result_or_its_error():
     assert waiting.result() is True
     with pytest.raises(ZeroDivisionError):
         meanwhile(lambda: 1 / 0).result()
+
+
+def test_a_blas_that_tells_no_limit_leaves_the_cores_to_the_items(monkeypatch):
+    """threadpoolctl does not see Apple's Accelerate."""
+    monkeypatch.setattr(ThreadpoolController, "info", lambda _: [])
+    monkeypatch.setattr("pyarrow.cpu_count", lambda: 2)
+    together = threading.Barrier(2, timeout=10)
+    with threaded() as each:
+        assert sorted(each(lambda _: together.wait(), range(2))) == [0, 1]

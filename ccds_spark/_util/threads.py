@@ -1,4 +1,4 @@
-"""Use several cores inside one process, for work that NumPy and Numba do outside the GIL."""
+"""Use several cores inside one process, for work that is done outside the GIL."""
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
@@ -6,6 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeAlias, TypeVar
 
+import pyarrow as pa
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
@@ -13,6 +14,8 @@ Map: TypeAlias = Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]
 
 MAX_THREADS = 8
 """Past this, threads mostly wait for the GIL."""
+
+MAX_REQUESTS = 32
 
 _taken = threading.Lock()
 
@@ -29,10 +32,24 @@ def threaded(worthwhile: bool = True) -> Iterator[Map]:
         if worthwhile and _taken.acquire(blocking=False):
             stack.callback(_taken.release)
             blas = ThreadpoolController().select(user_api="blas")
-            if (cores := min((library["num_threads"] for library in blas.info()), default=1)) > 1:
+            limits = [library["num_threads"] for library in blas.info()]
+            # Apple's BLAS tells no limit. Arrow's follows OMP_NUM_THREADS and a task's cores too.
+            if (cores := min(filter(None, limits), default=pa.cpu_count())) > 1:
                 stack.enter_context(blas.limit(limits=1))
                 each = stack.enter_context(ThreadPoolExecutor(min(cores, MAX_THREADS))).map
         yield lambda function, items: list(each(function, items))
+
+
+def overlapped(function: Callable[[Any], T], items: Iterable[Any], waits: bool = True) -> list[T]:
+    """A `map` for work that mostly `waits` for a server or a disk; otherwise a plain loop."""
+    items = list(items)
+    if not waits or len(items) < 2:
+        return list(map(function, items))
+    pool = ThreadPoolExecutor(MAX_REQUESTS)
+    try:
+        return list(pool.map(function, items))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def meanwhile(work: Callable[[], T]) -> Future[T]:

@@ -29,11 +29,12 @@ _CORPUS = [
     click.Option(["--format"], help="the corpus's format, if its file names do not show it"),
 ]
 _REMOVAL = click.Option(["--allow-removal"], is_flag=True, help="even if many files have gone")
+_VERIFY = click.Option(["--verify"], is_flag=True, help="trust no sizes or times: read every file")
 _MODELS = ListOption(["--models"], help="each MODEL, MODEL:MEASURE or all; your own as MODULE.NAME")
 _SCORING = [DATASET, OUT, _MODELS, SCORE_COLUMNS, *READING]
 
 
-@app.command(params=[STORE, *_CORPUS, _REMOVAL, *_SCORING, *SPARK])
+@app.command(params=[STORE, *_CORPUS, _REMOVAL, _VERIFY, *_SCORING, *SPARK])
 def run(corpus: Sequence[str], **options: Any) -> None:
     """Ingest, count, build and score.
 
@@ -44,7 +45,7 @@ def run(corpus: Sequence[str], **options: Any) -> None:
     _run(corpus, rebase=False, **options)
 
 
-@app.command(params=[STORE, _REMOVAL, *_SCORING, *SPARK])
+@app.command(params=[STORE, _REMOVAL, _VERIFY, *_SCORING, *SPARK])
 @click.option("--rebase", is_flag=True, help="make a new frame from the stored tokens")
 @click.option("--dry-run", is_flag=True, help="only show what would change")
 @click.option("--forget", cls=ListOption, type=PATH, help="drop these corpus paths")
@@ -61,7 +62,7 @@ def refresh(rebase: bool, dry_run: bool, **options: Any) -> None:
         _run([], rebase, **options)
 
 
-@app.command(params=[STORE, *_CORPUS, _REMOVAL, *SPARK])
+@app.command(params=[STORE, *_CORPUS, _REMOVAL, _VERIFY, *SPARK])
 def ingest(corpus: Sequence[str], **options: Any) -> None:
     """Add text to a store.
 
@@ -130,16 +131,20 @@ def pipeline(
     format: str | None = None,
     allow_removal: bool = False,
     forget: Sequence[str] = (),
+    verify: bool = False,
     **_: Any,
 ) -> "Pipeline":
     """The pipeline that a command's options describe. Its other options are ignored."""
     from ccds_spark.config import read_overrides
+    from ccds_spark.spark.tasks import Tasks
     from ccds_spark.stages.pipeline import Pipeline
 
     settings, conf = read_overrides(config, assignments)
+    # Under spark-submit this starts the session at once, and keeps it for the whole command.
+    click.get_current_context().with_resource(Tasks(None, master, conf))
     if format:
         settings["ingest.format"] = format
-    return Pipeline(store, settings, None, master, conf, allow_removal, forget)
+    return Pipeline(store, settings, None, master, conf, allow_removal, forget, verify)
 
 
 def datasets(
@@ -215,8 +220,8 @@ def _assignments(flag: str, given: Sequence[str]) -> Iterator[tuple[str, str]]:
 
 
 def _preview(stages: "Pipeline", rebase: bool) -> None:
-    found, due, stale, settings = stages.preview(rebase)
-    for kind, paths in (found.by_kind | {"stale": stale}).items():
+    found, due, stale, settings, damaged = stages.preview(rebase)
+    for kind, paths in (found.by_kind | {"stale": stale, "damaged": damaged}).items():
         for path in paths:
             print(f"{kind:<8}{printable(path)}")
     print(f"A refresh would run {', '.join(due)}." if due else "The store is up to date.")

@@ -7,7 +7,9 @@ from typing import Literal
 from ccds_spark._util.settings import Name, Section, Words
 from ccds_spark.errors import CcdsError
 
-FormatName = Literal["auto", "text", "jsonl", "parquet", "wiki", "conll", "vertical", "bnc"]
+FormatName = Literal[
+    "auto", "text", "jsonl", "parquet", "csv", "tsv", "wiki", "conll", "vertical", "bnc"
+]
 LineBreaks = Literal["auto", "keep", "join"]
 
 COLUMNS = ("word", "lemma", "tag", "position", "head", "relation")
@@ -19,9 +21,9 @@ class IngestSettings(Section):
     format: FormatName = "auto"
     # What annotates running text. A corpus that brings its own annotation keeps it.
     annotator: Name = "fast"
-    # Any name that Python knows, such as "latin-1". It is never guessed.
+    # Any name that Python knows, such as "cp1252". It is never guessed.
     encoding: str = "utf-8"
-    # Where JSON Lines and Parquet hold a document's text.
+    # Where JSON Lines, Parquet, CSV and TSV hold a document's text.
     text_column: Name = "text"
     # Where they hold its id. A document without one is named by its file and line.
     id_column: str = "id"
@@ -32,6 +34,8 @@ class IngestSettings(Section):
     line_breaks: LineBreaks = "auto"
     # List malformed records and go on, instead of stopping at the first.
     skip_bad_records: bool = False
+    # Refuse to give the English annotator a corpus that is mostly in another language.
+    check_language: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -39,7 +43,7 @@ class IngestSettings(Section):
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except (LookupError, ValueError):
             raise CcdsError(
-                f"ingest.encoding must be an encoding such as latin-1, not {self.encoding!r}"
+                f"ingest.encoding must be an encoding such as cp1252, not {self.encoding!r}"
             ) from None
         named = [name for name in self.vertical_columns if name != "_"]
         if len(set(named)) < len(named) or not {"word", "tag"} <= set(named) <= set(COLUMNS):

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ccds_spark.corpus.archives import TAR, ZIP
 from ccds_spark.corpus.batches import tokens_per_character
-from ccds_spark.corpus.detection import ZIP
+from ccds_spark.corpus.detection import UNREAD
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Source, text_bytes
 
@@ -19,7 +20,8 @@ def sampled_tokens(files: Iterable[tuple[Source, IngestSettings]]) -> int:
     """An estimate from the start of the largest file of each format."""
     groups = defaultdict(list)
     for source, how in files:
-        if source.format not in ("parquet", ZIP):  # These may be mostly other columns or files.
+        # These may be mostly other columns or files.
+        if source.format not in ("parquet", "csv", "tsv", ZIP, TAR, UNREAD):
             groups[source.format, replace(how, annotator=IngestSettings.annotator)].append(source)
     return sum(
         int(tokens_per_character(max(sources, key=text_bytes), how) * sum(map(text_bytes, sources)))

@@ -127,7 +127,7 @@ class Table:
             self._checks.insert(0, (undecoded[self.rows], lambda _: wrong_encoding(bad.settings)))
             undecoded[self.rows] = False
             for line in np.flatnonzero(undecoded).tolist():
-                bad.report_encoding(*self.lines.place(line))
+                bad.report_encoding(*self.lines.place(line), len(self.lines.text[line].as_py()))
         tags = columns["tag"]
         self.refuse(
             ~mask(pc.is_in(tags, pa.array(tagsets.ANY.keys()))),
@@ -156,9 +156,12 @@ class Table:
         """Report the first fault of each sentence, and return which have none."""
         faulty = np.flatnonzero(np.any([tokens for tokens, _ in self._checks], axis=0))
         malformed, first = np.unique(sentence[faulty], return_index=True)
+        if len(faulty):
+            sizes = np.bincount(sentence, pc.utf8_length(self.lines.text).to_numpy()[self.rows])
         for token in faulty[first].tolist():
             cause = next(cause for tokens, cause in self._checks if tokens[token])
-            bad.report(*self.lines.place(int(self.rows[token])), cause(token))
+            path, line = self.lines.place(int(self.rows[token]))
+            bad.report(path, line, cause(token), int(sizes[sentence[token]]))
         self._checks.clear()  # They refer back to the table, which would then outlive its batch.
         return ~np.isin(np.arange(sentence.max(initial=-1) + 1), malformed)
 

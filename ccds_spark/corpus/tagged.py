@@ -117,7 +117,9 @@ def _arcs(tagged: Tagged, vocabulary: pa.StringArray, tokens: Ints) -> Arcs:
     syntax, offsets = tagged.syntax, tagged.offsets
     if syntax is None:
         return _arcs_from_tags(tagged, vocabulary, tokens)
-    arcs = arcs_from_dependencies(vocabulary, tokens, offsets, syntax.heads, syntax.labels)
+    arcs = arcs_from_dependencies(
+        vocabulary, tokens, offsets, syntax.heads, syntax.labels, tagged.sources, tagged.documents
+    )
     if syntax.parsed.all():
         return arcs
     guessed = _arcs_from_tags(tagged, vocabulary, tokens)

@@ -15,7 +15,8 @@ from typing import TYPE_CHECKING
 import psutil
 
 from ccds_spark.errors import CcdsError
-from ccds_spark.spark.java import java_problem
+from ccds_spark.spark.checks import check_driver
+from ccds_spark.spark.java import java_home
 from ccds_spark.spark.progress import log
 
 if TYPE_CHECKING:
@@ -23,6 +24,13 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 _MARK = "spark.ccds.start"
+_OWN_LOCAL = "spark.ccds.local"
+_JVM_OPTIONS = (
+    "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "SPARK_SUBMIT_OPTS",
+    "PYSPARK_SUBMIT_ARGS",
+)  # fmt: skip
+_UNBOUNDED_CORES = 64  # to plan for, where dynamic allocation has no upper limit
+_MOST_AWAITED_CORES = 1024
 _GB = 1 << 30
 _MEMORY_PER_CORE = 2 * _GB  # a Python worker at its peak, and its share of the JVM
 
@@ -38,10 +46,10 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
         return
     log.info("starting Spark")
     conf = {**conf, "spark.master": master} if master else dict(conf)
-    submitted = "PYSPARK_GATEWAY_PORT" in os.environ  # Then spark-submit has started the JVM.
-    if not submitted:
+    if not submitted():
+        _prepare_launch()
         master = conf.setdefault("spark.master", f"local[{cores()}]")
-        conf = local_conf(master) | conf if master.startswith("local") else conf
+        conf = local_conf(master, conf) | conf if master.startswith("local") else conf
     # The user may have a context that this thread has no session for. Only ours has this mark.
     conf[_MARK] = uuid.uuid4().hex
     on_interrupt = signal.getsignal(signal.SIGINT)
@@ -51,15 +59,57 @@ def session(master: str | None, conf: Mapping[str, str]) -> Iterator["SparkSessi
     if context.getConf().get(_MARK) != conf[_MARK]:
         yield spark
         return
-    python_chosen = submitted and "PYSPARK_PYTHON" in os.environ
+    python_chosen = submitted() and "PYSPARK_PYTHON" in os.environ
     if (context.master or "").startswith("local") and not python_chosen:
         # Workers on this machine must run the Python that has our dependencies.
         context.pythonExec = sys.executable
     if threading.current_thread() is threading.main_thread():
         # On Ctrl-C, PySpark's handler would call the JVM in the middle of another call.
         signal.signal(signal.SIGINT, on_interrupt)
-    with spark:
+    try:
         yield spark
+    finally:
+        try:
+            spark.stop()
+        except Exception as error:
+            if not jvm_has_gone(error):  # That has been reported, or came after the work.
+                raise
+
+
+def submitted() -> bool:
+    """Whether spark-submit runs this process, and so has started the JVM."""
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def _prepare_launch() -> None:
+    check_driver()
+    if home := java_home():
+        os.environ["JAVA_HOME"] = home
+    # PySpark uses these in place of its own argument, without which Spark has nothing to run.
+    arguments = os.environ.get("PYSPARK_SUBMIT_ARGS", "pyspark-shell")
+    if "pyspark-shell" not in arguments:
+        os.environ["PYSPARK_SUBMIT_ARGS"] = f"{arguments} pyspark-shell"
+
+
+def is_own_local(context: "SparkContext") -> bool:
+    """Whether tasks run in this Python's environment, in a JVM that `session` has checked."""
+    return context.getConf().contains(_OWN_LOCAL)
+
+
+def parallelism(context: "SparkContext") -> int:
+    """How many tasks can run at once, counting the executors that have yet to start."""
+    setting = dict(context.getConf().getAll()).get
+    if setting("spark.default.parallelism") or is_local(context.master or ""):
+        return context.defaultParallelism
+    each = int(setting("spark.executor.cores", 1))
+    most = int(setting("spark.cores.max", 0))
+    if setting("spark.dynamicAllocation.enabled", "").strip().lower() == "true":
+        allowed = int(setting("spark.dynamicAllocation.maxExecutors", 0)) * each
+        awaited = min(filter(None, (allowed, most)), default=_UNBOUNDED_CORES)
+    else:
+        awaited = most or int(setting("spark.executor.instances", 0)) * each
+    slots = int(min(awaited, _MOST_AWAITED_CORES) / float(setting("spark.task.cpus", 1)))
+    return max(context.defaultParallelism, slots)
 
 
 def cores() -> int:
@@ -85,21 +135,45 @@ def shuffle_folders(context: "SparkContext") -> list[str]:
     return named.split(",") if named else [str(Path(SparkFiles.getRootDirectory()).parents[1])]
 
 
-def local_conf(master: str) -> dict[str, str]:
+def local_conf(master: str, given: Mapping[str, str]) -> dict[str, str]:
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     threads = int(found[0]) if (found := re.search(r"\d+", master)) else cores()
-    return {
+    conf = {
+        _OWN_LOCAL: "true",
         "spark.app.name": "ccds-spark",
         "spark.driver.host": "127.0.0.1",
         "spark.driver.bindAddress": "127.0.0.1",
         "spark.driver.memory": f"{1024 + 256 * threads}m",  # The JVM only passes data along.
-        "spark.driver.extraJavaOptions": "-XX:+UseParallelGC",
         "spark.driver.maxResultSize": "0",
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.shuffle.compress": "false",  # Blocks are compact already, and cross no network.
         "spark.shuffle.spill.compress": "false",
     }
+    if not _may_choose_collector(given):  # The JVM refuses to start with two.
+        conf["spark.driver.extraJavaOptions"] = "-XX:+UseParallelGC"
+    return conf
+
+
+def _may_choose_collector(given: Mapping[str, str]) -> bool:
+    """Whether the user's own options name a garbage collector, or a file of more options."""
+    texts = [*given.values(), *(os.environ.get(name, "") for name in _JVM_OPTIONS)]
+    home = os.environ.get("SPARK_HOME")
+    if folder := os.environ.get("SPARK_CONF_DIR") or (home and Path(home, "conf")):
+        for name in "spark-defaults.conf", "spark-env.sh", "java-opts":
+            with suppress(OSError):
+                texts.append(Path(folder, name).read_text(errors="replace"))
+    return any(re.search(r"Use\w+GC|Flags=|OptionsFile=|-file\b|(^|\s)@", text) for text in texts)
+
+
+def jvm_has_gone(error: BaseException | None) -> bool:
+    """Whether an error came of losing the connection to the JVM."""
+    from py4j.protocol import Py4JNetworkError
+
+    if error is None:
+        return False
+    lost = isinstance(error, ConnectionRefusedError | ConnectionResetError | Py4JNetworkError)
+    return lost or jvm_has_gone(getattr(error, "cause", None) or error.__context__)
 
 
 def java_cause(trace: str) -> str:
@@ -137,7 +211,9 @@ def _starting(quietly: bool) -> Iterator[None]:
             printed.seek(0)
             jvm_exited = isinstance(error, PySparkRuntimeError)
             cause = java_cause((printed.read() if jvm_exited else "") or str(error))
-            raise CcdsError(java_problem() or f"Spark did not start: {cause}") from None
+            given = [name for name in ("SPARK_HOME", *_JVM_OPTIONS) if name in os.environ]
+            advice = f"; check {' and '.join(given)}" if given else ""
+            raise CcdsError(f"Spark did not start: {cause}{advice}") from None
         finally:
             os.dup2(stderr, 2)
             os.close(stderr)

@@ -48,8 +48,7 @@ def score_frame(
     Example:
         score_frame(Model.open("store"), spark.read.parquet("pairs")).where("verdict").show()
     """
-    from pyspark.sql.pandas.types import from_arrow_schema
-    from pyspark.sql.types import StructType
+    from pyspark.sql.types import BooleanType, DoubleType, StringType, StructField, StructType
 
     store.snapshot.require("build", store.root)
     chosen, shape = Shipped(scorer(model, measure)), check_shape(shape)
@@ -65,10 +64,11 @@ def score_frame(
                 schema = pa.schema([*batch.schema, *added])
                 yield pa.record_batch([*batch.columns, *found.columns], schema=schema)
 
-    _ = Tasks(frame.sparkSession).spark  # This sends the package to the executors.
+    _ = Tasks(frame.sparkSession).spark  # This checks the executors, and sends them the package.
     # `mapInArrow` cannot take columns whose names repeat, or have dots in them.
     plain = frame.toDF(*(f"_{number}" for number in range(len(frame.columns))))
-    schema = StructType([*plain.schema, *from_arrow_schema(added)])
+    types = {pa.float64(): DoubleType(), pa.bool_(): BooleanType(), pa.string(): StringType()}
+    schema = StructType([*plain.schema, *(StructField(f.name, types[f.type]) for f in added)])
     return plain.mapInArrow(task, schema).toDF(*frame.columns, *added.names)
 
 

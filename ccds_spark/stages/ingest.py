@@ -5,7 +5,7 @@ the text and numbers words as it meets them, and a second, much quicker one renu
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -14,6 +14,10 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark.corpus.batches import read
+from ccds_spark.corpus.blocks import Notes
+from ccds_spark.corpus.detection import Stray
+from ccds_spark.corpus.finding import warn_of_strays
+from ccds_spark.corpus.language import Evidence
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Piece, Source, plan
 from ccds_spark.errors import CcdsError
@@ -21,7 +25,14 @@ from ccds_spark.spark.progress import log
 from ccds_spark.stages import numbering
 from ccds_spark.stages.corpus_changes import CorpusChanges, reading_inputs
 from ccds_spark.stages.job import Job, rows, since, write_frequencies
-from ccds_spark.stages.segments import gather, text_part, without
+from ccds_spark.stages.segments import (
+    follow,
+    follow_skipped,
+    gather,
+    split,
+    text_part,
+    write_sources,
+)
 from ccds_spark.stages.what_to_redo import build_inputs, drop_outdated, rebased
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, numbers
@@ -38,22 +49,27 @@ class Annotated(NamedTuple):
     tokens: File
     words: File
     skipped: File
+    notes: Notes
 
 
 def ingest(job: Job, snapshot: Snapshot, found: CorpusChanges) -> Snapshot:
     started = time.monotonic()
-    snapshot = replace(snapshot, corpus=found.corpus)
     found, annotated = _annotate_settled(job, found)
-    if snapshot.words and not found.any:
-        log.info("ingest: up to date")
-        return _rebase_if_due(job, snapshot)
-
-    trimmed = [without(job, segment, found.dropped) for segment in snapshot.segments]
-    kept = replace(snapshot, segments=[segment for segment, _ in trimmed if segment])
     every = [each for group in annotated.values() for each in group]
+    _report(found, [each.notes for each in every])
+    trimmed = [follow(job, segment, found.kept) for segment in snapshot.segments]
+    kept = replace(snapshot, corpus=found.corpus, segments=[each for each, _ in trimmed if each])
+    if found.relisted:
+        copies = found.copies and Part({}, {"sources": [write_sources(job.root, found.copies)]})
+        kept = replace(kept, copies=copies or None, location=job.root)
+    if snapshot.words and not found.any and len(kept.segments) == len(snapshot.segments):
+        log.info("ingest: up to date")
+        return _rebase_if_due(job, kept)
+
     if not rows(each.tokens for each in every) and not kept.files("tokens"):
         raise CcdsError(f"{', '.join(found.corpus) or job.root}: no text; the corpus is empty")
     words, size = numbering.number(job, kept, [each.words for each in every])
+    _check_language(found, sum((each.notes.language for each in every), Evidence()), size)
     added = []
     for how, group in annotated.items():
         written = job.tasks.map(
@@ -72,13 +88,54 @@ def ingest(job: Job, snapshot: Snapshot, found: CorpusChanges) -> Snapshot:
     snapshot = replace(
         kept, segments=segments, words=part, counted=None, built=None, learnt={}, pending=pending
     )
-    done = ", ".join(f"{number:,} {kind}" for kind, number in changes.items())
+    done = ", ".join(f"{changes[kind]:,} {kind}" for kind in ("added", "changed", "removed"))
     log.info(
         "ingest: files: %s; %s tokens in all; %.0f s", done, f"{size:,}", part.facts["seconds"]
     )
     if bad := rows(each.skipped for each in every):
-        log.warning("ingest: skipped %d bad records; `ccds-spark export skipped` lists them", bad)
+        log.warning(
+            "ingest: skipped %d bad records, of %s characters; "
+            "`ccds-spark export skipped` lists them",
+            bad, f"{sum(each.notes.lost for each in every):,}",
+        )  # fmt: skip
     return _rebase_if_due(job, drop_outdated(snapshot, job.settings))
+
+
+def _report(found: CorpusChanges, notes: Sequence[Notes]) -> None:
+    """Tell the user of each decision that they might not expect."""
+
+    def some(paths: Collection[str]) -> str:
+        return min(paths) + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
+
+    warn_of_strays([Stray(*stray) for each in notes for stray in each.strays])
+    if moved := found.by_kind["moved"]:
+        log.info("ingest: moved, and not read again: %s", some(moved))
+    if copied := found.by_kind["copied"]:
+        first = found.texts[found.present[min(copied)].source.identity].source.path
+        log.warning(
+            "ingest: copies of other files (such as %s), counted once: %s", first, some(copied)
+        )
+    if joined := {path for each in notes for path in each.joined}:
+        log.info(
+            "ingest: joined the hard-wrapped lines of %s; ingest.line_breaks=keep would not",
+            some(joined),
+        )
+
+
+def _check_language(found: CorpusChanges, new: Evidence, tokens: int) -> None:
+    """Refuse foreign text that would be most of a store's `tokens`."""
+    if not new.is_foreign:
+        return
+    places = sorted({file.source.place for file in found.to_read.values()})
+    message = (
+        f"{', '.join(places[:3])}: the new text does not look like English, as only "
+        f"{new.common / new.words:.0%} of its words are common ones, and the annotator `fast` "
+        "knows only English; set ingest.annotator to a spaCy pipeline for its language, such as "
+        "spacy:de_core_news_sm"
+    )
+    if 2 * new.tokens > tokens:
+        raise CcdsError(f"{message} (ingest.check_language=false reads it as it is)")
+    log.warning("ingest: %s", message)
 
 
 def _rebase_if_due(job: Job, snapshot: Snapshot) -> Snapshot:
@@ -114,23 +171,42 @@ def _annotate_settled(
     job: Job, found: CorpusChanges
 ) -> tuple[CorpusChanges, dict[IngestSettings, list[Annotated]]]:
     """Annotate the new text, leaving for another day any file that changes while it is read."""
-    while True:
-        annotated, failure = {}, None
-        try:
-            for how in dict.fromkeys(how for _, how in found.to_read.values()):
-                work = plan(_sources(found, how), job.tasks.parallelism)
-                annotated[how] = job.tasks.map(
-                    "ingest: annotating", partial(_annotate, job.root, how), work
-                )
-        except CcdsError as error:
-            failure = error
-        if not (unsettled := found.unsettled()):
-            if failure:
-                raise failure
-            return found, annotated
-        for path in unsettled:
-            log.warning("ingest: %s is still being written, and is left for the next run", path)
-        found = found.without(set(unsettled))
+    plans = {
+        how: plan(_sources(found, how), job.tasks.parallelism)
+        for how in dict.fromkeys(how for _, how in found.to_read.values())
+    }
+    annotated = {
+        how: job.tasks.map("ingest: annotating", partial(_annotate, job.root, how), work)
+        for how, work in plans.items()
+    }
+    failed = (
+        path for group in annotated.values() for each in group for path in each.notes.unsettled
+    )
+    if not (unsettled := found.unsettled().union(failed)):
+        return found, annotated
+    for path in sorted(unsettled):
+        log.warning("ingest: %s is still being written, and is left for the next run", path)
+    settled = found.without(unsettled)
+    waiting = found.to_read.keys() - settled.to_read.keys()
+    for how, work in plans.items():
+        hit = [i for i, task in enumerate(work) if any(p.source.path in waiting for p in task)]
+        leave_out = partial(_leave_out, job.root, dict.fromkeys(waiting))
+        cleaned = job.tasks.map("ingest: removing", leave_out, [annotated[how][i] for i in hit])
+        for i, each in zip(hit, cleaned, strict=True):
+            annotated[how][i] = each
+    return settled, {how: group for how, group in annotated.items() if _sources(settled, how)}
+
+
+def _leave_out(root: str, gone: dict[str, None], annotated: Annotated) -> Annotated:
+    """A task's work, less what came from some files."""
+    stays, _ = split(root, gone, annotated.tokens)
+    spellings = TableReader(root, "task_words", [annotated.words]).all()["word"]
+    seen = TableReader(root, "frequencies", stays["frequencies"]).all()
+    counts = np.zeros(len(spellings), np.int64)
+    counts[numbers(seen["word"])] = numbers(seen["count"])
+    words = write_table(root, "task_words", [spellings, counts])
+    skipped = follow_skipped(root, gone, [annotated.skipped])
+    return Annotated(stays["tokens"][0], words, skipped, annotated.notes)
 
 
 def _sources(found: CorpusChanges, how: IngestSettings) -> list[Source]:
@@ -138,10 +214,9 @@ def _sources(found: CorpusChanges, how: IngestSettings) -> list[Source]:
 
 
 def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> Annotated:
-    skipped: list[str] = []
-    listed = 0
+    notes, listed = Notes(), 0
     with TableWriter(root, "tokens") as text, TableWriter(root, "task_words") as words:
-        for batch in read(pieces, settings, skipped):
+        for batch in read(pieces, settings, notes):
             found = batch.sentences
             text.write(
                 [
@@ -154,7 +229,8 @@ def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> A
             size = len(found.vocabulary)
             words.write([found.vocabulary, np.bincount(found.tokens, minlength=size)])
             listed += size
-    return Annotated(text.file, words.file, write_table(root, "skipped", [skipped]))
+    skipped = write_table(root, "skipped", [notes.skipped])
+    return Annotated(text.file, words.file, skipped, replace(notes, skipped=[]))
 
 
 def _renumber(root: str, words: File, annotated: Annotated) -> Tables:

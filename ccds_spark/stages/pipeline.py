@@ -8,9 +8,11 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ccds_spark._util import files
+from ccds_spark._util.batching import batched
 from ccds_spark.config import Overrides, Settings
+from ccds_spark.corpus.finding import Seen, Unopened, look_at
 from ccds_spark.datasets.dataset import Dataset, read_datasets
-from ccds_spark.errors import Busy, CcdsError
+from ccds_spark.errors import Busy, CcdsError, RemovalRefused
 from ccds_spark.evaluation.predictions import metric_names
 from ccds_spark.model import Model
 from ccds_spark.scoring.selection import Choices, select
@@ -18,11 +20,13 @@ from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
 from ccds_spark.stages.build import build, make_frame
 from ccds_spark.stages.comparisons import open_variants
-from ccds_spark.stages.corpus_changes import CorpusChanges, find_changes
+from ccds_spark.stages.corpus_changes import CorpusChanges
 from ccds_spark.stages.count import count
 from ccds_spark.stages.ingest import ingest
 from ccds_spark.stages.job import Job
+from ccds_spark.stages.repair import lacks_text, without_damage
 from ccds_spark.stages.resources import check_before_reading, check_resources
+from ccds_spark.stages.scan import find_changes
 from ccds_spark.stages.score import score
 from ccds_spark.stages.what_to_redo import (
     drop_outdated,
@@ -31,6 +35,7 @@ from ccds_spark.stages.what_to_redo import (
     rebased,
     remember_settings,
 )
+from ccds_spark.store.damage import describe, leave_note
 from ccds_spark.store.folder import Store, Writer
 from ccds_spark.store.snapshot import Snapshot, fingerprint
 from ccds_spark.versions import VERSIONS, stale, usable
@@ -44,12 +49,16 @@ Step: TypeAlias = Callable[[Job, Snapshot], Snapshot]
 
 _STEPS: dict[str, list[Step]] = {"count": [count], "build": [make_frame, build]}
 
+DRIVER_BYTES = 4_000_000_000
+"""If more new bytes than this are to be hashed, the executors share the first look at them."""
+
 
 class Preview(NamedTuple):
     changes: CorpusChanges
     stages: list[str]  # those that would run
     stale: list[str]  # what another version of the code made
     settings: Settings
+    damaged: list[str]  # the store's files that would be rebuilt
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,7 @@ class Pipeline:
     `settings` override the ones that the store remembers. With no `spark`, and no active session,
     a call that has work to do starts a session from `master` and `conf`, and stops it afterwards.
     `allow_removal` lets much of the corpus go, and `forget` names paths to take out of the store.
+    `verify` trusts no file's size and time: it reads all of the corpus and of the store.
 
         stages = Pipeline("store", {"space.dimensions": 100})
         stages.run("texts")
@@ -71,6 +81,7 @@ class Pipeline:
     conf: Mapping[str, str] = field(default_factory=dict)
     allow_removal: bool = False
     forget: Sequence[files.Location] = ()
+    verify: bool = False
 
     def ingest(self, corpus: Paths) -> Model:
         """Bring the store's text up to date with `corpus`: a file, folder or glob, or several.
@@ -80,9 +91,7 @@ class Pipeline:
             Pipeline("store").ingest(["news", "books/*.txt"]).frequency("dog/NOUN")
         """
         with self._tasks() as tasks:
-            return self._advance(
-                tasks, [], look=partial(self._changes, _many(corpus), rescan=False)
-            )
+            return self._advance(tasks, [], corpus=_many(corpus), rescan=False)
 
     def count(self) -> Model:
         """Count the stored tokens whose counts are missing or stale. It reads no corpus file.
@@ -151,10 +160,9 @@ class Pipeline:
         paths = _many(corpus)
         if read:
             _check_apart(out, self.store, [*paths, *Store(self.store).latest().corpus])
-        look = partial(self._changes, paths, rescan=True)
         with self._tasks() as tasks:
             needs = None if paths else "ingest"
-            model = self._advance(tasks, ["count", "build"], needs, look, rebase)
+            model = self._advance(tasks, ["count", "build"], needs, paths, True, rebase)
             return score(tasks, {"": model}, read, models, _claim(out)) if read else None
 
     def refresh(
@@ -175,7 +183,8 @@ class Pipeline:
     def preview(self, rebase: bool = False) -> Preview:
         """Find what `refresh` would do, with or without `rebase`, and change nothing.
 
-        Returns the corpus's changes, the stages that would run, what is stale, and the settings.
+        Returns the corpus's changes, the stages that would run, what is stale, the settings,
+        and the damaged files.
 
             Pipeline("store").preview().changes.by_kind["added"]
         """
@@ -183,10 +192,14 @@ class Pipeline:
         published = store.latest()
         snapshot, settings = self._configure(published, reading=True)
         snapshot.require("ingest", store.root)
+        damage = store.damage(snapshot, self.verify)
+        snapshot = without_damage(snapshot, damage)
         found = self._changes([], snapshot, rescan=True)
         due = due_stages(rebased(snapshot) if rebase else snapshot)
-        stages = ["ingest", "count", "build"] if found.any else due
-        return Preview(found, stages, stale(usable(published)), settings)
+        stages = ["ingest", "count", "build"] if found.any or lacks_text(snapshot) else due
+        if not found.any and found.by_kind["moved"]:
+            stages = list(dict.fromkeys(["ingest", *stages]))
+        return Preview(found, stages, stale(usable(published)), settings, sorted(damage))
 
     @property
     def default_out(self) -> str:
@@ -197,10 +210,38 @@ class Pipeline:
         return Tasks(self.spark, self.master, self.conf)
 
     def _changes(
-        self, paths: list[files.Location], snapshot: Snapshot, rescan: bool
+        self,
+        paths: list[files.Location],
+        snapshot: Snapshot,
+        rescan: bool,
+        tasks: Tasks | None = None,
     ) -> CorpusChanges:
-        root = files.absolute(self.store)
-        return find_changes(root, snapshot, self.settings, paths, rescan, self.forget)
+        def look(unopened: Sequence[Unopened]) -> list[Seen]:
+            size = sum(entry.stamp.size for entry, _ in unopened)
+            if tasks is None or size <= DRIVER_BYTES:
+                return look_at(unopened)
+            share = size // (4 * tasks.parallelism)
+            work = list(batched(unopened, share, lambda each: each[0].stamp.size))
+            return [each for seen in tasks.map("ingest: hashing", look_at, work) for each in seen]
+
+        root = Store(self.store).root
+        return find_changes(
+            root, snapshot, self.settings, paths, rescan, self.forget, self.verify, look
+        )
+
+    def _undamaged(self, store: Store, snapshot: Snapshot, rescan: bool) -> Snapshot:
+        """A snapshot less its damaged parts, which the stages then make again."""
+        if not (damage := store.damage(snapshot, self.verify)):
+            return snapshot
+        if self.verify:  # If this run fails, the next need not read everything again.
+            leave_note(store.root, damage)
+        snapshot = without_damage(snapshot, damage)
+        if lacks_text(snapshot) and not rescan:
+            raise CcdsError(
+                f"{describe(store.root, damage)}; `ccds-spark refresh` rebuilds it from the corpus"
+            )
+        log.warning("%s; what is damaged will be made again", describe(store.root, damage))
+        return snapshot
 
     def _configure(self, snapshot: Snapshot, reading: bool) -> tuple[Snapshot, Settings]:
         """The settings of this call, and what is still good of a snapshot under them."""
@@ -216,19 +257,27 @@ class Pipeline:
         tasks: Tasks,
         stages: list[str],
         needs: str | None = None,
-        look: Callable[[Snapshot], CorpusChanges] | None = None,
+        corpus: list[files.Location] | None = None,
+        rescan: bool = False,
         rebase: bool = False,
     ) -> Model:
         """Run some stages, after `ingest` if there is a corpus to look at."""
         store = Store(self.store)
         published = store.latest()
-        snapshot, settings = self._configure(published, reading=look is not None)
+        snapshot, settings = self._configure(published, reading=corpus is not None)
+        had_frame = snapshot.frame is not None
+        snapshot = self._undamaged(store, snapshot, rescan)
         if needs:
             snapshot.require(needs, store.root)
         # A new store's folder is not made until the corpus has been found.
-        found = look(snapshot) if look else None
+        found = None if corpus is None else self._changes(corpus, snapshot, rescan, tasks)
         if found and not self.allow_removal:
             found.check_removal(settings.refresh.max_removal)
+            if lacks_text(snapshot) and found.empty:  # The list of its files may be lost too.
+                raise RemovalRefused(
+                    f"{min(found.empty)} is missing or empty, and the store's text is damaged; "
+                    "restore it or, to go on without it, pass --allow-removal"
+                )
 
         with ExitStack() as stack:
             writer = stack.enter_context(store.writing(settings.refresh.lease_seconds))
@@ -237,9 +286,10 @@ class Pipeline:
             # On a failure, stop the tasks first, or they would write during garbage collection.
             stack.push(lambda failed, *_: tasks.close() if failed else None)
             if published.frame and not snapshot.frame:
-                log.warning("the new settings or code need a new frame, so scores will shift")
-            corpus = found and found.outcome
-            request = fingerprint([settings.flatten(), VERSIONS, corpus, rebase, stages])
+                cause = "the damage needs" if had_frame else "the new settings or code need"
+                log.warning("%s a new frame, so scores will shift", cause)
+            outcome = found and found.outcome
+            request = fingerprint([settings.flatten(), VERSIONS, outcome, rebase, stages])
             if checkpoint := writer.checkpoint(request):  # It has this corpus, so ingest is done.
                 log.info("resuming from the stages that an earlier run finished")
                 snapshot, found = checkpoint, None

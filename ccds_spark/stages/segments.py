@@ -1,6 +1,8 @@
-"""Make a segment's text, take files out of it, and join small ones."""
+"""Make a segment's text, follow its files as they move or go, and join small ones."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark.corpus.sources import Source
-from ccds_spark.stages.corpus_changes import sources_of
+from ccds_spark.corpus.blocks import file_name
+from ccds_spark.corpus.sources import Source, holder
 from ccds_spark.stages.job import Job, write_frequencies
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader
@@ -23,11 +25,20 @@ _JOINED_BYTES = 16_000_000  # Token files are joined up to this size.
 def text_part(
     root: str, reading: dict[str, Any], sources: Sequence[Source], tables: Tables
 ) -> Part:
-    listed = sorted(map(Source.row, sources))
-    table = write_table(root, "sources", list(zip(*listed, strict=True)))
-    return Part(
-        {"reading": reading, "sources": fingerprint(listed)}, {**tables, "sources": [table]}
-    )
+    texts = fingerprint(sorted((source.identity, source.format) for source in sources))
+    inputs = {"reading": reading, "sources": texts}
+    return Part(inputs, {**tables, "sources": [write_sources(root, sources)]})
+
+
+def write_sources(root: str, sources: Sequence[Source]) -> File:
+    return write_table(root, "sources", list(zip(*sorted(map(Source.row, sources)), strict=True)))
+
+
+def sources_of(root: str, part: Part) -> list[Source]:
+    rows = TableReader(root, "sources", part.tables["sources"]).all().to_pylist()
+    return [
+        Source(**{key: value for key, value in row.items() if value is not None}) for row in rows
+    ]
 
 
 def gather(each: Iterable[Tables], *names: str) -> Tables:
@@ -36,45 +47,64 @@ def gather(each: Iterable[Tables], *names: str) -> Tables:
     return {name: [f for tables in each for f in tables.get(name, ()) if f.rows] for name in names}
 
 
-def without(job: Job, segment: Segment, dropped: set[str]) -> tuple[Segment | None, Tables]:
-    """A segment less some of its files, and the text that has left it."""
+def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> tuple[Segment | None, Tables]:
+    """A segment with only the files that are kept, as they now are; and the text that has left."""
     text = segment.text
     sources = sources_of(job.root, text)
-    kept = [source for source in sources if source.path not in dropped]
-    if len(kept) == len(sources):
-        return segment, {}
-    if not kept:
+    staying = [kept[source.path] for source in sources if source.path in kept]
+    if not staying:
         return None, text.tables
-    gone = {source.path for source in sources} & dropped
-    halves = job.tasks.map(
-        "ingest: removing", partial(_split, job.root, gone), text.tables["tokens"]
-    )
-    stays, leaves = (gather((pair[i] for pair in halves), "tokens", "frequencies") for i in (0, 1))
+    if staying == sources:
+        return segment, {}
+    paths = {
+        source.path: kept[source.path].path if source.path in kept else None for source in sources
+    }
+    fates = {old: new for old, new in paths.items() if old != new}
+    tables, leaves = text.tables, {}
+    if fates:
+        title = "ingest: removing" if len(staying) < len(sources) else "ingest: renaming"
+        halves = job.tasks.map(title, partial(split, job.root, fates), text.tables["tokens"])
+        tables, leaves = (
+            gather((pair[i] for pair in halves), "tokens", "frequencies") for i in (0, 1)
+        )
+        tables["skipped"] = [follow_skipped(job.root, fates, text.tables["skipped"])]
+    segment = replace(segment, text=text_part(job.root, text.inputs["reading"], staying, tables))
+    if segment.counts and leaves.get("tokens"):
+        earlier = [segment.removed.tables] if segment.removed else []
+        segment = replace(
+            segment, removed=Part({}, gather([*earlier, leaves], "tokens", "frequencies"))
+        )
+    return segment, leaves
 
-    records = TableReader(job.root, "skipped", text.tables["skipped"]).all()["record"].to_pylist()
-    prefixes = tuple(path + mark for path in gone for mark in ":/")
-    skipped = write_table(job.root, "skipped", [[r for r in records if not r.startswith(prefixes)]])
-    rest = text_part(job.root, text.inputs["reading"], kept, {**stays, "skipped": [skipped]})
-    if not segment.counts:
-        return Segment(rest), leaves
-    earlier = [segment.removed.tables] if segment.removed else []
-    removed = Part({}, gather([*earlier, leaves], "tokens", "frequencies"))
-    return Segment(rest, segment.counts, removed), leaves
+
+def follow_skipped(root: str, fates: Mapping[str, str | None], files: list[File]) -> File:
+    """The bad records of the files that stay, under their new paths."""
+    records = []
+    for record in TableReader(root, "skipped", files).all()["record"].to_pylist():
+        ends = (found.start() for found in re.finditer(r":\d+: ", record))
+        old = next(filter(None, (holder(record[:end], fates) for end in ends)), None)
+        if old is None:
+            records.append(record)
+        elif new := fates[old]:
+            records.append(new + record[len(old) :])
+    return write_table(root, "skipped", [records])
 
 
-def _split(root: str, gone: set[str], file: File) -> tuple[Tables, Tables]:
-    """A token file as two: the sentences that stay, and those from files that have gone."""
+def split(root: str, fates: Mapping[str, str | None], file: File) -> tuple[Tables, Tables]:
+    """A token file as two: the sentences that stay, and those of files that have gone.
 
-    def is_gone(source: str) -> bool:  # A zip's members are named as if it were a folder.
-        return source in gone or ("/" in source and is_gone(source.rpartition("/")[0]))
-
+    `fates` has the new path of each file that has moved, and None for each that has gone.
+    """
     with TableWriter(root, "tokens") as stays, TableWriter(root, "tokens") as leaves:
         totals = {stays: np.zeros(0, np.int64), leaves: np.zeros(0, np.int64)}
         for sentences in TableReader(root, "tokens", [file]).groups():
-            leaving = list(filter(is_gone, pc.unique(sentences["source"]).to_pylist()))
-            mask = pc.is_in(sentences["source"], pa.array(leaving, pa.string()))
-            for writer, rows in (stays, pc.invert(mask)), (leaves, mask):
-                if len(rows := sentences.filter(rows)):
+            renamed = _renamed(sentences, fates)
+            gone = renamed["source"].is_null()
+            for writer, rows in (
+                (stays, renamed.filter(pc.invert(gone))),
+                (leaves, sentences.filter(gone)),
+            ):
+                if len(rows):
                     writer.write(rows.columns)
                     found = np.bincount(tokens.read_words(rows)[0], minlength=len(totals[writer]))
                     found[: len(totals[writer])] += totals[writer]
@@ -84,6 +114,33 @@ def _split(root: str, gone: set[str], file: File) -> tuple[Tables, Tables]:
         for writer, total in totals.items()
     )
     return first, second
+
+
+def _renamed(sentences: pa.Table, fates: Mapping[str, str | None]) -> pa.Table:
+    """The sentences as if their files had been read where they now are. Null where one has gone."""
+
+    def now(path: str) -> str | None:
+        if (old := holder(path, fates)) is None:
+            return path
+        return (new := fates[old]) and new + path[len(old) :]
+
+    coded = sentences["source"].combine_chunks().dictionary_encode()
+    before = coded.dictionary.to_pylist()
+    after = list(map(now, before))
+    sentences = sentences.set_column(0, "source", pa.array(after, pa.string()).take(coded.indices))
+    names = [
+        (file_name(old), file_name(new or old)) for old, new in zip(before, after, strict=True)
+    ]
+    if all(old == new for old, new in names):
+        return sentences
+    # A document with no id of its own is named by its file, and perhaps by its line.
+    documents = [
+        names[i][1] + name[len(names[i][0]) :] if f"{name}:".startswith(f"{names[i][0]}:") else name
+        for i, name in zip(
+            coded.indices.to_pylist(), sentences["document"].to_pylist(), strict=True
+        )
+    ]
+    return sentences.set_column(1, "document", pa.array(documents, pa.string()))
 
 
 def join_texts(job: Job, texts: Sequence[Part], words: int) -> Part:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from ccds_spark._util import files
-from ccds_spark.errors import Busy
+from ccds_spark.errors import Busy, CcdsError
 
 
 def lock(root: str, lease_seconds: int) -> AbstractContextManager[Callable[[], None]]:
@@ -25,6 +25,11 @@ def _file_lock(root: str) -> Iterator[Callable[[], None]]:
         held.acquire()
     except Timeout:
         raise Busy(f"another job is writing to {root}; wait for it to end") from None
+    except OSError as error:
+        raise CcdsError(
+            f"{root} cannot be written to ({error.strerror}); only questions, `status`, `export` "
+            "and `score` work on a store that is read-only"
+        ) from None
     try:
         yield lambda: None
     finally:
@@ -50,7 +55,8 @@ def lease(root: str, seconds: int) -> Iterator[Callable[[], None]]:
         while not over.wait(seconds / 5) and (now := time.time()) - renewed <= seconds:
             try:
                 files.open_output(own).close()
-                renewed = now
+                # If it landed late, another writer may have begun meanwhile.
+                renewed = now if time.time() - renewed <= seconds else renewed
             except OSError as error:
                 logging.getLogger("ccds_spark").warning("the lease was not renewed: %s", error)
 

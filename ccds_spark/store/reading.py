@@ -28,7 +28,11 @@ class TableReader:
         for file in self._files:
             with _open(self._root, file) as parquet:
                 for group in range(parquet.num_row_groups):
-                    yield parquet.read_row_group(group, columns, use_threads=False)
+                    rows = parquet.read_row_group(group, columns, use_threads=False)
+                    # An older format may lack the last columns.
+                    for field in () if columns else list(self.schema)[rows.num_columns :]:
+                        rows = rows.append_column(field, pa.nulls(len(rows), field.type))
+                    yield rows
 
     def batches(
         self, least: int, columns: list[str] | None = None, size: Callable[[pa.Table], int] = len
@@ -82,10 +86,14 @@ def _open(root: str, file: File, footer: pq.FileMetaData | None = None) -> Itera
             yield pq.ParquetFile(stream, metadata=footer, page_checksum_verification=True)
     except FileNotFoundError:
         raise CcdsError(
-            f"{path} is missing; if the store has been rebuilt since it was opened, reopen it"
+            f"{path} is missing; if the store has been rebuilt since it was opened, reopen it; "
+            "if not, `ccds-spark refresh` rebuilds it"
         ) from None
     except (pa.ArrowInvalid, OSError) as error:
-        raise CcdsError(f"{path} cannot be read: {str(error).splitlines()[0]}") from None
+        raise CcdsError(
+            f"{path} cannot be read: {str(error).splitlines()[0]}; if it is damaged, "
+            "`ccds-spark refresh --verify` rebuilds it"
+        ) from None
 
 
 def numbers(column: pa.ChunkedArray | pa.Array) -> Any:

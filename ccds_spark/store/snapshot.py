@@ -20,6 +20,7 @@ class File:
     size: int
     first: int | None = None  # the range of the leading column, if that is a word
     last: int | None = None
+    checksum: int | None = None  # the CRC-32 of its bytes; format 1 has none
 
 
 Tables: TypeAlias = dict[str, list[File]]
@@ -57,7 +58,9 @@ class Snapshot:
     settings: dict[str, Any] = field(default_factory=dict)  # those chosen, or that shaped it
     versions: dict[str, int] = field(default_factory=dict)  # of the code that made each thing
     corpus: dict[str, Any] = field(default_factory=dict)  # each path named, and how to read it
+    location: str = ""  # where the store was when it last recorded the corpus's files
     segments: list[Segment] = field(default_factory=list)
+    copies: Part | None = None  # the files whose bytes are those of a file in some segment
     # These stay as the corpus changes, until a rebase.
     basis: Part | None = None
     frame: Part | None = None

@@ -55,6 +55,8 @@ LAYOUTS = {
         ("modified", pa.int64()),
         ("format", pa.string()),
         ("place", pa.string()),
+        ("changed", pa.int64()),
+        ("digest", pa.string()),
     ),
     "tokens": Layout(
         pa.schema(

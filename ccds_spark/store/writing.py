@@ -4,7 +4,9 @@ Every file has a fresh name, so retried and speculative tasks cannot collide: th
 the attempts that succeeded, and the rest are collected as garbage.
 """
 
+import io
 import uuid
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +20,22 @@ from ccds_spark.store.snapshot import File
 from ccds_spark.store.tables import LAYOUTS, Layout, whole
 
 
+class _Summing(io.RawIOBase):
+    """Passes bytes on to a stream, and keeps their number and their checksum."""
+
+    def __init__(self, stream: pa.NativeFile) -> None:
+        self._stream = stream
+        self.size = self.checksum = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.size += len(data)
+        self.checksum = zlib.crc32(data, self.checksum)
+        return self._stream.write(data)
+
+
 class TableWriter:
     """Takes rows in sorted order. `file` describes the result once the writer has closed."""
 
@@ -28,7 +46,8 @@ class TableWriter:
         self._name = f"data/{table}/{uuid.uuid4().hex}.parquet"
         self._stream = files.open_output(f"{root}/{self._name}")
         options = {"write_page_checksum": True, **self._layout.options}
-        self._writer = pq.ParquetWriter(self._stream, self._layout.schema, **options)
+        self._written = _Summing(self._stream)
+        self._writer = pq.ParquetWriter(self._written, self._layout.schema, **options)
         self._rows = 0
         self._ends: list[int] = []
 
@@ -46,9 +65,10 @@ class TableWriter:
     def __exit__(self, *_: object) -> None:
         with self._stream:
             self._writer.close()
-            size = self._stream.tell()
         first, last = min(self._ends, default=None), max(self._ends, default=None)
-        self.file = File(self._name, self._rows, size, first, last)
+        self.file = File(
+            self._name, self._rows, self._written.size, first, last, self._written.checksum
+        )
 
 
 def write_table(

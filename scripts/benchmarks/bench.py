@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from ccds_spark import Model
+from ccds_spark.corpus.finding import find_sources
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import Source, find_sources
+from ccds_spark.corpus.sources import Source
 
 T = TypeVar("T")
 Row: TypeAlias = Sequence[str]

@@ -15,8 +15,10 @@ from nltk.corpus.reader.bnc import BNCCorpusReader
 from benchmarks import sample
 from benchmarks.bench import Bench, markdown, require
 from ccds_spark.corpus.batches import read
+from ccds_spark.corpus.blocks import Notes
+from ccds_spark.corpus.finding import find_sources
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import find_sources, plan
+from ccds_spark.corpus.sources import plan
 from ccds_spark.syntax.sentences import Batch
 
 T = TypeVar("T")
@@ -54,7 +56,7 @@ def _read_with_nltk(folder: Path, lazy: bool) -> list[list[tuple[str, str]]]:
 def _read_with_ccds(folder: Path) -> list[Batch]:
     settings = IngestSettings()
     tasks = plan(find_sources(folder, settings), parallelism=1)
-    return [batch for pieces in tasks for batch in read(pieces, settings, [])]
+    return [batch for pieces in tasks for batch in read(pieces, settings, Notes())]
 
 
 def _spell(batches: list[Batch]) -> Iterator[list[str]]:

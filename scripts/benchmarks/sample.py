@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.bench import sources
 from ccds_spark.corpus import streams
-from ccds_spark.corpus.blocks import BadRecords
+from ccds_spark.corpus.blocks import BadRecords, Notes
 from ccds_spark.corpus.formats import FORMATS, Prose
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.errors import CcdsError
@@ -55,7 +55,9 @@ def _texts(corpus: Sequence[str]) -> Iterator[str]:
             raise CcdsError(f"{path}: this benchmark needs running text, outside a zip")
         with streams.open_file(path) as stream:
             for block in kind.blocks(streams.decompress(stream, path), path, settings):
-                yield from (t.text for t in kind.texts(block, settings, BadRecords(settings, [])))
+                yield from (
+                    t.text for t in kind.texts(block, settings, BadRecords(settings, Notes()))
+                )
 
 
 def annotated(texts: Sequence[str]) -> Iterator[list[Token]]:

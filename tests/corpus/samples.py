@@ -1,7 +1,9 @@
 """Write one text in every format, and read corpora back as plain lists."""
 
 import bz2
+import csv
 import gzip
+import io
 import json
 import lzma
 import random
@@ -15,8 +17,9 @@ import pyarrow as pa
 
 from ccds_spark.corpus import annotators, blocks
 from ccds_spark.corpus.batches import read as read_batches
+from ccds_spark.corpus.finding import find_sources
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import Piece, find_sources
+from ccds_spark.corpus.sources import Piece
 from ccds_spark.syntax.sentences import Arcs, Sentences
 from ccds_spark.syntax.words import Relation
 
@@ -139,7 +142,14 @@ def wiki(docs):
     )
 
 
+def delimited(docs, dialect="excel"):
+    rows = [("id", "text"), *((name, _prose(sentences)) for name, sentences in docs.items())]
+    csv.writer(out := io.StringIO(), dialect, lineterminator="\n").writerows(rows)
+    return out.getvalue()
+
+
 WRITERS = {f.__name__: f for f in (text, jsonl, wiki, conll, vertical, bnc)}
+WRITERS |= {"csv": delimited, "tsv": lambda docs: delimited(docs, "excel-tab")}
 
 
 def split_at_spaces(texts):
@@ -159,7 +169,8 @@ def small_blocks(characters=200):
     return mock.patch.object(blocks, "BLOCK_CHARACTERS", characters)
 
 
-def batches(location, skipped=None, shares=1, **keys):
+def batches(location, skipped=None, shares=1, notes=None, **keys):
+    notes = notes or blocks.Notes([] if skipped is None else skipped)
     settings = IngestSettings(skip_bad_records=skipped is not None, **keys)
     sources = find_sources(location, settings)
     with mock.patch.object(annotators, "load_annotator", lambda _: split_at_spaces):
@@ -167,7 +178,7 @@ def batches(location, skipped=None, shares=1, **keys):
             batch
             for share in range(shares)
             for batch in read_batches(
-                [Piece(source, share, shares) for source in sources], settings, skipped
+                [Piece(source, share, shares) for source in sources], settings, notes
             )
         ]
 

@@ -8,8 +8,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from ccds_spark.corpus.batches import read
+from ccds_spark.corpus.blocks import Notes
+from ccds_spark.corpus.finding import find_sources
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.sources import find_sources, plan
+from ccds_spark.corpus.sources import plan
 from ccds_spark.errors import CcdsError
 from tests.corpus import samples
 from tests.corpus.samples import COMPRESSORS, WRITERS, lines, load, small_blocks, write
@@ -60,9 +62,10 @@ def test_sentences_and_skips_do_not_depend_on_the_plan(tmp_path, kind, shares):
     with small_blocks():
         whole = load(tmp_path, skipped=alone)
         assert sorted(load(tmp_path, skipped=shared, shares=shares)) == sorted(whole)
-    assert sorted(shared) == sorted(set(alone))
+    assert sorted(shared) == sorted(alone)
     assert 1 <= len(alone) <= 3
-    assert len(expected(kind)) <= len(whole) < 2 * len(expected(kind))
+    words = [" ".join(found).split() for found in (expected(kind), [line for _, line in whole])]
+    assert 1.5 * len(words[0]) < len(words[1]) < 2 * len(words[0])
 
 
 @pytest.mark.parametrize("writer", [samples.jsonl, samples.wiki])
@@ -128,6 +131,6 @@ def test_small_files_share_a_batch_of_the_real_annotator(tmp_path):
         write(tmp_path / f"{index:02}.txt", "The dogs chased a cat.")
     settings = IngestSettings()
     (pieces,) = plan(find_sources(tmp_path, settings), 4)
-    (batch,) = read(pieces, settings, [])
+    (batch,) = read(pieces, settings, Notes())
     assert [batch.ids[i] for i in batch.sentences.documents] == [f"{i:02}.txt" for i in range(50)]
     assert "chase/VERB" in batch.sentences.vocabulary.to_pylist()

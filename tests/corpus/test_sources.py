@@ -1,4 +1,5 @@
 import gzip
+import hashlib
 import pickle
 import subprocess
 import sys
@@ -9,9 +10,11 @@ from typing import get_args
 
 import pytest
 
+from ccds_spark.corpus.blocks import Notes
+from ccds_spark.corpus.finding import find_sources, log
 from ccds_spark.corpus.formats import FORMATS
 from ccds_spark.corpus.settings import FormatName, IngestSettings
-from ccds_spark.corpus.sources import Source, find_sources, log, plan
+from ccds_spark.corpus.sources import Source, plan
 from ccds_spark.errors import CcdsError
 from tests.corpus import samples
 from tests.corpus.samples import write
@@ -39,9 +42,9 @@ def test_files_folders_and_globs(tmp_path):
     assert names(tmp_path / "sub/*.txt", exclude=[str(tmp_path)]) == ["c[1].txt"]
     assert names(tmp_path / "README.md") == ["README.md"]
     status = (tmp_path / "b.txt").stat()
-    assert find_sources(tmp_path / "b.txt", AUTO) == [
-        Source(str(tmp_path / "b.txt"), status.st_size, status.st_mtime_ns, "text")
-    ]
+    [source] = find_sources(tmp_path / "b.txt", AUTO)
+    assert source.stamp == (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+    assert hashlib.sha256(b"Dogs bark.").hexdigest().startswith(source.digest) and source.digest
 
 
 @pytest.mark.parametrize("location", ["corpus", "corpus/*", "corpus.zip"])
@@ -52,17 +55,18 @@ def test_stray_files_are_left_out_with_a_warning(tmp_path, caplog, monkeypatch, 
     with zipfile.ZipFile(tmp_path / "corpus.zip", "w") as archive:
         for name, content in contents.items():
             archive.write(write(tmp_path / "corpus" / name, content), name)
-    assert samples.lines(tmp_path / location, format=kind) == ["Dogs bark."]
-    assert "b.PNG and 1 more" in caplog.text
+    notes = Notes()
+    assert samples.lines(tmp_path / location, format=kind, notes=notes) == ["Dogs bark."]
+    assert len(notes.strays) == 2 if "zip" in location else "b.PNG and 1 more" in caplog.text
 
 
-def test_a_table_is_read_only_in_a_chosen_format(tmp_path):
-    write(tmp_path / "a.csv", "id,text")
-    with pytest.raises(CcdsError, match=r"a\.csv: this kind of file"):
+def test_a_table_with_no_text_column_is_a_stray(tmp_path):
+    write(tmp_path / "a.csv", "id,year")
+    with pytest.raises(CcdsError, match=r"a\.csv: no column 'text'.*'year'.*ingest\.text_column"):
         names(tmp_path)
     write(tmp_path / "b.txt", "Dogs bark.")
     assert samples.lines(tmp_path) == ["Dogs bark."]
-    assert samples.lines(tmp_path, format="text") == ["id,text", "Dogs bark."]
+    assert samples.lines(tmp_path, format="text") == ["id,year", "Dogs bark."]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +93,7 @@ def test_content_tells_the_format_where_the_name_does_not(tmp_path, kind, name):
         ("a.pdf", "%PDF-1.7", "kind of file"),
         ("a.txt", "%PDF-1.7", "kind of file"),
         ("a.docx", "PK\3\4", "kind of file"),
-        ("a.csv", "id,text\n1,Dogs bark.", "kind of file"),
+        ("a.csv", "1,Dogs bark.", "no column"),
         ("a.bin", b"\1\0\0\0" * 9, "binary"),
         ("a.txt", "Dogs bark.".encode("utf-16"), r":1: .*ingest\.encoding"),
         ("a.txt", "Собаки лают.".encode("utf-16"), r":1: .*ingest\.encoding"),
@@ -177,5 +181,5 @@ def test_a_huge_gzip_keeps_every_core_busy_but_is_read_only_once_by_each():
 
 
 def test_the_driver_does_not_load_numba():
-    code = "import sys, ccds_spark.corpus.sources; sys.exit('numba' in sys.modules)"
+    code = "import sys, ccds_spark.stages.scan; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

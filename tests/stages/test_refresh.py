@@ -216,9 +216,9 @@ def test_a_file_that_is_being_written_waits_for_the_next_refresh(place):
 def test_a_refresh_with_nothing_to_do_needs_no_java(place):
     store, corpus = place
     command = [sys.executable, "-m", "ccds_spark", "refresh", "--store", store]
-    before = Store(store).latest()
     no_java = {"PATH": "", "PYTHONPATH": ":".join(sys.path)}
     assert subprocess.run(command, env=no_java, capture_output=True).returncode == 0
+    before = Store(store).latest()
     (corpus / "new.txt").write_text("A yak ate fruit.")
     (corpus / "1.txt").unlink()
     shown = subprocess.run([*command, "--dry-run"], env=no_java, capture_output=True, text=True)

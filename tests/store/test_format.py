@@ -4,9 +4,11 @@
 """
 
 import json
+import os
 import shutil
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 from ccds_spark import CcdsError, Model
@@ -85,3 +87,48 @@ def test_format_1_takes_more_text(spark, store, tmp_path):
     after = stages.build()
     assert after.provenance["frame"] == before.provenance["frame"]
     assert after.frequency("dog/NOUN") == dogs + 1
+
+
+def as_format_1(store):
+    """Take from a store's `sources` what format 1 did not record."""
+    [manifest] = store.glob("snapshots/*.json")
+    found = json.loads(manifest.read_text()) | {"location": ""}
+    [file] = found["segments"][0]["text"]["tables"]["sources"]
+    path = store / file["path"]
+    pq.write_table(pq.read_table(path).drop_columns(["changed", "digest"]), path)
+    file |= {"size": path.stat().st_size, "checksum": None}
+    manifest.write_text(json.dumps(found))
+
+
+def test_files_with_no_digest_are_neither_read_again_nor_miscounted(spark, tmp_path):
+    (corpus := tmp_path / "corpus").mkdir()
+    for name in "ant", "bee", "cow":
+        (corpus / name).write_text(f"The {name} ran.")
+    stages = Pipeline(tmp_path / "store")
+    stages.ingest(corpus)
+    as_format_1(tmp_path / "store")
+
+    def changes():
+        found = stages.preview().changes.by_kind
+        return {kind: [Path(path).name for path in paths] for kind, paths in found.items() if paths}
+
+    assert changes() == {}
+    copy = Pipeline(shutil.copytree(tmp_path / "store", tmp_path / "copy" / "store"))
+    model = copy.ingest(shutil.copytree(corpus, tmp_path / "copy" / "corpus"))
+    assert model.frequency("run/VERB") == 3
+    assert [Path(path).name for path in model.files("tokens")] == [
+        Path(path).name for path in Model.open(tmp_path / "store").files("tokens")
+    ]
+
+    before = (corpus / "bee").stat()
+    (corpus / "bee").write_text("The yak ran.")
+    os.utime(corpus / "bee", ns=(before.st_atime_ns, before.st_mtime_ns))
+    (corpus / "cow").rename(corpus / "ox")
+    assert changes() == {"changed": ["bee", "ox"]}
+    model = stages.ingest(corpus)
+    assert (model.frequency("run/VERB"), model.frequency("yak"), model.frequency("bee")) == (
+        3,
+        1,
+        0,
+    )
+    assert all(model.table("sources")["digest"].to_pylist()) and changes() == {}

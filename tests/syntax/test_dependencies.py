@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ccds_spark.errors import CcdsError
 from ccds_spark.syntax.dependencies import arcs_from_dependencies
 from tests.corpus.samples import arcs, write
 
@@ -74,3 +75,40 @@ def test_any_graph_gives_ordered_arcs_inside_sentences(rows):
     assert (np.diff(found.predicates) >= 0).all()
     assert set(tokens[found.nouns]) <= {0}
     assert set(tokens[found.predicates]) <= {1, 2}
+
+
+def conll(tmp_path, name, tree):
+    tokens = enumerate((token.split("/") for token in tree.split()), 1)
+    rows = [
+        f"{i}\t{w}\t{w}\t{t}\t_\t_\t{head}\t{label}\t_\t_\n" for i, (w, t, head, label) in tokens
+    ]
+    return write(tmp_path / name, "".join(rows))
+
+
+@pytest.mark.parametrize(
+    ("tree", "expected"),
+    [
+        (
+            "hund/NOUN/2/sb jagen/VERB/0/ROOT alt/ADJ/4/nk maus/NOUN/2/oa und/CCONJ/4/cd "
+            "vogel/NOUN/5/cj",
+            "jagen subject hund, jagen object maus, jagen object vogel, alt modified maus",
+        ),
+        (
+            "hund/NOUN/2/SB haben/AUX/0/-- maus/NOUN/4/OA jagen/VERB/2/OC",
+            "jagen subject hund, jagen object maus",
+        ),
+        ("maus/NOUN/2/sb werden/AUX/0/ROOT jagen/VERB/2/oc", "jagen object maus"),
+        ("hund/NOUN/0/ROOT der/PRON/3/sb bellen/VERB/1/rc", "bellen subject hund"),
+        ("dog/NOUN/2/nsubj run/VERB/0/root oh/INTJ/2/odd park/NOUN/2/prep_in", "run subject dog"),
+    ],
+)
+def test_other_relation_names(tmp_path, tree, expected):
+    assert ", ".join(arcs(conll(tmp_path, "a.conllu", tree))) == expected
+
+
+def test_unknown_relation_names_are_listed_with_their_file(tmp_path):
+    good = conll(tmp_path, "a.conllu", "dog/NOUN/2/nsubj run/VERB/0/root")
+    write(good, (good.read_text() + "\n") * 100)
+    conll(tmp_path, "b.conllu", "hond/NOUN/2/su zien/VERB/0/top kat/NOUN/2/obj1")
+    with pytest.raises(CcdsError, match=r"b\.conllu: unknown relation names.*'obj1', 'su';"):
+        arcs(tmp_path)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import IO
 
 from ccds_spark.corpus.blocks import BadRecords, Block
-from ccds_spark.corpus.formats import bnc, conll, jsonl, parquet, text, vertical, wiki
+from ccds_spark.corpus.formats import bnc, conll, delimited, jsonl, parquet, text, vertical, wiki
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.tagged import Tagged
 
@@ -40,5 +40,7 @@ FORMATS: dict[str, Prose | Annotated] = {
     "wiki": Prose((), wiki.OPENING, wiki.blocks, wiki.texts),
     "jsonl": Prose((".jsonl", ".ndjson", ".json"), jsonl.OPENING, jsonl.blocks, jsonl.texts),
     "parquet": Prose((".parquet", ".pq"), None, parquet.blocks, parquet.texts),
+    "csv": Prose((".csv",), None, delimited.csv_blocks, delimited.texts),
+    "tsv": Prose((".tsv",), None, delimited.tsv_blocks, delimited.texts),
     "text": Prose((), None, text.blocks, text.texts),
 }

@@ -39,6 +39,7 @@ def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[B
 
 
 def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -> Tagged:
+    blocks = [_without_undecoded(block, bad) for block in blocks]
     split = pc.split_pattern(pa.array([block.text for block in blocks], pa.string()), _SEAM)
     pieces = split.flatten().dictionary_encode()
     types, type_of_piece = _plain_tokens(pieces.dictionary)
@@ -47,10 +48,7 @@ def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -
 
     documents = []
     for block, outline in zip(blocks, outlines, strict=True):
-        if NOT_TEXT in block.text:
-            line = 1 + block.text.count("\n", 0, block.text.index(NOT_TEXT))
-            bad.report_encoding(block.path, line)
-        elif (document := _Document(block, run_lengths)).parse(outline, bad):
+        if (document := _Document(block, run_lengths)).parse(outline, bad):
             documents.append(document)
 
     # The parser's own words go after Arrow's, as runs of one.
@@ -60,7 +58,8 @@ def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -
     starts = np.concatenate([run_starts, len(codes) + np.arange(len(others))])[runs]
     lengths = np.concatenate([run_lengths, np.ones(len(others))])[runs]
     codes = np.concatenate([codes, len(types) + np.arange(len(others))])
-    types = pa.concat_batches([types, pa.RecordBatch.from_pylist(others, _TYPE)])
+    columns = zip(types.columns, pa.RecordBatch.from_pylist(others, _TYPE).columns, strict=True)
+    types = pa.record_batch(list(map(pa.concat_arrays, columns)), schema=_TYPE)
     sizes = [size for document in documents for size in document.sentences]
     return Tagged(
         types,
@@ -71,6 +70,21 @@ def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -
         sources=[document.path for document in documents],
         ids=[document.id for document in documents],
     )
+
+
+def _without_undecoded(block: Block, bad: BadRecords) -> Block:
+    """A file less the sentences that did not decode. Outside a sentence only the byte goes."""
+    text, kept, done, line = block.text, [], 0, 1
+    while (at := text.find(NOT_TEXT, done)) >= 0:
+        start = max(text.rfind(tag, done, at) for tag in ("<s ", "<s>"))
+        end = text.find("</s>", start) + len("</s>")
+        if start < 0 or end <= at:
+            start, end = at, at + 1
+        bad.report_encoding(block.path, line + text.count("\n", done, at), end - start)
+        kept += [text[done:start], "\n" * text.count("\n", start, end)]
+        line += text.count("\n", done, end)
+        done = end
+    return block._replace(text="".join([*kept, text[done:]])) if kept else block
 
 
 def _ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -114,7 +128,7 @@ class _Document:
     """The sentences of one file, as an XML parser finds them in its outline."""
 
     def __init__(self, block: Block, run_lengths: list[int]) -> None:
-        self.path, self.id = block.path, block.document
+        self.path, self.id, self._size = block.path, block.document, len(block.text)
         self.sentences: list[int] = []  # their lengths
         self.runs: list[int] = []  # in order; -1 stands for the next of `words`
         self.words: list[dict[str, str]] = []
@@ -141,7 +155,7 @@ class _Document:
             return True
         finally:
             del self._parser  # It refers back to this object, and holds a copy of the text.
-        bad.report(self.path, parser.CurrentLineNumber, cause)
+        bad.report(self.path, parser.CurrentLineNumber, cause, self._size)
         return False
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:

@@ -22,17 +22,19 @@ def texts(block: Block, settings: IngestSettings, bad: BadRecords) -> Iterator[B
         try:
             text, name = _record(line, settings)
         except ValueError as error:
-            bad.report(block.path, number, str(error))
-        else:
-            yield Block(block.path, number, text, name or f"{block.document}:{number}")
+            cause = wrong_encoding(settings) if NOT_TEXT in line else str(error)
+            bad.report(block.path, number, cause, len(line))
+            continue
+        found = Block(block.path, number, text, name or f"{block.document}:{number}")
+        if NOT_TEXT in line and NOT_TEXT not in text + name:  # It is in another column.
+            bad.report_encoding(block.path, number, 0)
+        yield bad.without_undecoded(found, one_line=True) if NOT_TEXT in line else found
 
 
 def _record(line: str, settings: IngestSettings) -> tuple[str, str]:
     """A line's text and id. A ValueError says what is wrong with it."""
-    if NOT_TEXT in line:
-        raise ValueError(wrong_encoding(settings))
     try:
-        record = json.loads(line)
+        record = json.loads(line, strict=False) if NOT_TEXT in line else json.loads(line)
     except json.JSONDecodeError as error:
         raise ValueError(f"not one JSON object a line: {error.msg}: column {error.colno}") from None
     except RecursionError:

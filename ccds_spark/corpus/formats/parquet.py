@@ -1,5 +1,6 @@
 """Parquet: a document a row. Messages give the row's number as its line."""
 
+import io
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ _STRINGS = (pa.string(), pa.large_string(), pa.string_view(), pa.null())
 
 
 def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[Block]:
-    if isinstance(stream, pa.NativeFile) and stream.seekable():
+    if isinstance(stream, pa.NativeFile | io.BufferedReader) and stream.seekable():
         yield from _rows(stream, path, settings)
         return
     with tempfile.TemporaryFile() as copy:  # Parquet is read from its end; archives cannot be.

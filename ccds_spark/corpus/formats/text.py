@@ -6,7 +6,6 @@ from typing import IO
 from ccds_spark.corpus import prose
 from ccds_spark.corpus.blocks import BadRecords, Block, cut
 from ccds_spark.corpus.settings import IngestSettings
-from ccds_spark.corpus.streams import NOT_TEXT
 
 
 def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[Block]:
@@ -14,11 +13,4 @@ def blocks(stream: IO[bytes], path: str, settings: IngestSettings) -> Iterator[B
 
 
 def texts(block: Block, settings: IngestSettings, bad: BadRecords) -> Iterator[Block]:
-    if NOT_TEXT in block.text:
-        lines = block.text.split("\n")
-        for index, line in enumerate(lines):
-            if NOT_TEXT in line:
-                bad.report_encoding(block.path, block.line + index)
-                lines[index] = ""
-        block = block._replace(text="\n".join(lines))
-    yield block
+    yield bad.without_undecoded(block)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO
 from xml.sax.saxutils import unescape
 
-from ccds_spark.corpus.blocks import BadRecords, Block, cut
+from ccds_spark.corpus.blocks import BadRecords, Block, cut, wrong_encoding
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.streams import NOT_TEXT
 
@@ -32,21 +32,32 @@ def texts(block: Block, settings: IngestSettings, bad: BadRecords) -> Iterator[B
         body, closed, after = rest.partition("</doc>")
         if not header:
             continue
-        if NOT_TEXT in record:
-            bad.report_encoding(block.path, line + record.count("\n", 0, record.index(NOT_TEXT)))
-        elif not header.startswith("<doc"):
-            bad.report(block.path, line, "text outside <doc> and </doc>")
-        elif not closed:
-            bad.report(block.path, line, "this <doc> has no </doc>")
-        elif after:
-            bad.report(block.path, line, "text follows the </doc> of this <doc>")
-        else:
-            found = {name: value for name, _, value in _ATTRIBUTE.findall(header[:2000])}
-            title, _, paragraphs = body.lstrip().partition("\n")
-            if _unescape(title.strip()) == _unescape(found.get("title", "")):
-                body = paragraphs
-            name = found.get("id") or f"{block.document}:{line}"
-            yield Block(block.path, line, _LEFTOVER.sub(_gap, _unescape(body)), name)
+        if fault := _fault(header, closed, after):
+            cause = wrong_encoding(settings) if NOT_TEXT in record else fault
+            bad.report(block.path, line, cause, len(record))
+            continue
+        if NOT_TEXT in header:
+            bad.report_encoding(block.path, line, 0)
+            header = header.replace(NOT_TEXT, "\ufffd")
+        found = {name: value for name, _, value in _ATTRIBUTE.findall(header[:2000])}
+        title, _, paragraphs = body.lstrip().partition("\n")
+        if _unescape(title.strip().replace(NOT_TEXT, "\ufffd")) == _unescape(
+            found.get("title", "")
+        ):
+            body = paragraphs
+        name = found.get("id") or f"{block.document}:{line}"
+        if NOT_TEXT in body:
+            start = line + record.count("\n", 0, record.rindex(body))
+            body = bad.without_undecoded(Block(block.path, start, body, name)).text
+        yield Block(block.path, line, _LEFTOVER.sub(_gap, _unescape(body)), name)
+
+
+def _fault(header: str, closed: str, after: str) -> str | None:
+    if not header.startswith("<doc"):
+        return "text outside <doc> and </doc>"
+    if not closed:
+        return "this <doc> has no </doc>"
+    return "text follows the </doc> of this <doc>" if after else None
 
 
 def _gap(tag: re.Match[str]) -> str:
