@@ -9,9 +9,8 @@ from ccds_spark._util import files
 from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark._util.display import Grid, Row
 from ccds_spark.datasets.dataset import Dataset
-from ccds_spark.errors import CcdsError
+from ccds_spark.errors import CcdsError, Reason
 from ccds_spark.evaluation.metrics import auc
-from ccds_spark.inference.proofs import word_steps
 from ccds_spark.model import Model
 from ccds_spark.relations import training
 from ccds_spark.relations.classifier import Comparison, compare
@@ -23,6 +22,7 @@ from ccds_spark.relations.training import Examples
 from ccds_spark.relations.wordnet import WordNet
 from ccds_spark.relations.wordnet_pairs import pair_keys, wordnet_pairs
 from ccds_spark.relations.wordnet_relations import WordNetRelations
+from ccds_spark.scoring.default import proofs
 from ccds_spark.scoring.scores import read_pairs
 from ccds_spark.syntax.words import split
 
@@ -122,8 +122,9 @@ def _figures(probabilities: np.ndarray, allowed: Bools) -> list[str]:
 def _labelled_words(model: Model, dataset: Dataset) -> Iterator[tuple[tuple[int, int], Bools]]:
     """Each pair of words as rows of the profiles, with the relations that its label allows."""
     words = model.meanings()
-    steps = word_steps(words.relations, read_pairs(words, dataset.texts()))
-    for pairs, allowed in zip(steps, _allowed(dataset), strict=True):
+    found_proofs = proofs(read_pairs(words, dataset.texts(), sentences=False), words)
+    for proof, allowed in zip(found_proofs, _allowed(dataset), strict=True):
+        pairs = [] if isinstance(proof, Reason) else proof.word_entailments()
         if len(pairs) == 1 or not allowed[~_ENTAILS].any():
             for x, y in pairs:
                 if isinstance(found := compare(words.relations.profiles, x, y), Comparison):

@@ -26,7 +26,7 @@ from ccds_spark.measures.association import Weighting
 from ccds_spark.relations import network
 from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.scoring.interface import Pair, Scorer
-from ccds_spark.scoring.scores import read_pairs, score_pairs
+from ccds_spark.scoring.scores import Scores, read_pairs, score_pairs
 from ccds_spark.scoring.selection import MeasureChoice, ModelChoice, scorer
 from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
@@ -106,18 +106,22 @@ class Model:
         measure: MeasureChoice | None = None,
         shape: str | None = None,
     ) -> Entailment:
-        """Say how far one phrase entails another, or raise `Unscorable` with the reason why not.
+        """Say whether one text entails or contradicts another, or raise `Unscorable`.
 
         Args:
-            premise, hypothesis: Plain text. A tag, as in `sign/VERB`, chooses a word's reading.
+            premise, hypothesis: Sentences, or bare phrases. In a phrase, a tag such as `sign/VERB`
+                chooses a word's reading.
             model: A built-in model's name, your own `PhraseModel` or `Scorer`, or the import path
                 of one. Without it, the default scorer answers.
             measure: Likewise a `Measure`. Without it, the model's usual one is taken.
             shape: How to read untagged text, such as "vo" or "noun".
 
         Returns:
-            The scores and verdicts in both directions, and the evidence.
+            The label with its proof, and the scores and verdicts in both directions.
 
+        >>> answer = model.entails("No dog is barking", "No old dog is barking")
+        >>> print(answer.label, answer.proof[0], answer.proof[0].polarity)
+        entailment insert "old" downward
         >>> answer = model.entails("sign contract", "write agreement")
         >>> answer.premise, 0 <= answer.score <= 1
         ('sign/VERB contract/NOUN', True)
@@ -132,7 +136,7 @@ class Model:
         measure: MeasureChoice | None = None,
         shape: str | None = None,
     ) -> Explanation:
-        """Answer as `entails` does, for the same arguments, and show what the corpus says.
+        """Answer as `entails` does, for the same arguments, and print with the proof.
 
         Returns:
             The answer, with `observed`: the patterns and contexts of each word that changes.
@@ -141,7 +145,7 @@ class Model:
         'animal/NOUN'
         """
         pair, found = self._answer(premise, hypothesis, scorer(model, measure), shape)
-        return explain(self.lexicon, pair.phrases, found)
+        return explain(self.lexicon, pair, found)
 
     def score_pairs(
         self,
@@ -162,8 +166,28 @@ class Model:
         >>> np.isnan(model.score_pairs([("dog", "animal"), ("dog", "")])).tolist()
         [False, True]
         """
-        chosen = scorer(model, measure)
-        return score_pairs([chosen], self._read(pairs, shape), self.meanings())[chosen.info].values
+        return self._score(pairs, scorer(model, measure), shape).values
+
+    def label_pairs(
+        self,
+        pairs: Iterable[tuple[str, str]],
+        model: ModelChoice | None = None,
+        shape: str | None = None,
+    ) -> list[str | None]:
+        """Label many pairs, as quickly as `score_pairs` scores them.
+
+        Args:
+            pairs: Each is a premise and a hypothesis.
+            model, shape: As for `entails`.
+
+        Returns:
+            "entailment", "contradiction" or "neutral" for each pair; or None, where there is no
+            score, or the scorer gives no labels.
+
+        >>> model.label_pairs([("An old dog is barking", "No dog is barking"), ("dog", "")])
+        ['contradiction', None]
+        """
+        return self._score(pairs, scorer(model), shape).labels.tolist()
 
     # Relations
 
@@ -402,18 +426,25 @@ class Model:
         knowledge = open_knowledge(settings.knowledge)
         return WordRelations(lambda: self.lexicon.profiles, weights, knowledge)
 
-    def _read(self, pairs: Iterable[tuple[str, str]], shape: str | None) -> list[Pair]:
+    def _read(
+        self, pairs: Iterable[tuple[str, str]], shape: str | None, sentences: bool = True
+    ) -> list[Pair]:
         self.snapshot.require("build", self.root)
         pairs, shape = list(pairs), check_shape(shape)
         for number, pair in enumerate(pairs):
             if isinstance(pair, str) or len(pair) != 2 or not all(isinstance(x, str) for x in pair):
                 raise CcdsError(f"pair {number} must be two strings, not {pair!r}")
-        return read_pairs(self.meanings(), ((*pair, shape) for pair in pairs))
+        return read_pairs(self.meanings(), ((*pair, shape) for pair in pairs), sentences)
+
+    def _score(self, pairs: Iterable[tuple[str, str]], chosen: Scorer, shape: str | None) -> Scores:
+        read = self._read(pairs, shape, sentences=not chosen.reads_sentences)
+        return score_pairs([chosen], read, self.meanings())[chosen.info]
 
     def _answer(
         self, premise: str, hypothesis: str, chosen: Scorer, shape: str | None
     ) -> tuple[Pair, Entailment]:
-        pair, reverse = self._read([(premise, hypothesis), (hypothesis, premise)], shape)
+        texts = (premise, hypothesis), (hypothesis, premise)
+        pair, reverse = self._read(texts, shape, sentences=not chosen.reads_sentences)
         with suggesting(self.lexicon):
             return pair, answer(chosen, pair, reverse, self.meanings())
 

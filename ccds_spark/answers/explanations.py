@@ -1,4 +1,4 @@
-"""What the corpus says for and against an entailment, word by word."""
+"""An answer's proof, and what the corpus says for and against each word in it."""
 
 from dataclasses import dataclass, field
 
@@ -7,11 +7,11 @@ from ccds_spark.answers.contexts import WordContexts
 from ccds_spark.answers.entailment import Entailment
 from ccds_spark.answers.shown import lemmas, listing
 from ccds_spark.counting.patterns import Pattern
-from ccds_spark.errors import Unscorable
-from ccds_spark.inference.alignment import alignments
+from ccds_spark.errors import Reason, Unscorable
+from ccds_spark.inference.proofs import counterparts
 from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.relations.evidence import WordEvidence
-from ccds_spark.syntax.phrases.tree import PhrasePair
+from ccds_spark.scoring.interface import Pair
 from ccds_spark.syntax.words import split
 
 CONTEXTS = 8
@@ -55,14 +55,27 @@ class Explanation(Entailment):
 
     def grids(self) -> list[Grid]:
         weighed = self.evidence or [None] * len(self.observed)
-        words = [_grid(*each) for each in zip(self.observed, weighed, strict=True)]
-        same = Grid("Every word of the hypothesis is in the premise.", [], [])
-        return [*super().grids(), *(words or [same])]
+        words = [
+            _grid(*each) for each in zip(self.observed, weighed, strict=True) if each[0].premise
+        ]
+        return [*super().grids(), *([self._proof()] if self.probabilities else []), *words]
+
+    def _proof(self) -> Grid:
+        if not self.proof:
+            return Grid("Proof: the two say the same.", [], [])
+        rows = []
+        for step in self.proof:
+            position = step.polarity + (f', under "{step.operator}"' if step.operator else "")
+            rows.append(Row([f"{step.probability:.3f}", str(step), position, step.reason]))
+        captions = {"entailment": "Proof", "contradiction": "Proof of the contradiction"}
+        return Grid(captions.get(str(self.label), "The best attempt at a proof"), [], rows)
 
 
-def explain(lexicon: StoredLexicon, pair: PhrasePair, found: Entailment) -> Explanation:
+def explain(lexicon: StoredLexicon, pair: Pair, found: Entailment) -> Explanation:
     """If the scorer gave no evidence, the words are paired by grammar alone."""
-    steps = [(each.premise, each.hypothesis) for each in found.evidence] or alignments(*pair)[0]
+    steps = [(each.premise, each.hypothesis) for each in found.evidence]
+    if not found.probabilities and not isinstance(pair.reading, Reason):
+        steps = list(counterparts(pair.reading))
     observed = (_observe(lexicon, x, y) if x else Observed(None, y) for x, y in steps)
     return Explanation(**vars(found), observed=tuple(observed))
 
@@ -95,9 +108,7 @@ def _patterns(lexicon: StoredLexicon, x: str, y: str) -> dict[str, int]:
 
 def _grid(seen: Observed, weighed: WordEvidence | None) -> Grid:
     score = f": {weighed.score:.3f}" if weighed else ""
-    if seen.premise is None:
-        return Grid(f"{seen.hypothesis} has no counterpart in the premise{score}", [], [])
-    x, y = split(seen.premise)[0], split(seen.hypothesis)[0]
+    x, y = split(str(seen.premise))[0], split(seen.hypothesis)[0]
     facts = {
         "seen": "{:,} and {:,} times".format(*seen.frequencies),
         "patterns for": _tally(seen.patterns) or "none",
@@ -111,6 +122,8 @@ def _grid(seen: Observed, weighed: WordEvidence | None) -> Grid:
 
 
 def _relation(weighed: WordEvidence) -> list[Row]:
+    if weighed.label is None:
+        return [Row(["relation", line]) for line in weighed.evidence]
     relation = (
         f"{weighed.label}, {weighed.probabilities[str(weighed.label)]:.3f} ({weighed.source})"
     )

@@ -16,7 +16,7 @@ from ccds_spark.cli.options import JSON, SETTINGS, SHAPE, STORE
 @click.argument("hypothesis")
 @click.option("--model", help="see `ccds-spark models`; or your own, as MODULE.NAME")
 @click.option("--measure", help="likewise")
-@click.option("--explain", is_flag=True, help="show the evidence, word by word")
+@click.option("--explain", is_flag=True, help="show the proof, and the evidence for each word")
 def entails(
     store: str,
     config: str | None,
@@ -25,14 +25,14 @@ def entails(
     as_json: bool,
     **question: Any,
 ) -> None:
-    """Say how far one phrase entails another.
+    """Say whether one text entails or contradicts another.
 
-    PREMISE is a word or phrase, and HYPOTHESIS is what may follow from it. Add a tag, as in
-    sign/VERB, to choose a reading.
+    PREMISE is a word, a phrase or some sentences, and HYPOTHESIS is what may follow from it. In a
+    bare phrase, add a tag, as in sign/VERB, to choose a reading.
 
     \b
     Example:
-      ccds-spark entails --store store 'sign contract' 'write agreement'
+      ccds-spark entails --store store 'No animal barked' 'No dog barked' --explain
     """
     model = _open(store, config, assignments)
     ask = model.explain if explain else model.entails

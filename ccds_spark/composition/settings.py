@@ -31,6 +31,10 @@ class ScoreSettings(Section):
     recast_pairs: Positive = 3000
     # Take every ordered pair of positives, and draw none.
     recast_all_pairs: bool = False
+    # What parses sentences for the default scorer.
+    parser: Annotated[
+        str, Meta(pattern="^(fast|spacy:.+)$", description="fast or spacy:PIPELINE")
+    ] = "fast"
     # Outside knowledge of word relations: a WordNet folder, tables of relations, or both.
     knowledge: Annotated[tuple[str, ...], Meta(description="paths, with commas between")] = ()
     # A file from `ccds-spark fit`, in place of the classifier's own weights.

@@ -108,9 +108,10 @@ class WordRelations:
         routes = []
         for row, (pair, direct) in enumerate(zip(pairs, found, strict=True)):
             decided = isinstance(direct, WordRelation) and direct.source != "corpus"
-            for word, other in () if decided else (pair, pair[::-1]):
-                head = head_of(word)
-                if head and not (head == other and self.knows(word)):
+            orders = pair, pair[::-1]
+            decided |= any(head_of(word) == other and self.knows(word) for word, other in orders)
+            for word, other in () if decided else orders:
+                if head := head_of(word):
                     routes.append((row, word, head, other))
         known = [(word, head) for _, word, head, _ in routes if self.knows(word)]
         kinds = dict(zip(known, self.relate(known), strict=True))

@@ -12,7 +12,7 @@ from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import Reason, Unscorable
 from ccds_spark.evaluation.predictions import Gold, Predictions
 from ccds_spark.evaluation.scored import Scored
-from ccds_spark.inference.alignment import alignments
+from ccds_spark.inference.proofs import counterparts
 from ccds_spark.model import Model
 from ccds_spark.report.mistakes import mistakes
 from ccds_spark.report.wording import leading
@@ -63,10 +63,10 @@ def roc(scores: Floats, labels: Bools) -> list[list[float]]:
 def _example(model: Model, entailments: Iterable[Reading]) -> Json | None:
     """The first pair of words that differ in one of these entailments, and have matrices."""
     for pair in entailments:
-        steps = () if isinstance(pair, Reason) else alignments(*pair)[0]
+        steps = () if isinstance(pair, Reason) else counterparts(pair)
         for x, y in reversed(steps):  # Nouns come last, and have the more telling contexts.
             try:
-                if x and (found := _matrices(model, [x, y])):
+                if found := _matrices(model, [x, y]):
                     return found
             except Unscorable:
                 continue

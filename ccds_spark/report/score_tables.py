@@ -24,6 +24,8 @@ ANSWERS = pa.schema(
         ("premise_reading", pa.string()),
         ("hypothesis_reading", pa.string()),
         ("verdict_label", pa.string()),
+        ("contradiction_score", pa.float64()),
+        ("neutral_score", pa.float64()),
     ]
 )
 
@@ -43,6 +45,8 @@ SCHEMA = pa.schema(
         ("premise_reading", pa.string()),
         ("hypothesis_reading", pa.string()),
         ("verdict_label", pa.string()),
+        ("contradiction_score", pa.float64()),
+        ("neutral_score", pa.float64()),
         ("variant", pa.string()),
         ("gold_label", pa.string()),
         ("relation", pa.string()),
@@ -58,11 +62,13 @@ def answer_columns(scored: Scored) -> dict[ScorerInfo, pa.RecordBatch]:
     spelt = [[None] * 2 if isinstance(r, Reason) else map(spell, r) for r in scored.readings]
     readings = [pa.array(side, pa.string()) for side in zip(*spelt, strict=True)] or [[], []]
     answers = {}
-    for info, (values, reasons, thin, labels) in scored.scores.items():
+    for info, (values, reasons, thin, labels, contradictions) in scored.scores.items():
         scores = pa.array(values, mask=np.isnan(values))
         verdicts = pc.greater_equal(scores, pa.scalar(info.threshold, pa.float64()))
         worded = [reason and str(reason) for reason in reasons]
-        columns = [scores, verdicts, thin, worded, *readings, labels]
+        neutrals = np.maximum(1 - values - contradictions, 0)
+        others = [pa.array(each, mask=np.isnan(each)) for each in (contradictions, neutrals)]
+        columns = [scores, verdicts, thin, worded, *readings, labels, *others]
         answers[info] = pa.record_batch(columns, schema=ANSWERS)
     return answers
 

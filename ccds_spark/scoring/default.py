@@ -3,28 +3,65 @@
 from collections.abc import Iterator, Sequence
 
 from ccds_spark.composition.meanings import WordMeanings
-from ccds_spark.errors import Reason
-from ccds_spark.inference.proofs import explain, prove
-from ccds_spark.relations.evidence import WordEvidence
+from ccds_spark.errors import Cause, Reason
+from ccds_spark.inference.proofs import THRESHOLD, Proof, prove
+from ccds_spark.inference.reading import Statement, read_phrase, read_sentences
 from ccds_spark.scoring.interface import Outcome, Pair, Score, Scorer
+from ccds_spark.syntax.parsers import load_parser
+
+_BATCH = 10_000  # pairs whose forms and goals are held at once
 
 
 class AlignedScorer(Scorer):
     name = "aligned"
     measure = "probability"
-    threshold = 0.5
-    description = "each word entails its counterpart, by patterns and contexts"
+    threshold = THRESHOLD
+    description = "natural logic on aligned trees, with word relations from patterns and contexts"
     role = "default"
+    reads_sentences = True
 
     def score(self, pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Outcome]:
-        read = [pair.reading for pair in pairs if not isinstance(pair.reading, Reason)]
-        proofs = prove(words.relations, read)
-        for pair in pairs:
-            proof = pair.reading if isinstance(pair.reading, Reason) else next(proofs)
-            yield proof if isinstance(proof, Reason) else Score(proof.score, proof.thin)
+        for proof in proofs(pairs, words):
+            if isinstance(proof, Reason):
+                yield proof
+            else:
+                yield Score(proof.score, proof.thin, proof.label, proof.contradiction, proof)
 
-    def evidence(self, pair: Pair, words: WordMeanings) -> tuple[WordEvidence, ...]:
-        """The steps of a pair's best alignment. A word that stays the same has none."""
-        [proof] = prove(words.relations, [pair.phrases])
-        steps = () if isinstance(proof, Reason) else proof.steps
-        return tuple(explain(words.relations, *step) for step in steps)
+
+def proofs(pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Proof | Reason]:
+    """Each pair's proof, or the reason why it has none."""
+    for start in range(0, len(pairs), _BATCH):
+        batch = pairs[start : start + _BATCH]
+        read = list(_read(batch, words))
+        found = prove(words.relations, [each for each in read if not isinstance(each, Reason)])
+        for pair, statements in zip(batch, read, strict=True):
+            proof = statements if isinstance(statements, Reason) else next(found)
+            # A phrase with an unknown word may be misspelt. That says more than "neutral" would.
+            if isinstance(proof, Proof) and _has_unknown_word(pair) and proof.label == "neutral":
+                assert isinstance(pair.reading, Reason)
+                proof = pair.reading
+            yield proof
+
+
+def _has_unknown_word(pair: Pair) -> bool:
+    reason = pair.reading
+    return pair.form == "bare" and isinstance(reason, Reason) and reason.cause is Cause.UNKNOWN_WORD
+
+
+def _read(
+    pairs: Sequence[Pair], words: WordMeanings
+) -> Iterator[tuple[Statement, Statement] | Reason]:
+    knows = words.relations.knows
+    texts = [(pair.premise, pair.hypothesis) for pair in pairs if pair.needs_parser]
+    parsed = read_sentences(texts, load_parser(words.settings.parser), knows) if texts else iter(())
+    for pair in pairs:
+        if pair.needs_parser:
+            yield next(parsed)
+        elif isinstance(pair.reading, Reason):
+            yield pair.reading
+        else:
+            premise, hypothesis = pair.reading
+            yield (
+                read_phrase(premise, pair.premise, knows),
+                read_phrase(hypothesis, pair.hypothesis, knows),
+            )

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_args
 
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Reason, Unscorable
+from ccds_spark.inference.proofs import Label, Proof
 from ccds_spark.syntax.phrases.tree import PhrasePair
 
 Reading: TypeAlias = PhrasePair | Reason
@@ -22,6 +23,13 @@ class Pair(NamedTuple):
     premise: str
     hypothesis: str
     reading: Reading
+    # "Fixed" is a bare phrase whose tags or shape the user gave.
+    form: Literal["fixed", "bare", "sentence"] = "fixed"
+
+    @property
+    def needs_parser(self) -> bool:
+        """Whether `phrases` lack part of what the texts say, or could not be read."""
+        return self.form == "sentence" or (self.form == "bare" and isinstance(self.reading, Reason))
 
     @property
     def phrases(self) -> PhrasePair:
@@ -31,7 +39,6 @@ class Pair(NamedTuple):
         return self.reading
 
 
-Label: TypeAlias = Literal["entailment", "contradiction", "neutral"]
 LABELS: tuple[Label, ...] = get_args(Label)
 
 
@@ -41,6 +48,8 @@ class Score(NamedTuple):
     value: float
     thin: bool | None = None
     label: Label | None = None
+    contradiction: float | None = None  # its probability, if `value` is that of entailment
+    proof: Proof | None = None
 
 
 Outcome: TypeAlias = float | Score | Reason | None
@@ -71,6 +80,7 @@ class Scorer:
         threshold: The score from which its verdict is yes. Without one it gives no verdicts.
         description: What it does, in a line.
         role: Reports lead with the default scorer, and test every scorer against the baseline.
+        reads_sentences: Whether it parses running text itself, and has no use for its `phrases`.
 
     >>> class Shorter(Scorer):
     ...     name = "shorter"
@@ -85,6 +95,7 @@ class Scorer:
     threshold: float | None = None
     description: str = ""
     role: Literal["default", "baseline", None] = None
+    reads_sentences: bool = False
 
     @property
     def info(self) -> ScorerInfo:
@@ -109,10 +120,6 @@ class Scorer:
                 yield self.score_pair(pair, words)
             except Unscorable as error:
                 yield error.reason
-
-    def evidence(self, pair: Pair, words: WordMeanings) -> tuple[Any, ...]:
-        """Return the steps behind a pair's score, for `Entailment.evidence`. By default, none."""
-        return ()
 
     @classmethod
     def score_together(

@@ -43,7 +43,7 @@ def score_frame(
 
     Returns:
         The DataFrame with the columns score, verdict, thin, reason, premise_reading,
-        hypothesis_reading and verdict_label added.
+        hypothesis_reading, verdict_label, contradiction_score and neutral_score added.
 
     Example:
         score_frame(Model.open("store"), spark.read.parquet("pairs")).where("verdict").show()

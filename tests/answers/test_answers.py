@@ -45,7 +45,8 @@ def test_the_reverse_is_the_answer_to_the_reversed_question(model, name):
     assert forward.reverse_score == pytest.approx(backward.score, abs=1e-6)
     assert forward.reverse_verdict == backward.verdict
     assert (forward.verdict is None) == bool(name)
-    assert f"{forward.score:.3f}  dog/NOUN eat/VERB apple/NOUN => animal/NOUN" in str(forward)
+    reading = "dog/NOUN eat/VERB apple/NOUN" if name else "the dogs ate apples"
+    assert f"{forward.score:.3f}  {reading} => animal" in str(forward)
 
 
 @pytest.mark.parametrize("name", [None, "additive"])
@@ -59,8 +60,40 @@ def test_an_explanation_finds_what_was_planted(model, name):
 
 
 def test_an_explanation_covers_words_that_stay_or_come_from_nowhere(model):
-    assert "Every word" in str(model.explain("old dog", "dog"))
-    assert "old/ADJ has no counterpart" in str(model.explain("dog", "old dog"))
+    assert "the two say the same" in str(model.explain("dog", "dog"))
+    assert 'delete "old"' in str(model.explain("old dog", "dog"))
+    added = model.explain("dog", "old dog")
+    assert 'insert "old"' in str(added)
+    assert [(each.premise, each.hypothesis) for each in added.evidence] == [(None, "old/ADJ")]
+
+
+def test_an_answer_to_sentences_has_a_label_its_probabilities_and_its_proof(model):
+    found = model.explain("No animal is sleeping.", "An old dog is not sleeping.")
+    assert found.reverse_score < 0.5 and sum(found.probabilities.values()) == pytest.approx(1)
+    found = model.explain("No animal is sleeping.", "No old dog is sleeping.")
+    [word] = found.evidence
+    assert (word.premise, word.hypothesis) == ("dog/NOUN", "animal/NOUN")
+    assert found.score == pytest.approx(word.score) == found.probabilities["entailment"]
+    assert 'animal -> dog  downward, under "no"' in " ".join(str(found).split("\n"))
+    denied = model.entails("A wug is sleeping.", "No wug is sleeping.")
+    assert (denied.label, denied.verdict, denied.proof[0].edit) == ("contradiction", False, "deny")
+    assert json.loads(json.dumps(denied.to_dict()))["proof"][0]["polarity"] == "downward"
+
+
+def test_an_unknown_word_is_an_obstacle_only_where_it_must_be_compared(model):
+    pairs = [("zorbly dog", "dog"), ("wug runs in park", "wug runs"), ("wug", "dog")]
+    pairs.append(("The wug is sleeping.", "The dog is sleeping."))
+    assert model.label_pairs(pairs) == ["entailment", "entailment", None, "neutral"]
+    assert model.entails(*pairs[3]).thin
+
+
+def test_bare_phrases_keep_their_tense_and_number(model):
+    pairs = [("dog chased cat", "dog chases cat"), ("dog chases cat", "dogs chase cat")]
+    assert model.label_pairs([*pairs, ("dog chased cat", "dog chase cat")]) == [
+        "neutral", "neutral", "entailment"
+    ]  # fmt: skip
+    owners = "his dog chased her cat", "her dog chased his cat"
+    assert model.label_pairs([owners], shape="svo") == ["neutral"]
 
 
 def test_a_profile_agrees_with_the_text(model):

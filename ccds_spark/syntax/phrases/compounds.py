@@ -1,10 +1,9 @@
 """Compounds, names and particle verbs in phrases. Their words are joined by underscores."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 from ccds_spark.syntax.phrases.tokens import Token, candidates
-from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Phrase
+from ccds_spark.syntax.phrases.tree import NounPhrase
 from ccds_spark.syntax.words import PARTICLES, WordCounts, split
 
 
@@ -41,24 +40,6 @@ def _unit(lexicon: WordCounts, run: Sequence[Token]) -> Token | None:
 def _is_name(lexicon: WordCounts, token: Token) -> bool:
     others = sum(lexicon.frequency(f"{token.form}/{tag}") for tag in ("NOUN", "VERB", "ADJ"))
     return lexicon.frequency(f"{token.form}/PROPN") > others
-
-
-def joined(phrase: Phrase, knows: Callable[[str], bool]) -> Phrase:
-    """The phrase with each noun joined to the modifier before it, if they are a known compound."""
-
-    def noun_phrase(found: NounPhrase) -> NounPhrase:
-        word = compound(found)
-        return NounPhrase(word, found.adjectives[:-1]) if word and knows(word) else found
-
-    match phrase:
-        case NounPhrase():
-            return noun_phrase(phrase)
-        case Clause(subject, _, object_):
-            subject, object_ = (noun and noun_phrase(noun) for noun in (subject, object_))
-            return replace(phrase, subject=subject, object=object_)
-        case Coordination(left, _, right):
-            return replace(phrase, left=joined(left, knows), right=joined(right, knows))
-    return phrase
 
 
 def compound(phrase: NounPhrase) -> str | None:

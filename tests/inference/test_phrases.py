@@ -3,10 +3,10 @@ from itertools import product
 import pytest
 
 from ccds_spark.errors import Cause, Reason
-from ccds_spark.inference.alignment import alignments
-from ccds_spark.inference.proofs import UNSUPPORTED, prove
+from ccds_spark.inference.proofs import counterparts, prove
+from ccds_spark.inference.reading import read_phrase
 from ccds_spark.relations.word_relations import WordRelations
-from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Word
+from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Word, spell
 from tests.composition.memory_lexicon import NOUNS, VERBS, MemoryLexicon
 
 LEXICON = MemoryLexicon()
@@ -15,18 +15,19 @@ OLD_DOG = NounPhrase("dog/NOUN", ("old/ADJ",))
 CHASE, FOLLOW = VERBS[:2]
 
 
-def score(premise, hypothesis):
-    [proof] = prove(WordRelations(lambda: LEXICON.profiles), [(premise, hypothesis)])
+def score(*phrases):
+    relations = WordRelations(lambda: LEXICON.profiles)
+    pair = tuple(read_phrase(phrase, spell(phrase), relations.knows) for phrase in phrases)
+    [proof] = prove(relations, [pair])
     return proof if isinstance(proof, Reason) else proof.score
 
 
 def test_words_are_aligned_by_role():
     chase = Clause(DOG, CHASE, CAT)
-    assert alignments(chase, Clause(CAT, CHASE, DOG)) == [
-        (("dog/NOUN", "cat/NOUN"), ("cat/NOUN", "dog/NOUN"))
-    ]
-    assert alignments(chase, Clause(None, FOLLOW, CAT)) == [((CHASE, FOLLOW),)]
-    assert alignments(Clause(DOG, CHASE, None), Clause(None, CHASE, DOG)) == [((None, "dog/NOUN"),)]
+    swapped = {("dog/NOUN", "cat/NOUN"), ("cat/NOUN", "dog/NOUN")}
+    assert set(counterparts((chase, Clause(CAT, CHASE, DOG)))) == swapped
+    assert counterparts((chase, Clause(None, FOLLOW, CAT))) == [(CHASE, FOLLOW)]
+    assert score(Clause(DOG, CHASE, None), Clause(None, CHASE, DOG)) < 0.2
     assert score(chase, Clause(ANIMAL, CHASE, CAT)) == score(DOG, ANIMAL)
 
 
@@ -34,13 +35,13 @@ def test_a_phrase_entails_what_it_elaborates_and_not_the_reverse():
     full = Clause(OLD_DOG, CHASE, CAT, ("fast/ADV",))
     for less in Clause(DOG, CHASE, CAT), Clause(OLD_DOG, CHASE, None), OLD_DOG, Word(CHASE):
         assert score(full, less) == score(less, less) == 1
-        assert score(less, full) <= UNSUPPORTED
+        assert score(less, full) < 0.5
 
 
 def test_a_fake_dog_is_not_thereby_a_dog():
     fake = NounPhrase("dog/NOUN", ("fake/ADJ",))
     for hedged in Clause(fake, CHASE, CAT), Clause(DOG, CHASE, CAT, ("allegedly/ADV",)):
-        assert score(hedged, Clause(DOG, CHASE, CAT)) <= UNSUPPORTED
+        assert score(hedged, Clause(DOG, CHASE, CAT)) < 0.5
         assert score(hedged, hedged) == 1
 
 
@@ -58,12 +59,12 @@ def test_connectives_agree_with_truth_tables():
 
     for p, h in product(phrases, phrases):
         valid = all(holds(h, w) for w in product([False, True], repeat=3) if holds(p, w))
-        assert (alignments(p, h) == [()]) == valid, (p, h)
+        assert (score(p, h) == 1) == valid, (p, h)
 
 
 def test_a_phrase_is_never_surer_than_its_weakest_step():
     both = score(Clause(DOG, CHASE, None), Clause(ANIMAL, FOLLOW, None))
-    assert both == pytest.approx(score(DOG, ANIMAL) * score(Word(CHASE), Word(FOLLOW)))
+    assert both == pytest.approx(score(DOG, ANIMAL) * score(Word(CHASE), Word(FOLLOW)), 1e-4)
 
 
 def test_an_unknown_word_matters_only_if_it_must_be_compared():

@@ -1,0 +1,217 @@
+"""What a form says by its grammar alone: the clauses that it asserts, and those that it denies."""
+
+from collections.abc import Iterator
+from math import inf
+
+from ccds_spark.inference import signatures
+from ccds_spark.inference.forms import (
+    BE,
+    Clause,
+    Form,
+    Junction,
+    Link,
+    Modal,
+    Negation,
+    Subordination,
+    Term,
+    heads,
+    join,
+    map_heads,
+    negate,
+    predicate,
+)
+from ccds_spark.inference.signatures import ANY, EVERY, INTERSECTIVE, THE, Attitude, Quantifier
+
+SAME = Quantifier("that", "definite")
+"""Stands for whichever thing the other sentence speaks of, as both describe one scene."""
+
+_PLAIN = Attitude()
+_HAVE = Term("have", "VERB", "has")
+
+
+def attitude(verb: Term, link: Link) -> Attitude:
+    """What a predicate says of one of its complements."""
+    if link.marker == "whether":
+        return Attitude(signatures.FLAT)
+    lemma = verb.compound.word.partition("/")[0] if verb.compound else verb.lemma
+    if _has_subject(link.form):
+        return signatures.THAT_CLAUSES.get(lemma, _PLAIN)
+    if verb.voice == "object" or any(each.role == "object" for each in verb.links):
+        return signatures.OBJECT_CONTROL.get(lemma, _PLAIN)
+    return signatures.INFINITIVES.get(lemma, _PLAIN)
+
+
+def _has_subject(form: Form) -> bool:
+    if isinstance(form, Junction):
+        return _has_subject(form.parts[0])
+    if isinstance(form, Term):
+        return form.quantifier is not None
+    return (isinstance(form, Clause) and form.role == "subject") or _has_subject(form.body)
+
+
+def implied(form: Form) -> list[Form]:
+    """What else a predicate says of its subject: *failed to open* says *did not open*."""
+    verb = form.body if isinstance(form, Negation) else form
+    if not isinstance(verb, Term):
+        return []
+    found = []
+    for link in verb.links:
+        if link.role == "complement" and not _has_subject(link.form):
+            if not any(each.role == "object" for each in verb.links):
+                found += _complement(verb, link, is_negated=verb is not form)
+        elif link.role == "modifier" and verb is form and _is_adjective(link, verb):
+            found.append(map_heads(link.form, lambda word: word._replace(tense=verb.tense)))
+    return found
+
+
+def _is_adjective(link: Link, head: Term) -> bool:
+    is_property = head.tag == "NOUN" and head.quantifier is None
+    return is_property and not link.fixed and heads(link.form)[0].tag == "ADJ"
+
+
+def _complement(verb: Term, link: Link, is_negated: bool) -> list[Form]:
+    signature = attitude(verb, link)
+    truth = signature.negated if is_negated else signature.affirmed
+    if truth is None:
+        return []
+    form = map_heads(link.form, lambda head: head._replace(tense=head.tense or verb.tense))
+    return [form if truth else negate(verb.text, form)]
+
+
+def assertions(form: Form) -> Iterator[Form]:
+    """The clauses inside a statement that it is committed to, apart from itself."""
+    for part in _parts(form, True):
+        if isinstance(part, Term):
+            for link in part.links:
+                if link.role == "relative":
+                    yield Clause(part.without(link), link.form)
+        else:
+            yield part.form
+
+
+def nouns(form: Form) -> Iterator[Term]:
+    """The noun phrases whose things a statement says there are."""
+    return (part for part in _parts(form, True) if isinstance(part, Term))
+
+
+def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
+    """Existing things, and links to true clauses. Where `holds` is false, only presupposed ones."""
+    if isinstance(form, Term):
+        if form.quantifier:
+            yield from _noun_parts(form, holds)
+        else:
+            yield from _predicate_parts(form, holds, is_negated=False)
+    elif isinstance(form, Clause):
+        yield from _noun_parts(form.noun, holds)
+        is_claimed = form.noun.quantifier is None or form.noun.quantifier.least > 0
+        yield from _parts(form.body, holds and is_claimed)
+    elif isinstance(form, Junction):
+        for part in form.parts:
+            yield from _parts(part, holds and form.connective == "and")
+    elif isinstance(form, Subordination):
+        if holds and form.subordinator.asserts_clause:
+            yield from _true(form.clause)
+        yield from _parts(form.body, holds and form.subordinator.asserts_main)
+    elif isinstance(form, Negation) and isinstance(form.body, Term) and not form.body.quantifier:
+        yield from _predicate_parts(form.body, holds, is_negated=True)
+    else:
+        yield from _parts(form.body, False)
+
+
+def _true(form: Form) -> Iterator[Term | Link]:
+    yield Link("complement", form)
+    yield from _parts(form, True)
+
+
+def _noun_parts(noun: Term, holds: bool) -> Iterator[Term | Link]:
+    quantifier = noun.quantifier or THE
+    exists = quantifier.force == "definite" or (holds and quantifier.force in INTERSECTIVE)
+    if exists:
+        yield noun
+        if not any(link.fixed for link in noun.links):
+            yield from _predicate_parts(noun, True, is_negated=False)
+
+
+def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term | Link]:
+    is_real = holds and not is_negated
+    for link in verb.links:
+        if link.role == "complement":
+            signature = attitude(verb, link)
+            is_presupposed = signature.affirmed and signature.negated
+            if not (holds or (is_presupposed and verb.tense == "past")):
+                continue
+            for said in _complement(verb, link, is_negated):
+                if _has_subject(link.form):
+                    yield from _true(said)
+                for each in verb.links:
+                    if each.role == "object" and not _has_subject(link.form):
+                        yield from _true(predicate(each.form, said))
+        elif link.role not in ("modifier", "purpose", "other"):
+            is_opaque = verb.lemma in signatures.INTENSIONAL_VERBS or link.fixed
+            is_opaque |= link.marker in ("without", "for", "about", "like", "as", "instead of")
+            yield from _parts(_with_lifted(link.form, verb), is_real and not is_opaque)
+            if is_real and link.role == "object" and verb.lemma in signatures.LABILE_VERBS:
+                intransitive = verb.without(link)._replace(voice="subject")
+                yield Link("complement", predicate(link.form, intransitive))
+
+
+def _with_lifted(noun: Form, verb: Term) -> Form:
+    """A noun with the phrases that were lifted from it to its verb."""
+    if not isinstance(noun, Term):
+        return noun
+    own = [link._replace(host="") for link in verb.links if link.host == noun.lemma]
+    return noun._replace(links=(*noun.links, *own)) if own else noun
+
+
+def descriptions(noun: Term) -> Iterator[Form]:
+    """What a noun phrase says, as clauses: *an old dog with a bone* is old, and has a bone."""
+    said: list[Form] = []
+    if not any(link.fixed for link in noun.links):
+        said.append(noun._replace(quantifier=None, inflection=""))
+    for link in noun.links:
+        if link.role == "modifier" and not link.fixed and heads(link.form)[0].tag != "NOUN":
+            said += [] if noun.tag == "PROPN" else [link.form]
+        elif link.role == "oblique":
+            said.append(BE._replace(links=(link,)))
+        elif link.role == "possessor":
+            owned = Link("object", noun.without(link))
+            yield predicate(link.form, _HAVE._replace(links=(owned,)))
+    if said:
+        yield Clause(noun, join("and", said))
+
+
+def denials(form: Form) -> list[Form]:
+    """The forms that a statement says are false."""
+    if isinstance(form, Negation):
+        return [form.body, *(x for said in implied(form) for x in denials(said))]
+    if isinstance(form, Term):
+        return [x for said in implied(form) for x in denials(said)]
+    if isinstance(form, Junction):
+        return [x for part in form.parts for x in denials(part)] if form.connective == "and" else []
+    if isinstance(form, Subordination):
+        main = denials(form.body) if form.subordinator.asserts_main else []
+        return main + (denials(form.clause) if form.subordinator.asserts_clause else [])
+    if isinstance(form, Modal):
+        return []
+    quantifier = form.noun.quantifier or THE
+    if quantifier.most < inf:
+        more = Quantifier(
+            f"more than {quantifier.most:g}", "existential", least=quantifier.most + 1
+        )
+        return [form._replace(noun=form.noun._replace(quantifier=more))]
+    if not (denied := denials(form.body)):
+        return []
+    if quantifier.force in ("universal", "generic"):
+        quantifier = ANY
+    elif quantifier.force in ("definite", "indefinite", "number") or _is_measured(form.noun):
+        quantifier = SAME
+    elif quantifier.least > 0:
+        quantifier = EVERY
+    else:
+        return []
+    noun = form.noun._replace(quantifier=quantifier)
+    return [form._replace(noun=noun, body=each) for each in denied]
+
+
+def _is_measured(noun: Term) -> bool:
+    return any(link.role == "measure" for link in noun.links)

@@ -1,0 +1,1 @@
+"""From two logical forms to the edits that would turn one into the other."""

@@ -1,0 +1,158 @@
+"""Compare the grammar of two words: their quantifiers, tenses and roles.
+
+Each function gives the rule for putting `want` in the place of `have`, or None if nothing changes.
+"""
+
+from ccds_spark.inference import edits, signatures
+from ccds_spark.inference.consequences import SAME
+from ccds_spark.inference.edits import Rule
+from ccds_spark.inference.forms import Link, Term
+from ccds_spark.inference.signatures import ANY, BARE, DOWN, GOVERNED, THE, UP
+
+_ARGUMENTS = ("object", "oblique", "recipient")
+
+
+def quantifiers(have: Term, want: Term, is_downward: bool, is_one_scene: bool) -> Rule | None:
+    had, wanted = have.quantifier or THE, want.quantifier or THE
+    if wanted is SAME:
+        return None if had.least > 0 else edits.QUANTIFIER
+    if had == wanted:
+        rule = None
+    elif _is_weaker(have, want):
+        is_article = had.force in ("definite", "indefinite") and wanted.force == "indefinite"
+        rule = None if is_article else edits.WEAKER_QUANTIFIER
+    elif wanted is THE and (
+        had.force in ("universal", "generic") or "PROPN" in (have.tag, want.tag)
+    ):
+        rule = edits.DEFINITE
+    elif wanted is THE and had.force in ("indefinite", "existential", "number"):
+        # That he did not see the dog does not mean that he saw none.
+        rule = edits.QUANTIFIER if is_downward and not is_one_scene else edits.DEFINITE
+    elif wanted.force == "generic" and had.force in ("definite", "indefinite", "number"):
+        rule = edits.HABIT
+    else:
+        return edits.QUANTIFIER
+
+    is_one = have.inflection == "singular" and had is not BARE and had.force != "universal"
+    if (
+        want.inflection == "plural"
+        and wanted.name not in ("a", "one")
+        and is_one
+        and had.least <= 1
+        and had is not ANY
+    ):
+        # "No dogs" and "does not have dogs" deny that there is even one.
+        is_blind = wanted is ANY or (is_downward and wanted is not THE)
+        return rule if is_blind else edits.NUMBER
+    return rule
+
+
+def _is_weaker(have: Term, want: Term) -> bool:
+    had, wanted = have.quantifier or THE, want.quantifier or THE
+    if wanted.name in signatures.WEAKER.get(had.name, ()):
+        return True
+    if wanted.force in ("indefinite", "existential"):
+        return had.least >= wanted.least
+    if wanted.force == "number":  # "Two" suggests no more than two.
+        return had.least == wanted.least and had.force != "existential"
+    if wanted.force == "generic":
+        return had.force == "universal"
+    if wanted.most < float("inf"):
+        return wanted.least <= had.least and had.most <= wanted.most
+    return False
+
+
+def restrictor(have: Term, want: Term) -> signatures.Quantifier:
+    """The quantifier whose signature holds for the noun.
+
+    The quantifier changes first, and then the noun. But what is true of all animals is true of
+    the dog, so there the noun changes first.
+    """
+    had, wanted = have.quantifier or THE, want.quantifier or THE
+    if wanted is THE and had.restrictor is DOWN and had.scope is UP and have.lemma != want.lemma:
+        return had
+    if wanted.force == "generic" and had.restrictor is UP:
+        return had
+    return wanted
+
+
+def inflections(have: Term, want: Term) -> Rule | None:
+    """Tense and degree. A predicate with no tense, as in a caption, agrees with any."""
+    degrees = ("comparative", "superlative")
+    is_graded = want.inflection in degrees or have.inflection == "comparative"
+    if is_graded and have.inflection != want.inflection and have.text != want.text:
+        return edits.DEGREE
+    if have.tense == want.tense or not want.tense:
+        return None
+    if "future" in (have.tense, want.tense):
+        return edits.FUTURE
+    if not have.tense or (have.tense, want.tense) == ("past", "past progressive"):
+        return None
+    if (have.tense, want.tense) == ("past progressive", "past"):
+        return edits.UNFINISHED if any(link.role == "object" for link in want.links) else None
+    return edits.TENSE
+
+
+def prepositions(have: str, want: str) -> Rule | None:
+    if have == want:
+        return None
+    if want in signatures.WIDER_PREPOSITIONS.get(have, ()):
+        return edits.WIDER_PREPOSITION
+    if frozenset((have, want)) in signatures.OPPOSITE_PREPOSITIONS:
+        return edits.OPPOSITE_PREPOSITION
+    return edits.OTHER_PREPOSITION
+
+
+def roles(have: Link, want: Link, have_head: Term, want_head: Term) -> Rule | None:
+    if have.role == want.role and have.marker == want.marker:
+        return None
+    kinds = {have.marker or have.role, want.marker or want.role}
+    if kinds in ({"recipient", "to"}, {"possessor", "of"}, {"modifier", "relative"}):
+        return edits.REPHRASED
+    if kinds == {"modifier", "of"} and have_head.tag == want_head.tag == "NOUN":
+        return edits.REPHRASED
+    if kinds == {"object", "with"} and is_possession(have_head, want_head):
+        return edits.REPHRASED
+    is_other_predicate = have_head.word != want_head.word and not have_head.quantifier
+    if have.role not in _ARGUMENTS or want.role not in _ARGUMENTS:
+        is_subject = "subject" in (have.role, want.role)
+        return edits.CONVERSE if is_subject and is_other_predicate else edits.OTHER_ROLE
+    rule = edits.OTHER_PREPOSITION
+    if have.marker and want.marker:
+        rule = prepositions(have.marker, want.marker) or rule
+    elif not have.marker and not want.marker:
+        return edits.OTHER_ROLE
+    if rule is not edits.OTHER_PREPOSITION or not is_other_predicate:
+        return rule
+    are_governed = _is_governed(have, have_head) and _is_governed(want, want_head)
+    return edits.GOVERNED if are_governed else rule
+
+
+def located(have: Term, want: Term) -> Rule:
+    """The rule for putting *be* in the place of another predicate."""
+    if is_possession(have, want):
+        return edits.KEPT
+    places = [link for link in want.links if link.role != "subject"]
+    if have.tag != "VERB" or not all((x.marker or x.lemma) in signatures.LOCATIVE for x in places):
+        return edits.ADDED
+    # In "looks at a woman in a hat", the hat may well be hers.
+    markers = {link.marker for link in places} | (signatures.LOCATIVE - {"at", "with"})
+    first = next((link for link in have.links if link.role in _ARGUMENTS), None)
+    has_object = first is not None and (first.role == "object" or first.marker not in markers)
+    has_phrase = any(link.role == "oblique" for link in places)
+    return edits.LOOSELY_LOCATED if has_object and has_phrase else edits.LOCATED
+
+
+def is_possession(first: Term, second: Term) -> bool:
+    """Whether one predicate is *have* and the other *be with*."""
+    if {first.lemma, second.lemma} != {"have", "be"}:
+        return False
+    return any(link.marker == "with" for link in (first if first.lemma == "be" else second).links)
+
+
+def _is_governed(link: Link, head: Term) -> bool:
+    """Whether it is the one thing, apart from the subject, that its predicate is about."""
+    if link.role == "object":
+        return True
+    others = (each for each in head.links if each.role in _ARGUMENTS and each is not link)
+    return link.marker in GOVERNED and head.lemma != "be" and next(others, None) is None

@@ -1,0 +1,93 @@
+"""What stands around a predicate: tense, voice, negation, modals and hedges."""
+
+from ccds_spark.inference.forms import Form, Modal, Role, Tense, negate
+from ccds_spark.inference.normalising.sentence import Sentence
+from ccds_spark.inference.signatures import MODES, NEGATIONS, Mode
+from ccds_spark.syntax.phrases.closed import BARE_PARTICIPLES
+
+LABELS = ("aux", "aux:pass", "cop")
+
+_PAST = ("was", "were", "did", "had")
+_SIMPLE_TENSES: dict[str, Tense] = {
+    "VBD": "past", "VBN": "past", "VBZ": "present", "VBP": "present"
+}  # fmt: skip
+_OPERATORS = {*NEGATIONS, *MODES, "longer"}
+
+
+def tense_and_voice(sentence: Sentence, head: int) -> tuple[Tense, Role]:
+    """The voice is given as the role of the subject. The perfect counts as past."""
+    form = sentence.fine_tags[head]
+    auxiliaries = sentence.labelled(head, *LABELS)
+    lemmas = [sentence.lemmas[each] for each in auxiliaries]
+    voice: Role = "subject"
+    if form in ("VBN", "VBD", "VB") and _is_passive(sentence, head, lemmas):
+        voice = "recipient" if sentence.labelled(head, "obj") else "object"
+
+    if not auxiliaries:
+        is_unmarked = voice != "subject" or sentence.words[head] in BARE_PARTICIPLES
+        return "" if is_unmarked else _SIMPLE_TENSES.get(form, ""), voice
+    if "will" in lemmas or "shall" in lemmas:
+        return "future", voice
+    if sentence.words[auxiliaries[0]] in _PAST:
+        return "past progressive" if form == "VBG" else "past", voice
+    if "have" in lemmas and form != "VBG":
+        return "past", voice
+    return "present" if sentence.fine_tags[auxiliaries[0]] in ("VBZ", "VBP", "MD") else "", voice
+
+
+def _is_passive(sentence: Sentence, head: int, auxiliaries: list[str]) -> bool:
+    if auxiliaries:
+        return auxiliaries[-1] in ("be", "get")
+    if sentence.labelled(head, "obl:agent"):
+        return True
+    is_participle = sentence.labels[head] in ("acl", "advcl") and sentence.fine_tags[head] != "VB"
+    return is_participle and head not in sentence.subjects and not sentence.labelled(head, "obj")
+
+
+def is_habitual(sentence: Sentence, head: int) -> bool:
+    """Whether a predicate is in the simple present, and tied to no particular place."""
+    if sentence.fine_tags[head] == "VBG" or tense_and_voice(sentence, head)[0] != "present":
+        return False
+    places = [head, *sentence.labelled(head, "obl")]
+    return not any(sentence.labelled(at, "case") and at in sentence.determiners for at in places)
+
+
+def take_operators(sentence: Sentence, head: int, before: int | None = None) -> list[int]:
+    """Take out a predicate's negations, modals and hedges, and return them, outermost first.
+
+    With `before`, only the adverbs before that position are taken.
+    """
+    words, lemmas = sentence.words, sentence.lemmas
+    found = [
+        child
+        for child in sentence.children[head]
+        if (lemmas[child] in _OPERATORS or words[child] in _OPERATORS)
+        and _is_operator(sentence, child, before)
+    ]
+    sentence.take(head, found)
+    if len(found) > 1 and (mode := _mode(sentence, found[0])) and mode.under_negation:
+        found[:2] = found[1], found[0]
+    return found
+
+
+def _is_operator(sentence: Sentence, word: int, before: int | None) -> bool:
+    words, label = sentence.words, sentence.labels[word]
+    if before is not None and (word > before or label != "advmod"):
+        return False
+    if words[word] == "longer":
+        return words[word - 1] == "no"
+    return label in ("advmod", "aux", "cc:preconj") and words[word + 1 : word + 2] != ["only"]
+
+
+def apply_operators(sentence: Sentence, operators: list[int], form: Form) -> Form:
+    for operator in reversed(operators):
+        if mode := _mode(sentence, operator):
+            form = Modal(mode, form)
+        else:
+            word = sentence.words[operator]
+            form = negate({"n't": "not", "longer": "no longer"}.get(word, word), form)
+    return form
+
+
+def _mode(sentence: Sentence, word: int) -> Mode | None:
+    return MODES.get(sentence.words[word]) or MODES.get(sentence.lemmas[word])
