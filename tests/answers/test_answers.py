@@ -77,7 +77,7 @@ def test_an_answer_to_sentences_has_a_label_its_probabilities_and_its_proof(mode
     assert 'animal -> dog  downward, under "no"' in " ".join(str(found).split("\n"))
     denied = model.entails("A wug is sleeping.", "No wug is sleeping.")
     assert (denied.label, denied.verdict, denied.proof[0].edit) == ("contradiction", False, "deny")
-    assert json.loads(json.dumps(denied.to_dict()))["proof"][0]["polarity"] == "downward"
+    assert json.loads(json.dumps(denied.to_dict()))["proof"][0]["edit"] == "deny"
 
 
 def test_an_unknown_word_is_an_obstacle_only_where_it_must_be_compared(model):

@@ -31,7 +31,10 @@ def test_a_frame_keeps_its_rows_and_gains_the_models_answers(spark, built):
         assert (row.score, row.add_score) == pytest.approx((default.score, additive.score), 1e-5)
         assert (row.verdict, row.add_verdict, row.reason) == (default.verdict, None, None)
         assert (row.thin, row.add_thin) == (any(each.thin for each in default.evidence), None)
-        assert row.premise_reading == default.premise
+        assert row.premise_reading == additive.premise
+        others = {"contradiction": row.contradiction_score, "neutral": row.neutral_score}
+        assert {"entailment": row.score, **others} == pytest.approx(default.probabilities, 1e-5)
+        assert (row.verdict_label, row.add_neutral_score) == (default.label, None)
     assert [(row.score, row.verdict, row.reason) for row in rows[2:]] == [
         (None, None, "empty phrase"),
         (None, None, "unknown word: zyzzyva"),
