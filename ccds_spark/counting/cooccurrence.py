@@ -43,10 +43,18 @@ class PairFinder:
     def pairs(self, text: Text) -> Ints:
         """A column (X, cue, Y) for each pair."""
         line, roles, symbols = _line(*text, self._roles, self._symbols)
-        cued, parallel = np.empty((2, 3, 2 * len(line)), np.int32)  # Only what is written costs.
-        cued = cued[:, : _cued(line, roles, symbols, *self._trie, self._rules, cued)]
-        parallel = parallel[:, : _parallel(line, roles, len(self._roles), parallel)]
-        return np.hstack([cued, parallel])
+        # Of a run of nouns, or of a hyphenated word, only the last word is paired.
+        following = np.roll(roles, -1)
+        nominal = (following == NOUN) | (following == NAME)
+        heads = roles * ((roles <= ADVERB) & (following != HYPHEN) & ~(nominal & (roles == NOUN)))
+        starts = np.flatnonzero((heads > 0) & (np.roll(symbols, -1) > 0))
+        first, cue, second = _cued(starts, roles, symbols, *self._trie, self._rules)
+        before, after = _repeats(line, roles, len(self._roles))
+        first = np.concatenate([first, before - 1, before + 1])
+        second = np.concatenate([second, after - 1, after + 1])
+        cue = np.pad(cue, (0, 2 * len(before)), constant_values=Cue.PARALLEL)
+        kept = (heads[first] > 0) & (heads[first] == heads[second]) & (line[first] != line[second])
+        return np.stack([line[first[kept]], cue[kept], line[second[kept]]])
 
     def runs(self, text: Text) -> Ints:
         """A column of positions (head, first, second) for each run that may be a compound.
@@ -72,71 +80,57 @@ def _line(words: Ints, offsets: Ints, roles: Ints, marks: Ints) -> tuple[Ints, I
 
 @kernel
 def _cued(
-    line: Ints, roles: Ints, symbols: Ints, moves: Ints, endings: Ints, rules: Ints, found: Ints
-) -> int:
-    """Fill `found` with the pairs that have a cue between them, and say how many there are."""
-    n = 0
-    for i in range(1, len(line) - 1):
-        if (symbols[i + 1] > 0) & _is_head(roles, i):
-            cue, j = _cue(roles, symbols, moves, endings, rules, i)
-            if cue >= 0 and _is_pair(line, roles, i, j):
-                found[0, n], found[1, n], found[2, n] = line[i], cue, line[j]
-                n += 1
-    return n
+    starts: Ints, roles: Ints, symbols: Ints, moves: Ints, endings: Ints, rules: Ints
+) -> Ints:
+    """A column for each start that a cue follows: itself, the cue, and the next phrase's head."""
+    found, n = np.empty((3, len(starts)), np.int32), 0
+    for i in starts:
+        node, longest, j, end = moves[0, symbols[i + 1]], 0, 0, i + 2
+        while node:
+            if endings[node, 0] >= 0:
+                longest, j = node, end
+            node, end = moves[node, symbols[end]], end + 1
+        if not longest:
+            continue
+        is_noun = roles[i] == NOUN
+        while roles[j] == DETERMINER or (is_noun and roles[j] == ADJECTIVE):
+            j += 1
+        while is_noun and _is_nominal(roles[j]) and _is_nominal(roles[j + 1]):
+            j += 1
+        if roles[j] != roles[i]:
+            continue
+        # The token before X's phrase. "Both" and "either" may themselves be its determiner.
+        k = i - 1
+        while is_noun and (_is_nominal(roles[k]) or roles[k] == ADJECTIVE):
+            k -= 1
+        while roles[k] == DETERMINER and not symbols[k]:
+            k -= 1
+        inner, outer = k, k - (roles[k] == DETERMINER)
+        for option in range(endings.shape[1]):
+            rule = endings[longest, option]
+            if rule < 0:
+                break
+            cue, before, after = rules[rule, 0], rules[rule, 1], rules[rule, 2]
+            opened = not before or before == symbols[inner] or before == symbols[outer]
+            if opened and (not after or after == symbols[j + 1]):
+                found[0, n], found[1, n], found[2, n] = i, cue, j
+                n += is_noun or cue < Cue.OF_A.value
+                break
+    return found[:, :n]
 
 
 @kernel
-def _parallel(line: Ints, roles: Ints, words: int, found: Ints) -> int:
-    """Likewise for the words on one side of a content word, and of its next use in the sentence."""
-    last_use = np.zeros(words, np.int32)
+def _repeats(line: Ints, roles: Ints, words: int) -> Ints:
+    """A column for each content word that its sentence has used already: where, and where again."""
+    found, last_use = np.empty((2, len(line)), np.int32), np.zeros(words + 1, np.int32)
     n = start = 0
-    for j in range(1, len(line) - 1):
-        if roles[j] == END:
-            start = j
-        elif NOUN <= roles[j] <= NAME:
-            i, last_use[line[j]] = last_use[line[j]], j
-            if i > start:
-                for side in -1, 1:
-                    if _is_pair(line, roles, i + side, j + side):
-                        found[0, n], found[2, n] = line[i + side], line[j + side]
-                        found[1, n] = Cue.PARALLEL.value
-                        n += 1
-    return n
-
-
-@kernel
-def _cue(
-    roles: Ints, symbols: Ints, moves: Ints, endings: Ints, rules: Ints, i: int
-) -> tuple[int, int]:
-    """The cue that follows token i, or -1; and the head of the phrase after it."""
-    node, longest, j, end = moves[0, symbols[i + 1]], 0, 0, i + 2
-    while node:
-        if endings[node, 0] >= 0:
-            longest, j = node, end
-        node, end = moves[node, symbols[end]], end + 1
-    if not longest:
-        return -1, 0
-    start = i - 1
-    if roles[i] == NOUN:
-        while _is_nominal(roles[start]) or roles[start] == ADJECTIVE:
-            start -= 1
-    while roles[start] == DETERMINER and not symbols[start]:  # "Both" and "either" are cues.
-        start -= 1
-    while roles[j] == DETERMINER or (roles[i] == NOUN and roles[j] == ADJECTIVE):
-        j += 1
-    while roles[i] == NOUN and _is_nominal(roles[j]) and _is_nominal(roles[j + 1]):
-        j += 1
-    if roles[j] == END:
-        return -1, 0
-    for rule in endings[longest]:
-        if rule < 0:
-            break
-        cue, before, after = rules[rule]
-        opened = not before or before == symbols[start]
-        opened = opened or (roles[start] == DETERMINER and before == symbols[start - 1])
-        if opened and (not after or after == symbols[j + 1]):
-            return (cue, j) if roles[i] == NOUN or cue < Cue.OF_A.value else (-1, 0)
-    return -1, 0
+    for j in range(len(line)):
+        start = j if roles[j] == END else start
+        i, last_use[line[j]] = last_use[line[j]], j
+        # Write always and advance sometimes: a branch here would be mispredicted.
+        found[0, n], found[1, n] = i, j
+        n += (i > start) & (roles[j] >= NOUN) & (roles[j] <= NAME)
+    return found[:, :n]
 
 
 @kernel
@@ -163,16 +157,3 @@ def _runs(roles: Ints, particles: Ints, found: Ints) -> int:
 @kernel
 def _is_nominal(role: int) -> bool:
     return (role == NOUN) | (role == NAME)
-
-
-@kernel
-def _is_head(roles: Ints, i: int) -> bool:
-    """Of a run of nouns, or of a hyphenated word, only the last word is paired."""
-    goes_on = (roles[i + 1] == HYPHEN) | ((roles[i] == NOUN) & _is_nominal(roles[i + 1]))
-    return (roles[i] >= NOUN) & (roles[i] <= ADVERB) & (not goes_on)
-
-
-@kernel
-def _is_pair(line: Ints, roles: Ints, i: int, j: int) -> bool:
-    alike = roles[i] == roles[j] and line[i] != line[j]
-    return alike and _is_head(roles, i) and _is_head(roles, j)

@@ -35,7 +35,7 @@ class Compounds(NamedTuple):
     frequencies: Ints
     heads: Ints  # word ids
     # The runs of words that stand for them: several may, as a tagger is unsure of "New" in a name.
-    runs: Ints  # as `run_keys` gives them, ascending
+    runs: Ints  # as `run_keys` gives them
     numbers: Ints  # the compound that each run stands for
 
 
@@ -61,7 +61,7 @@ def choose_compounds(rows: list[Ints], vocabulary: Vocabulary) -> Compounds:
     heads[numbers[numbers >= 0]] = head[numbers >= 0]
     runs, numbers = run_keys(head, first, second)[numbers >= 0], numbers[numbers >= 0]
     frequencies = totals["count_sum"][:MAX_COMPOUNDS].to_numpy()
-    return Compounds(spellings, frequencies, heads, np.sort(runs), numbers[np.argsort(runs)])
+    return Compounds(spellings, frequencies, heads, runs, numbers)
 
 
 def run_keys(head: Ints, first: Ints, second: Ints) -> Ints:
@@ -117,8 +117,8 @@ class CompoundCounter:
         """The text with each compound's id in the place of its head."""
         places = self._finder.runs(text)
         keys = run_keys(*text.words[places])
-        at = self._runs.searchsorted(keys).clip(max=len(self._runs) - 1)
-        known = self._runs[at] == keys
+        at = pc.index_in(keys, pa.array(self._runs)).fill_null(-1).to_numpy()
+        known = at >= 0
         words = text.words.copy()
         words[places[1:, known]] = self._blank
         words[places[0, known]] = self._first + self._numbers[at[known]]

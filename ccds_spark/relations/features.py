@@ -131,6 +131,8 @@ def _lists(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
         found[f"near_{name}"] = np.log1p(near / crowding / (1 if name == "opposites" else 100))
         found[f"mean_{name}"] = np.bincount(owners, weights * cosines, size) / total
         found[f"nearest_{name}"] = nearest
+        if name == "hyponyms":
+            found["hyponym_lead"] = nearest - profiles.column("nearest")[x]
         if name == "opposites":
             found["opposed"] = found["among_opposites"] * total
     pairs = [("conjuncts", "hyponyms"), ("conjuncts", "opposites"), ("hypernyms", "hypernyms")]

@@ -11,9 +11,9 @@ from ccds_spark.relations.observations import Observations
 from ccds_spark.relations.profiles import SHARPNESS
 from ccds_spark.syntax.words import Relation
 
-_LANDMARKS = 1000  # A word's crowding is measured against so many of the commonest of its class.
-_NEIGHBOURS = 5000  # Its nearest neighbour is sought among so many,
-_SEARCHED = 16_000  # unless it is not among so many itself, and has too noisy a vector.
+_NEIGHBOURS = 6000  # A word is compared with so many of the commonest of its class,
+_SEARCHED = 16_000  # or with a sample of those, if it is not among so many itself.
+_SAMPLING = 6
 _BLOCK = 2000
 
 
@@ -55,11 +55,10 @@ def neighbourhoods(meaning: Floats, classes: list[Bools]) -> dict[str, Floats]:
     for words in map(np.flatnonzero, classes):
         for start in range(0, len(words), _BLOCK):
             block = words[start : start + _BLOCK]
-            others = words[: _NEIGHBOURS if start < _SEARCHED else _LANDMARKS]
+            others = words[: _NEIGHBOURS : 1 if start < _SEARCHED else _SAMPLING]
             cosines = meaning[block] @ meaning[others].T
             np.fill_diagonal(cosines[:, start:], -1)  # A word is not its own neighbour.
-            weights = np.exp(SHARPNESS * cosines[:, :_LANDMARKS])
-            crowding[block] = np.log((1 + weights.sum(axis=1)) / _LANDMARKS)
+            crowding[block] = np.log(np.exp(SHARPNESS * cosines).mean(axis=1) + 1e-3)
             best = np.arange(len(block)), cosines.argmax(axis=1)
             nearest[block], cosines[best] = cosines[best], -1
             next_nearest[block] = cosines.max(axis=1)

@@ -5,17 +5,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import block_diag
 
 from ccds_spark._util.arrays import Bools, Floats
 from ccds_spark.relations.features import STATISTICS
 from ccds_spark.relations.labels import CONVERSE, Label
 from ccds_spark.relations.network import Network, softmax
 
-HIDDEN = (96, 48)
-STEPS = 6000
+MEMBERS = 3
+HIDDEN = (64, 32)
+STEPS = 5000
 
 _BATCH = 256
-_DECAY = 0.5
+_DECAY = 0.7
 _NOISE = 0.2
 """In standard deviations. A word's statistics are blurred, or they would identify the word."""
 
@@ -32,14 +34,24 @@ class Examples(NamedTuple):
 
 
 def train(names: list[str], examples: Examples, seed: int) -> Network:
-    """A new network, for features with these names."""
+    """A new network, for features with these names. It is the mean of a few, which err apart."""
     random = np.random.default_rng(seed)
-    sizes = pairwise([len(names), *HIDDEN, len(Label)])
-    layers = [random.normal(0, m**-0.5, (m + 1, n)).astype(np.float32) for m, n in sizes]
     features = np.vstack([examples.forward[::10], examples.backward[::10]])
-    network = Network(names, features.mean(axis=0), features.std(axis=0) + 0.01, layers)
-    _descend(network, [0 * layer for layer in layers], examples, STEPS, 4e-3, random)
-    return network
+    scaled = Network(names, features.mean(axis=0), features.std(axis=0) + 0.01, [])
+    members = []
+    for _ in range(MEMBERS):
+        sizes = pairwise([len(names), *HIDDEN, len(Label)])
+        layers = [random.normal(0, m**-0.5, (m + 1, n)).astype(np.float32) for m, n in sizes]
+        zeros = [np.zeros_like(layer) for layer in layers]
+        _descend(replace(scaled, layers=layers), zeros, examples, STEPS, 4e-3, random)
+        members.append(layers)
+
+    # Side by side they make one network, whose last layer takes the mean of their logits.
+    first, middle, last = zip(*members, strict=True)
+    biases = [np.hstack([each[-1] for each in middle]), sum(each[-1] for each in last)]
+    weights = [block_diag(*(each[:-1] for each in middle)), np.vstack([each[:-1] for each in last])]
+    middles, lasts = (np.vstack(pair) for pair in zip(weights, biases, strict=True))
+    return replace(scaled, layers=[np.hstack(first), middles, lasts / MEMBERS])
 
 
 def refit(start: Network, examples: Examples, seed: int) -> Network:

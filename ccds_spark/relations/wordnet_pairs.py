@@ -7,7 +7,7 @@ import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark.relations.labels import Label
-from ccds_spark.relations.profiles import Profiles
+from ccds_spark.relations.profiles import SYNTAX, TOPIC, Profiles, unit
 from ccds_spark.relations.wordnet import Key
 from ccds_spark.relations.wordnet_relations import WordNetRelations
 from ccds_spark.syntax.words import TAGS
@@ -16,9 +16,9 @@ from ccds_spark.syntax.words import TAGS
 # words; a word and another's hypernym; a word and its neighbour; and its neighbour's hypernym.
 _KINDS = (Label.SYNONYM, Label.HYPERNYM, Label.ANTONYM, Label.SIBLING, Label.PART_OF)
 MIX = {
-    "NOUN": (14, 40, 15, 18, 7, 14, 24, 2, 6),
-    "VERB": (10, 16, 15, 5, 0, 7, 10, 1, 2),
-    "ADJ": (8, 3, 13, 0, 0, 6, 3, 1, 2),
+    "NOUN": (19, 40, 15, 19, 10, 24, 15, 2, 5),
+    "VERB": (10, 13, 20, 5, 0, 16, 10, 1, 2),
+    "ADJ": (8, 3, 32, 0, 0, 6, 3, 1, 2),
     "ADV": (1, 0, 1, 0, 0, 1, 0, 0, 0),
 }
 SENSES = 1.2
@@ -60,10 +60,12 @@ def wordnet_pairs(
         entailing = np.vstack([drawn[Label.SYNONYM], drawn[Label.HYPERNYM]])
         found += drawn.values()
         if len(entailing):
-            pairs = np.vstack(list(_unrelated(profiles, common, entailing, sizes[5:], random)))
-            pairs = pairs[~among(pair_keys(*pairs.T), related) & (pairs[:, 0] != pairs[:, 1])]
-            found.append(np.c_[pairs, np.full(len(pairs), Label.UNRELATED)])
-    return np.vstack([*found, _with_heads(profiles, words, related, share, random)])
+            found += map(_as_unrelated, _unrelated(profiles, common, entailing, sizes[5:], random))
+        if tag == "NOUN":
+            found += _compounds(profiles, words, drawn[Label.HYPERNYM], share, random)
+    x, y, labels = (rows := np.vstack(found)).T
+    mistaken = (labels == Label.UNRELATED) & (among(pair_keys(x, y), related) | (x == y))
+    return rows[~mistaken]
 
 
 def pair_keys(x: Ints, y: Ints) -> Ints:
@@ -88,7 +90,7 @@ def _related(
     for key, firsts in members.items():
         for other, (label, steps) in wordnet.relatives(key).items():
             # A relation that takes many steps is one that fewer people would think of.
-            weight = (0.15 if label == Label.ANTONYM else 0.9) ** max(steps - 1, 0)
+            weight = (0.15 if label == Label.ANTONYM else 0.87) ** max(steps - 1, 0)
             least = 0.02 if label == Label.SIBLING else 0
             found += [
                 (x, y, label, weight * (a * b) ** SENSES)
@@ -121,9 +123,8 @@ def _unrelated(
     """Pairs that are mostly unrelated, and that look more and more as if they were not."""
 
     def neighbours(queries: Ints, others: Ints) -> Ints:
-        cosines = profiles.vectors("meaning", queries) @ profiles.vectors("meaning", others).T
-        nearest = np.argpartition(-cosines, _NEIGHBOURS, axis=1)
-        return nearest[np.arange(len(queries)), random.integers(_NEIGHBOURS, size=len(queries))]
+        first, second = (profiles.vectors("meaning", rows) for rows in (queries, others))
+        return _near(first, second, _NEIGHBOURS, random)
 
     anyhow, switched, near, cousins = sizes
     yield random.choice(words, (anyhow, 2))
@@ -134,16 +135,38 @@ def _unrelated(
     yield np.c_[x, pairs[neighbours(x, pairs[:, 0]), 1]]
 
 
-def _with_heads(
-    profiles: Profiles, words: Ints, related: Ints, share: float, random: np.random.Generator
-) -> Ints:
-    """Compounds with their heads. One that WordNet does not list is taken to be a kind of it."""
+def _compounds(
+    profiles: Profiles, words: Ints, kinds: Ints, share: float, random: np.random.Generator
+) -> Iterator[Ints]:
+    """Compounds with their heads, and with the categories that they are most easily taken for.
+
+    A compound also entails through its head, so its own evidence can be held to a higher standard.
+    """
     heads = profiles.column("head")
     compounds = np.flatnonzero((heads >= 0) & (profiles.column("tag") == TAGS.index("NOUN")))
     listed = among(compounds, words)
-    opaque = compounds[listed & ~among(pair_keys(compounds, heads[compounds]), related)]
-    plain = random.permutation(compounds[~listed])[: round(2000 * share)]
-    x = np.append(opaque, plain)
-    return np.c_[
-        x, heads[x], np.repeat([Label.UNRELATED, Label.HYPERNYM], [len(opaque), len(plain)])
-    ]
+    # One that WordNet does not list is no idiom, and so is a kind of its head.
+    plain = random.permutation(compounds[~listed])[: round(1000 * share)]
+    yield np.c_[plain, heads[plain], np.full(len(plain), Label.HYPERNYM)]
+    if listed.any() and len(kinds):
+        x = random.choice(compounds[listed], round(10_000 * share))
+        y = random.choice(kinds[:, 1], 1500)
+        owners, members, weights = profiles.lists("hyponyms").of(y)
+        centres = np.zeros((len(y), TOPIC + SYNTAX), np.float32)
+        np.add.at(centres, owners, profiles.vectors("meaning", members) * weights[:, None])
+        y = y[_near(profiles.vectors("meaning", x), unit(centres), 250, random)]
+        # Of all these, the pairs that WordNet relates are dropped later.
+        above = np.full(len(heads), -1)
+        above[kinds[:, 0]] = kinds[:, 1]
+        pairs = np.vstack([np.c_[x, y], np.c_[x, heads[x]], np.c_[x, above[heads[x]]]])
+        yield _as_unrelated(pairs[pairs[:, 1] >= 0])
+
+
+def _near(queries: Floats, vectors: Floats, size: int, random: np.random.Generator) -> Ints:
+    """For each query, any one of so many of the vectors that are nearest to it."""
+    nearest = np.argpartition(-(queries @ vectors.T), size, axis=1)
+    return nearest[np.arange(len(queries)), random.integers(size, size=len(queries))]
+
+
+def _as_unrelated(pairs: Ints) -> Ints:
+    return np.c_[pairs, np.full(len(pairs), Label.UNRELATED)]
