@@ -86,6 +86,9 @@ def test_the_driver_names_what_to_change_before_it_starts_a_jvm(tmp_path, monkey
         assert "NoSuchOption'); check JAVA_TOOL_OPTIONS" in refusal()
     monkeypatch.setattr(resource, "getrlimit", lambda _: (256, 256))
     assert "raise `ulimit -n`" in refusal()
+    monkeypatch.setattr(pyspark, "__version__", "3.5.1")
+    monkeypatch.setattr(checks, "find_spec", lambda _: None)  # as from Python 3.12
+    assert "`pip install setuptools`" in refusal()
     monkeypatch.setattr(pyspark, "__version__", "3.4.1")
     assert "needs 3.5 or later" in refusal()
 

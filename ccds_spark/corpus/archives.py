@@ -84,6 +84,7 @@ def tar_members(stream: IO[bytes], path: str) -> Iterator[Member]:
     options: dict[str, Any] = {"tarinfo": Header, "ignore_zeros": True, "errors": "replace"}
     with tarfile.open(fileobj=content, mode="r|", **options) as archive:
         while member := archive.next():
+            vars(archive)["members"].clear()  # It would keep every header that it has passed.
             name = posixpath.normpath(member.name).lstrip("/")
             if member.isfile() and member.size and _is_corpus(name):
                 if name in seen:

@@ -43,23 +43,21 @@ _TAGGED_WORD = re.compile(r"[/_][A-Za-z][A-Za-z0-9$]{1,4}(?!\S)")
 _ONE_WORD = re.compile(r"[^\s。]{1,25}")  # A sentence of Chinese has no spaces either.
 
 
-class NotText(CcdsError):
-    """A file's start shows that it cannot be read as it is."""
-
+class _Refusal(CcdsError):
     def __init__(self, path: str, cause: str) -> None:
         super().__init__(path, cause)
         self.path, self.cause = path, cause
+
+
+class NotText(_Refusal):
+    """A file's start shows that it cannot be read as it is."""
 
     def __str__(self) -> str:
         return f"{self.path}:1: {self.cause}"
 
 
-class Stray(CcdsError):
+class Stray(_Refusal):
     """A kind of file that lies beside a corpus without being part of it."""
-
-    def __init__(self, path: str, cause: str) -> None:
-        super().__init__(path, cause)
-        self.path, self.cause = path, cause
 
     def __str__(self) -> str:
         return f"{self.path}: {self.cause}"

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,13 +40,20 @@ def check_driver() -> None:
     """Refuse to start a JVM that would fail."""
     from pyspark import __version__ as ours
 
-    if problem := _too_old(ours) or _home_problem(ours) or java_problem(ours) or _files_problem():
+    if (
+        problem := _spark_problem(ours)
+        or _home_problem(ours)
+        or java_problem(ours)
+        or _files_problem()
+    ):
         raise CcdsError(problem)
 
 
-def _too_old(spark: str) -> str | None:
+def _spark_problem(spark: str) -> str | None:
     if release(spark) < release(OLDEST_SPARK):
         return f"Spark {spark} is too old; ccds-spark needs {OLDEST_SPARK} or later"
+    if release(spark) < (4, 0) and find_spec("distutils") is None:
+        return f"Spark {spark} needs distutils, which this Python lacks; `pip install setuptools`"
     return None
 
 
@@ -82,7 +90,7 @@ def check_executors(spark: "SparkSession") -> None:
     context = spark.sparkContext
     if context.applicationId in _checked:
         return
-    if problem := _too_old(spark.version):
+    if problem := _spark_problem(spark.version):
         raise CcdsError(problem)
     if release(spark.version) != release(ours):
         raise CcdsError(

@@ -78,6 +78,9 @@ class CorpusChanges:
         done = {source.path for source in self.kept.values()}
         return {f.source.path: f for f in self.texts.values() if f.source.path not in done}
 
+    def read_as(self, how: IngestSettings) -> list[Source]:
+        return [file.source for file in self.to_read.values() if file.how == how]
+
     @cached_property
     def copies(self) -> list[Source]:
         sources = (file.source for _, file in sorted(self.present.items()))
@@ -152,8 +155,9 @@ class CorpusChanges:
         """These changes, as if some files to read, and their copies, were as the store has them."""
         waiting = {self.to_read[path].source.identity for path in paths}
         present = {p: f for p, f in self.present.items() if f.source.identity not in waiting}
+        left_out = self.present.keys() - present.keys()
         for path, (source, _) in self.held.items():
-            if self.successors.get(path, path) in paths or source.identity in waiting:
+            if self.successors.get(path, path) in left_out or source.identity in waiting:
                 present.setdefault(path, CorpusFile(source, None))
         return replace(self, present=present)
 

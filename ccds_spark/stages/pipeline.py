@@ -273,7 +273,8 @@ class Pipeline:
         found = None if corpus is None else self._changes(corpus, snapshot, rescan, tasks)
         if found and not self.allow_removal:
             found.check_removal(settings.refresh.max_removal)
-            if lacks_text(snapshot) and found.empty:  # The list of its files may be lost too.
+            # If the list of a segment's files is lost, no file's loss can be seen.
+            if found.empty and not all(s.text.tables["sources"] for s in snapshot.segments):
                 raise RemovalRefused(
                     f"{min(found.empty)} is missing or empty, and the store's text is damaged; "
                     "restore it or, to go on without it, pass --allow-removal"

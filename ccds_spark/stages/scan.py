@@ -1,23 +1,20 @@
 """Scan a store's corpus. A file is opened only if it is new, or its stamp has changed."""
 
-import posixpath
 from collections.abc import Callable, Collection, Sequence
 from typing import Any
-
-from pyarrow import fs
 
 from ccds_spark._util import files
 from ccds_spark.config import Overrides, Settings
 from ccds_spark.corpus.annotators import annotator_version
 from ccds_spark.corpus.detection import Stray
 from ccds_spark.corpus.finding import Seen, Unopened, find_all, look_at, warn_of_strays
-from ccds_spark.corpus.listing import Entry, NoSources, is_glob
+from ccds_spark.corpus.listing import Entry, NoSources
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.sources import Source
 from ccds_spark.corpus.unpacked import already_unpacked
 from ccds_spark.errors import CcdsError
 from ccds_spark.spark.progress import log
-from ccds_spark.stages import format1_sources
+from ccds_spark.stages import format1_sources, paths
 from ccds_spark.stages.corpus_changes import CorpusChanges, CorpusFile, Held
 from ccds_spark.stages.segments import sources_of
 from ccds_spark.stages.what_to_redo import pick
@@ -54,7 +51,7 @@ def find_changes(
         raise CcdsError(
             f"{min(unknown)} is not among the store's paths: {', '.join(snapshot.corpus)}"
         )
-    twins, successors = _moved_with_store(root, snapshot, recorded.values(), forgotten | named)
+    twins, successors = paths.moved_with_store(root, snapshot, recorded.values(), forgotten | named)
     corpus = {twins.get(p, p): keys for p, keys in snapshot.corpus.items() if p not in forgotten}
     others = corpus.keys() - named
     scanned = named | (others if rescan else {*files.within(others, named), *twins.values()})
@@ -95,26 +92,12 @@ def find_changes(
         warn_of_strays([Stray(path, "the corpus has it unpacked too") for path in unpacked])
         present = {path: file for path, file in present.items() if path not in unpacked}
 
-    # A path is given up when it has gone with its files. An empty folder may fill again.
-    left = {source.place for path, source in recorded.items() if path not in present}
-    for place in left & corpus.keys() - {file.source.place for file in present.values()}:
-        if files.info(place).type == fs.FileType.NotFound and not _may_fill(
-            place, recorded.values()
-        ):
-            del corpus[place]
-    empty = {
-        place for place in empty if files.absolute(place) not in held
-    }  # A lone file is no sign.
-    return CorpusChanges(
-        corpus, held, recorded, present, successors | replaced, forgotten | unpacked, empty
-    )
-
-
-def _may_fill(place: str, sources: Collection[Source]) -> bool:
-    """Whether a path that names nothing is a glob, or a folder on S3, which goes with its files."""
-    if any(source.path == place or source.path.startswith(f"{place}/") for source in sources):
-        return place.startswith("s3:") and all(source.path != place for source in sources)
-    return is_glob(place)
+    for place in paths.vacated(recorded.values(), [file.source for file in present.values()]):
+        if corpus.pop(place, None):
+            log.info("ingest: %s has gone, and will not be scanned again", place)
+    folders = {place for place in empty if files.absolute(place) not in held}
+    successors |= replaced
+    return CorpusChanges(corpus, held, recorded, present, successors, forgotten | unpacked, folders)
 
 
 def _settings(
@@ -138,32 +121,3 @@ def _settings(
             annotator_version(made[repr(keys)].annotator)  # An unknown one fails before any work.
         found[place] = made[repr(keys)]
     return found
-
-
-def _moved_with_store(
-    root: str, snapshot: Snapshot, sources: Collection[Source], fixed: Collection[str]
-) -> tuple[dict[str, str], dict[str, str]]:
-    """Where paths, and their files, now are, if a folder that held them and the store was copied.
-
-    That is so if some of a path's files lie as near the store as they did.
-    """
-    if snapshot.location in ("", root) or not files.is_local(root):
-        return {}, {}
-
-    def twin(path: str) -> str:
-        old, new = snapshot.location, root
-        while old not in ("", "/") and not path.startswith(f"{old}/") and path != old:
-            old, new = posixpath.dirname(old), posixpath.dirname(new)
-        return path if old in ("", "/") else new.rstrip("/") + path[len(old) :]
-
-    twins: dict[str, str] = {}
-    for source in sources:
-        place, path = twin(source.place), twin(source.path)
-        is_free = source.place not in fixed and place not in snapshot.corpus
-        if is_free and source.place not in twins and path != source.path and files.stamp(path):
-            twins[source.place] = place
-    if twins:
-        log.warning(
-            "ingest: the store has moved with its corpus: %s is now %s", *min(twins.items())
-        )
-    return twins, {source.path: twin(source.path) for source in sources if source.place in twins}

@@ -44,7 +44,7 @@ _OTHER_LABELS = (
     "neg nn nounmod npadvmod npmod num number oprd partmod pcomp pobj poss possessive preconj",
     "predet prep prepc prt purpcl quantmod ref rel remnant subtok tmod vmod xsubj",
     # ukWaC, and the CoNLL shared tasks
-    "adv appo bnf dir dtv exp ext extr gap im lgs loc mnr pmod posthon prd prn prp put sub suffix",
+    "adv appo bnf dir dtv exp ext extr gap im lgs loc mnr pmod posthon prd prn prp put sbar suffix",
     "title tmp voc",
     # TIGER
     "ac adc ag ams app avc cm cp cvc da dh dm ep ju mo ng nk nmc oa2 oc og op par pd pg ph pm pnc",
@@ -52,7 +52,7 @@ _OTHER_LABELS = (
 )
 _LABELS = {
     _Role.OTHER: " ".join(_OTHER_LABELS),
-    _Role.SUBJECT: "nsubj sbj sb",
+    _Role.SUBJECT: "nsubj sbj sb sub subj",
     _Role.PASSIVE_SUBJECT: "nsubj:pass nsubjpass",
     _Role.OBJECT: "obj dobj oa",
     _Role.AUXILIARY: "aux",

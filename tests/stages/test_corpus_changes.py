@@ -16,7 +16,7 @@ import pytest
 from ccds_spark import CcdsError, Model
 from ccds_spark._util import files
 from ccds_spark.corpus import finding
-from ccds_spark.stages import ingest, pipeline
+from ccds_spark.stages import annotation, pipeline
 from ccds_spark.stages.pipeline import Pipeline, log
 from tests.conftest import SMALL
 from tests.texts import VERB_OBJECT, prose
@@ -123,7 +123,7 @@ def test_the_same_bytes_are_one_text_for_as_long_as_any_file_has_them(caplog, mo
     monkeypatch.setattr(log, "handlers", [caplog.handler])
     put("c/a.txt", 3), shutil.copy("c/a.txt", "c/twin.txt")
     assert yaks("c") == 3
-    monkeypatch.setattr(ingest, "plan", None)  # Nothing more may be annotated.
+    monkeypatch.setattr(annotation, "plan", None)  # Nothing more may be annotated.
     assert yaks(shutil.copytree("c", "d", copy_function=shutil.copyfile)) == 3
     assert "counted once" in caplog.text
     assert yaks("d", forget=["c"]) == 3
@@ -171,7 +171,7 @@ def test_files_that_swap_names_keep_their_tokens_and_bad_records(monkeypatch):
     yaks("c", settings={"ingest.skip_bad_records": True})
     for old, new in ("a", "x"), ("b", "a"), ("x", "b"):
         Path(f"c/{old}.jsonl").rename(f"c/{new}.jsonl")
-    monkeypatch.setattr(ingest, "plan", None)
+    monkeypatch.setattr(annotation, "plan", None)
     model = Pipeline("store").ingest("c")
     found = {row["words"][1]: row for row in model.table("tokens").to_pylist()}
     assert [(found[w]["source"], found[w]["document"]) for w in ("yak/NOUN", "dog/NOUN")] == [
@@ -209,7 +209,7 @@ def test_a_file_that_grows_costs_no_other_files_annotation(monkeypatch):
     yaks("c")
     put("c/old.txt", 10), put("c/new.txt", 100), shutil.copy("c/old.txt", "c/twin.txt")
     Path("c/cut.jsonl").write_text('{"text": "A yak ran."}\n')
-    plans, plan = [], ingest.plan
+    plans, plan = [], annotation.plan
 
     def grow_then_plan(*arguments):
         for name, more in ("old.txt", "A yak ran."), ("cut.jsonl", '{"text": "A y'):
@@ -218,7 +218,7 @@ def test_a_file_that_grows_costs_no_other_files_annotation(monkeypatch):
         plans.append(plan(*arguments))
         return plans[-1]
 
-    monkeypatch.setattr(ingest, "plan", grow_then_plan)
+    monkeypatch.setattr(annotation, "plan", grow_then_plan)
     model = Pipeline("store").ingest("c")
     assert len(plans) == 1
     assert model.frequency("yak/NOUN") == 101

@@ -149,7 +149,7 @@ def test_only_what_changed_is_read_and_a_rebase_equals_a_fresh_build(place, tmp_
     for table in set(COUNT_TABLES) - {"pairs", "triples"}:  # These do not depend on the basis.
         assert sorted(rows(subtracted, table)) == sorted(rows(fresh, table))
 
-    monkeypatch.setattr("ccds_spark.stages.ingest.plan", None)  # Nothing may be annotated.
+    monkeypatch.setattr("ccds_spark.stages.annotation.plan", None)  # Nothing may be annotated.
     Pipeline(store).refresh(rebase=True)
     rebased = Model.open(store)
     assert rebased.provenance["frame"] != before.provenance["frame"]
@@ -322,7 +322,7 @@ def test_an_interrupted_refresh_resumes_and_can_be_rolled_back(place, monkeypatc
         with pytest.raises(ZeroDivisionError):
             Pipeline(store).refresh()
     assert Model.open(store).snapshot == before.snapshot
-    monkeypatch.setattr("ccds_spark.stages.ingest.plan", None)
+    monkeypatch.setattr("ccds_spark.stages.annotation.plan", None)
     monkeypatch.setattr("ccds_spark.stages.count.Counter", None)
     Pipeline(store).refresh()
     assert Model.open(store).frequency("yak") == 1

@@ -11,7 +11,7 @@ from ccds_spark import CcdsError, Model
 from ccds_spark._util import files
 from ccds_spark.cli import main
 from ccds_spark.errors import Busy, RemovalRefused
-from ccds_spark.stages import ingest
+from ccds_spark.stages import annotation
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.folder import Store, Writer
 from ccds_spark.store.tables import COUNT_TABLES
@@ -88,7 +88,7 @@ def test_refresh_rebuilds_what_is_damaged(original, store, monkeypatch, harms):
         with pytest.raises(CcdsError, match="`ccds-spark refresh` rebuilds it from the corpus"):
             Pipeline(store).count()
     else:
-        monkeypatch.setattr(ingest, "plan", None)  # The stored tokens are enough.
+        monkeypatch.setattr(annotation, "plan", None)  # The stored tokens are enough.
     assert run(store, "refresh", *(["--verify"] if "triples" in harms else [])) == 0
     assert not (store / "damaged.json").exists()
     assert run(store, "status", "--verify") == 0

@@ -97,6 +97,7 @@ def conll(tmp_path, name, tree):
             "hund/NOUN/2/SB haben/AUX/0/-- maus/NOUN/4/OA jagen/VERB/2/OC",
             "jagen subject hund, jagen object maus",
         ),
+        ("dog/NOUN/2/SUB chase/VERB/0/ROOT cat/NOUN/2/OBJ", "chase subject dog, chase object cat"),
         ("maus/NOUN/2/sb werden/AUX/0/ROOT jagen/VERB/2/oc", "jagen object maus"),
         ("hund/NOUN/0/ROOT der/PRON/3/sb bellen/VERB/1/rc", "bellen subject hund"),
         ("dog/NOUN/2/nsubj run/VERB/0/root oh/INTJ/2/odd park/NOUN/2/prep_in", "run subject dog"),

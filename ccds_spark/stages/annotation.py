@@ -1,0 +1,134 @@
+"""The first job of ingest: annotate the new text, and tell the user what was found in it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from ccds_spark.corpus.batches import read
+from ccds_spark.corpus.blocks import Notes
+from ccds_spark.corpus.detection import Stray
+from ccds_spark.corpus.finding import warn_of_strays
+from ccds_spark.corpus.language import Evidence
+from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.corpus.sources import Piece, plan
+from ccds_spark.errors import CcdsError
+from ccds_spark.spark.progress import log
+from ccds_spark.stages.corpus_changes import CorpusChanges
+from ccds_spark.stages.job import Job
+from ccds_spark.stages.segments import follow_skipped, split
+from ccds_spark.store import tokens
+from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.snapshot import File
+from ccds_spark.store.writing import TableWriter, write_table
+
+
+class Annotated(NamedTuple):
+    """One task's tokens, whose numbers are rows of its own list of words."""
+
+    tokens: File
+    words: File
+    skipped: File
+    notes: Notes
+
+
+def annotate_settled(
+    job: Job, found: CorpusChanges
+) -> tuple[CorpusChanges, dict[IngestSettings, list[Annotated]]]:
+    """Annotate the new text, leaving for another day any file that changes while it is read."""
+    plans = {
+        how: plan(found.read_as(how), job.tasks.parallelism)
+        for how in dict.fromkeys(how for _, how in found.to_read.values())
+    }
+    annotated = {
+        how: job.tasks.map("ingest: annotating", partial(_annotate, job.root, how), work)
+        for how, work in plans.items()
+    }
+    failed = (
+        path for group in annotated.values() for each in group for path in each.notes.unsettled
+    )
+    if not (unsettled := found.unsettled().union(failed)):
+        return found, annotated
+    for path in sorted(unsettled):
+        log.warning("ingest: %s is still being written, and is left for the next run", path)
+    settled = found.without(unsettled)
+    waiting = found.to_read.keys() - settled.to_read.keys()
+    for how, work in plans.items():
+        hit = [i for i, task in enumerate(work) if any(p.source.path in waiting for p in task)]
+        leave_out = partial(_leave_out, job.root, dict.fromkeys(waiting))
+        cleaned = job.tasks.map("ingest: removing", leave_out, [annotated[how][i] for i in hit])
+        for i, each in zip(hit, cleaned, strict=True):
+            annotated[how][i] = each
+    return settled, {how: group for how, group in annotated.items() if settled.read_as(how)}
+
+
+def _leave_out(root: str, gone: dict[str, None], annotated: Annotated) -> Annotated:
+    """A task's work, less what came from some files."""
+    stays, _ = split(root, gone, annotated.tokens)
+    spellings = TableReader(root, "task_words", [annotated.words]).all()["word"]
+    seen = TableReader(root, "frequencies", stays["frequencies"]).all()
+    counts = np.zeros(len(spellings), np.int64)
+    counts[numbers(seen["word"])] = numbers(seen["count"])
+    words = write_table(root, "task_words", [spellings, counts])
+    skipped = follow_skipped(root, gone, [annotated.skipped])
+    return Annotated(stays["tokens"][0], words, skipped, annotated.notes)
+
+
+def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> Annotated:
+    notes, listed = Notes(), 0
+    with TableWriter(root, "tokens") as text, TableWriter(root, "task_words") as words:
+        for batch in read(pieces, settings, notes):
+            found = batch.sentences
+            text.write(
+                [
+                    pa.array(batch.sources, pa.string()).take(found.documents),
+                    pa.array(batch.ids, pa.string()).take(found.documents),
+                    tokens.lists(found.tokens.astype(np.int32) + listed, found.offsets),
+                    tokens.arc_lists(*found.arcs, found.offsets),
+                ]
+            )
+            size = len(found.vocabulary)
+            words.write([found.vocabulary, np.bincount(found.tokens, minlength=size)])
+            listed += size
+    skipped = write_table(root, "skipped", [notes.skipped])
+    return Annotated(text.file, words.file, skipped, replace(notes, skipped=[]))
+
+
+def report(found: CorpusChanges, notes: Sequence[Notes]) -> None:
+    """Tell the user of each decision that they might not expect."""
+
+    def some(paths: Collection[str]) -> str:
+        return min(paths) + (f" and {len(paths) - 1:,} more" if len(paths) > 1 else "")
+
+    warn_of_strays([Stray(*stray) for each in notes for stray in each.strays])
+    if moved := found.by_kind["moved"]:
+        log.info("ingest: moved, and not read again: %s", some(moved))
+    if copied := found.by_kind["copied"]:
+        first = found.texts[found.present[min(copied)].source.identity].source.path
+        log.warning(
+            "ingest: copies of other files (such as %s), counted once: %s", first, some(copied)
+        )
+    if joined := {path for each in notes for path in each.joined}:
+        log.info(
+            "ingest: joined the hard-wrapped lines of %s; ingest.line_breaks=keep would not",
+            some(joined),
+        )
+
+
+def check_language(found: CorpusChanges, new: Evidence, tokens: int) -> None:
+    """Refuse foreign text that would be most of a store's `tokens`."""
+    if not new.is_foreign:
+        return
+    places = sorted({file.source.place for file in found.to_read.values()})
+    message = (
+        f"{', '.join(places[:3])}: the new text does not look like English, as only "
+        f"{new.common / new.words:.0%} of its words are common ones, and the annotator `fast` "
+        "knows only English; set ingest.annotator to a spaCy pipeline for its language, such as "
+        "spacy:de_core_news_sm"
+    )
+    if 2 * new.tokens > tokens:
+        raise CcdsError(f"{message} (ingest.check_language=false reads it as it is)")
+    log.warning("ingest: %s", message)
