@@ -53,6 +53,13 @@ def test_a_bad_row_is_named_and_costs_no_other(tmp_path, row):
     assert lines(path, skipped=(skipped := [])) == list("abcd") and len(skipped) == 1
 
 
+def test_csv_as_spark_writes_it(spark, tmp_path):
+    texts = ['He said "no", twice', 'It ends "thus"', '"Yes"', "plain, with a comma", "a \\ b"]
+    frame = spark.createDataFrame([(text, 1) for text in texts], "text string, n int")
+    frame.coalesce(1).write.csv(str(tmp_path / "out"), header=True, compression="gzip")
+    assert lines(tmp_path / "out") == texts
+
+
 def test_a_long_cell_is_read(tmp_path):
     path = write(tmp_path / "a.csv", f'sep=;\nid;text\n1;"{"word " * 50_000}"\n')
     assert len(lines(path)[0].split()) == 50_000

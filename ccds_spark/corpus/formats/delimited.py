@@ -83,29 +83,43 @@ def _cells(line: str, lines: "_Lines", delimiter: str, width: int) -> list[str]:
         return plain
     # Many programs write TSV with no quoting, where a quotation mark is only text.
     may_be_plain = delimiter == "\t" and len(plain) == width
-    taken: list[str] = []
+    # Spark writes a quotation mark inside a cell as \", and most programs as "".
+    escapes = [None, "\\"] if '\\"' in line else [None]
+    for escape in escapes:
+        is_last = escape == escapes[-1] and not may_be_plain
+        taken: list[str] = []
+        try:
+            cells = _parse(_continued(line, lines, taken, width * may_be_plain), delimiter, escape)
+            if len(cells) == width or is_last:
+                return cells
+        except csv.Error:
+            if is_last:
+                lines.put_back(taken)
+                raise
+        lines.put_back(taken)
+    return plain
 
-    def source() -> Iterator[str]:
-        yield _closed_up(line)
-        for following in lines:
-            taken.append(following)
-            if may_be_plain and width > 1 and following.count("\t") == width - 1:
-                return  # That is a row of its own.
-            yield _closed_up(following)
 
-    limit = csv.field_size_limit(MAX_RECORD_CHARACTERS)
+def _continued(line: str, lines: "_Lines", taken: list[str], plain_width: int) -> Iterator[str]:
+    """A line and those after it, up to one that is an unquoted row of TSV of the given width."""
+    yield _closed_up(line)
+    for following in lines:
+        taken.append(following)
+        if plain_width > 1 and following.count("\t") == plain_width - 1:
+            return
+        yield _closed_up(following)
+
+
+def _parse(source: Iterator[str], delimiter: str, escape: str | None) -> list[str]:
+    limit = csv.field_size_limit(MAX_RECORD_CHARACTERS)  # The limit is the whole process's.
     try:
-        cells = next(csv.reader(source(), delimiter=delimiter, strict=True, skipinitialspace=True))
-        if len(cells) == width or not may_be_plain:
-            return cells
-    except csv.Error:
-        if not may_be_plain:
-            lines.put_back(taken)
-            raise
+        return next(
+            csv.reader(
+                source, delimiter=delimiter, escapechar=escape, strict=True, skipinitialspace=True
+            )
+        )
     finally:
         csv.field_size_limit(limit)
-    lines.put_back(taken)
-    return plain
 
 
 def _closed_up(line: str) -> str:
