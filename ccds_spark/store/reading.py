@@ -74,6 +74,8 @@ def read_whole(root: str, snapshot: Snapshot, part: str, table: str) -> pa.Table
     snapshot.require_current(part)
     [file] = snapshot.learnt[part][table]
     with _open(root, file) as parquet:
+        if not parquet.num_row_groups:  # pyarrow 18 cannot read such a file.
+            return pa.Table.from_batches([], parquet.schema_arrow)
         return parquet.read(use_threads=False)
 
 
