@@ -103,7 +103,7 @@ def test_stale_patterns_and_a_changed_corpus_give_a_fresh_stores_counts(
 def test_a_new_part_of_any_columns_reaches_an_old_store_without_spark(store, monkeypatch):
     tables = {"some": pa.table({"a": [1.5], "b": ["x"]}), "none": pa.table({"c": [1]}).slice(1)}
     monkeypatch.setitem(VERSIONS, "extra", 1)
-    monkeypatch.setitem(build._ON_DRIVER, "extra", lambda *_: tables)
+    monkeypatch.setitem(build._ON_DRIVER, "extra", lambda *_: lambda: tables)
     monkeypatch.setattr(Tasks, "spark", None)
     with pytest.raises(CcdsError, match="ccds-spark refresh"):
         read_whole(str(store), Model.open(store).snapshot, "extra", "some")
