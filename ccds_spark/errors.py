@@ -16,7 +16,7 @@ class Cause(Enum):
 
     # The text has no reading.
     EMPTY = "empty phrase"
-    TOO_LONG = "phrase is over {limit}"
+    TOO_LONG = "{what} is over {limit}"
     UNSUPPORTED = "{construction}: {text}"
     UNREADABLE = "cannot be read as {shape}: {text}"
     UNKNOWN_WORD = "unknown word: {word}"

@@ -10,7 +10,7 @@ from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Reason, Unscorable
 from ccds_spark.inference import edits
 from ccds_spark.inference.forms import Link, heads
-from ccds_spark.inference.proofs import Weighed, word_pair
+from ccds_spark.inference.weighing import Weighed
 from ccds_spark.relations.evidence import WordEvidence
 from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.scoring.interface import LABELS, Pair, Score, Scorer
@@ -88,7 +88,7 @@ def answer(scorer: Scorer, pair: Pair, reverse: Pair, words: WordMeanings) -> En
 def _evidence(steps: list[Weighed], relations: WordRelations) -> Iterator[WordEvidence]:
     """For each word that must entail another, and each that has no counterpart."""
     for edit, probability in steps:
-        if words := word_pair(edit):
+        if words := edit.words:
             try:
                 yield relations.explain(*words)
             except Unscorable as unknown:

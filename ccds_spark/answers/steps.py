@@ -8,7 +8,7 @@ from ccds_spark.errors import Reason
 from ccds_spark.inference import edits
 from ccds_spark.inference.edits import Edit
 from ccds_spark.inference.forms import Form, Link, Term, spell
-from ccds_spark.inference.proofs import Weighed, word_pair
+from ccds_spark.inference.weighing import Weighed
 from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.syntax.words import split
 
@@ -57,7 +57,7 @@ def _step(edit: Edit, probability: float, relations: WordRelations) -> Step:
     if rule is edits.ASSERTED or rule is edits.DENIED:
         kind = "use" if rule is edits.ASSERTED else "deny"
     reason, label = rule.description, None
-    if words := word_pair(edit):
+    if words := edit.words:
         [relation] = relations.relate([(words[1], words[0]) if at.is_swapped else words])
         if isinstance(relation, Reason):
             reason = str(relation)

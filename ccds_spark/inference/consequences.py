@@ -59,6 +59,9 @@ def implied(form: Form) -> list[Form]:
         if link.role == "complement" and not _has_subject(link.form):
             if not any(each.role == "object" for each in verb.links):
                 found += _complement(verb, link, is_negated=verb is not form)
+        elif link.marker in signatures.ASSERTING_PREPOSITIONS and verb is form:
+            if heads(link.form)[0].tag == "VERB" and not _has_subject(link.form):
+                found.append(map_heads(link.form, lambda word: word._replace(tense=verb.tense)))
         elif link.role == "modifier" and verb is form and _is_adjective(link, verb):
             found.append(map_heads(link.form, lambda word: word._replace(tense=verb.tense)))
     return found
@@ -148,9 +151,11 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
                         yield from _true(predicate(each.form, said))
         elif link.role not in ("modifier", "purpose", "other"):
             is_opaque = verb.lemma in signatures.INTENSIONAL_VERBS or link.fixed
-            is_opaque |= link.marker in ("without", "for", "about", "like", "as", "instead of")
+            is_opaque |= verb.tag == "ADJ" or verb.lemma in signatures.PRIVATIVES
+            is_opaque |= link.marker in ("for", "about", "like", "as", *signatures.PREPOSITIONS)
             yield from _parts(_with_lifted(link.form, verb), is_real and not is_opaque)
-            if is_real and link.role == "object" and verb.lemma in signatures.LABILE_VERBS:
+            is_labile = link.role == "object" and verb.lemma in signatures.LABILE_VERBS
+            if is_real and is_labile and verb.tense:
                 intransitive = verb.without(link)._replace(voice="subject")
                 yield Link("complement", predicate(link.form, intransitive))
 

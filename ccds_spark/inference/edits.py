@@ -95,6 +95,12 @@ class Edit(NamedTuple):
     want: Form | Link | str | None
     position: Position
 
+    @property
+    def words(self) -> tuple[str, str] | None:
+        """The two tagged words, if their relation decides it."""
+        _, have, want, _ = self
+        return (have, want) if isinstance(have, str) and isinstance(want, str) else None
+
 
 class Choice:
     """Several ways to a goal, among which the words' relations will decide."""

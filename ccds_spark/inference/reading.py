@@ -15,12 +15,17 @@ from ccds_spark.syntax.trees import Parser, Tree
 from ccds_spark.syntax.words import split
 
 MAX_CHARACTERS = 5000
-"""Of a premise or a hypothesis, which may have several sentences."""
+MAX_HYPOTHESIS_CHARACTERS = 2000
+"""Either side may have several sentences. At worst, time grows with the product of their sizes."""
+
+MAX_DEPTH = 40
+"""Of a sentence's tree. Real ones are seldom a third as deep."""
 
 
 class Statement(NamedTuple):
     form: Form
     lemmas: frozenset[str]
+    knows: Knows
     is_phrase: bool = False  # If so its tags were chosen with care, and its words are all known.
 
 
@@ -28,14 +33,16 @@ def read_sentences(
     pairs: Sequence[tuple[str, str]], parser: Parser, knows: Knows
 ) -> Iterator[tuple[Statement, Statement] | Reason]:
     """Read each premise and hypothesis. A text that comes again is parsed only once."""
-    parses = _parse({text for pair in pairs for text in pair}, parser)
+    refusals = [_refusal(*pair) for pair in pairs]
+    texts = {text for pair, why in zip(pairs, refusals, strict=True) if not why for text in pair}
+    parses = _parse(list(texts), parser)
 
     @cache
     def statement(text: str) -> Statement:
         return read_trees(cast(list[Tree], parses[text]), knows)
 
-    for premise, hypothesis in pairs:
-        first, second = parses[premise], parses[hypothesis]
+    for (premise, hypothesis), refusal in zip(pairs, refusals, strict=True):
+        first, second = refusal or parses[premise], refusal or parses[hypothesis]
         if isinstance(first, Reason):
             yield first
         elif isinstance(second, Reason):
@@ -50,25 +57,37 @@ def read_sentences(
             yield statement(premise), statement(hypothesis)
 
 
-def _parse(texts: set[str], parser: Parser) -> dict[str, list[Tree] | Reason]:
-    too_long = Reason(Cause.TOO_LONG, {"limit": f"{MAX_CHARACTERS:,} characters"})
-    found: dict[str, list[Tree] | Reason] = dict.fromkeys(texts, too_long)
-    short = [text for text in texts if len(text) <= MAX_CHARACTERS]
-    for text, trees in zip(short, parser(short) if short else [], strict=True):
+def _refusal(premise: str, hypothesis: str) -> Reason | None:
+    if len(premise) > MAX_CHARACTERS:
+        return _too_long("the premise", f"{MAX_CHARACTERS:,} characters")
+    if len(hypothesis) > MAX_HYPOTHESIS_CHARACTERS:
+        return _too_long("the hypothesis", f"{MAX_HYPOTHESIS_CHARACTERS:,} characters")
+    return None
+
+
+def _too_long(what: str, limit: str) -> Reason:
+    return Reason(Cause.TOO_LONG, {"what": what, "limit": limit})
+
+
+def _parse(texts: list[str], parser: Parser) -> dict[str, list[Tree] | Reason]:
+    found: dict[str, list[Tree] | Reason] = {}
+    for text, trees in zip(texts, parser(texts) if texts else [], strict=True):
         if isinstance(trees, Unscorable):
             found[text] = trees.reason
         else:
             worded = [repair(tree) for tree in trees if any(map(str.isalnum, "".join(tree.forms)))]
             found[text] = worded or Reason(Cause.EMPTY)
+            if any(len(tree.heads) > MAX_DEPTH and tree.depth() > MAX_DEPTH for tree in worded):
+                found[text] = _too_long("a sentence", f"{MAX_DEPTH} levels deep")
     return found
 
 
 def read_trees(trees: list[Tree], knows: Knows) -> Statement:
     """What some sentences say together."""
     lemmas = frozenset([lemma for tree in trees for lemma in tree.lemmas])
-    return Statement(join("and", [normalise(tree, knows) for tree in trees]), lemmas)
+    return Statement(join("and", [normalise(tree, knows) for tree in trees]), lemmas, knows)
 
 
 def read_phrase(phrase: Phrase, text: str, knows: Knows) -> Statement:
     lemmas = frozenset([split(word)[0] for word in phrase.words])
-    return Statement(phrase_form(phrase, text, knows), lemmas, is_phrase=True)
+    return Statement(phrase_form(phrase, text, knows), lemmas, knows, is_phrase=True)

@@ -12,10 +12,11 @@ from ccds_spark.inference.forms import (
     map_heads,
     negate,
 )
-from ccds_spark.inference.normalising.attachment import being
+from ccds_spark.inference.normalising.attachment import being, lifted
 from ccds_spark.inference.signatures import (
     EVERY,
     INTERSECTIVE,
+    LOCATIVE,
     OPPOSITE_PREPOSITIONS,
     SOME,
     SPATIAL,
@@ -32,6 +33,16 @@ def with_bare_subject(clause: Clause) -> Clause:
         return clause
     predicates = [link.form if link.role == "relative" else being(link) for link in said]
     return Clause(clause.noun.without(*said), join("and", [clause.body, *predicates]))
+
+
+def with_places(verb: Form, others: tuple[Form, ...], like: Form) -> Form:
+    """Whoever is in a park, and dances, dances in a park. Only what `like` names is added."""
+    if not (isinstance(verb, Term) and isinstance(like, Term) and verb.tag == like.tag == "VERB"):
+        return verb
+    named = {link.lemma for link in like.links if link.marker in LOCATIVE}
+    places = [link for x in others if isinstance(x, Term) and x.lemma == "be" for link in x.links]
+    added = [link for link in places if link.lemma in named and not link.host]
+    return verb._replace(links=(*verb.links, *added)) if added else verb
 
 
 def particle_as_preposition(verb: Term, like: Term) -> Term:
@@ -78,7 +89,7 @@ def lower(clause: Clause) -> Form | None:
         return None
 
     def with_subject(verb: Term) -> Term:
-        return verb._replace(links=(Link(verb.voice, noun), *verb.links), voice="other")
+        return verb._replace(links=(*lifted([Link(verb.voice, noun)]), *verb.links), voice="other")
 
     return map_heads(body, with_subject)
 

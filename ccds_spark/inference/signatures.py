@@ -4,7 +4,7 @@ A position is upward if a word there may be replaced by a more general one, down
 specific one, and flat if only by a synonym.
 """
 
-from enum import Enum
+from enum import StrEnum
 from math import inf
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
@@ -13,7 +13,7 @@ from ccds_spark.syntax.phrases import closed
 T = TypeVar("T")
 
 
-class Polarity(Enum):
+class Polarity(StrEnum):
     UP = "upward"
     DOWN = "downward"
     FLAT = "flat"
@@ -67,7 +67,7 @@ DETERMINERS = {
     **_each("the, this, that, these, those", THE),
     **_each("some, at least some, at least one, one or more", SOME),
     **_each("any, either, no, none, neither", ANY),
-    **_each("every, each, all, both, every single, each and every", EVERY),
+    **_each("every, each, all, every single, each and every", EVERY),
     **_each(
         "several, a few, at least a few, at least several, a number, multiple, various",
         Quantifier("several", "existential", least=3),
@@ -75,15 +75,24 @@ DETERMINERS = {
     **_each("many, much, numerous, a lot, lots, plenty, a great deal", MANY),
     **_each("most, the majority, a majority, more than half", MOST),
     **_each("half, at least half", Quantifier("half", "other", FLAT)),
-    **_each("few, hardly any, scarcely any", Quantifier("few", "other", DOWN, DOWN, least=0)),
+    **_each(
+        "few, hardly any, scarcely any, almost no, almost none",
+        Quantifier("few", "other", DOWN, DOWN, least=0),
+    ),
     **_each("less than half, at most half", Quantifier("under half", "other", FLAT, DOWN, 0)),
+    "both": Quantifier("both", "universal", FLAT, least=2),
     "only": Quantifier("only", "other", FLAT, FLAT),
     "the only": Quantifier("the only", "definite", FLAT),
 }
 
 NEGATIVE_DETERMINERS = _set("no, none, neither")
 
-WEAKER = {"every": _set("most, half"), "most": _set("half"), "the only": _set("the")}
+WEAKER = {
+    "both": _set("the, most, half"),
+    "every": _set("most, half"),
+    "most": _set("half"),
+    "the only": _set("the"),
+}
 """What a quantifier implies, beyond what follows from its numbers."""
 
 
@@ -162,6 +171,9 @@ MODES = {
     **_each("formerly, previously", Mode("formerly")),
 }
 
+PERIPHRASES = {"able": MODES["can"], "have": MODES["must"], "ought": MODES["should"]}
+"""Before *to*, these are modals."""
+
 EMPHATIC = _set("""
     ever, even, yet, at all, really, actually, also, indeed, just, certainly, definitely, clearly,
     obviously, surely, of course, please, currently, now, then, anymore
@@ -234,7 +246,7 @@ INFINITIVES = {
     **_each("begin, start, continue, keep, enjoy", Attitude(UP, True)),
     **_each("fail, forget, neglect", Attitude(DOWN, False, True)),
     **_each("refuse, decline, avoid, refrain, unable", Attitude(DOWN, False)),
-    **_each("able", Attitude(UP, None, False)),
+    **_each("regret, admit", Attitude(FLAT, True, True)),
     **_each("deny, hate, reluctant, unwilling, afraid, impossible", Attitude(DOWN)),
     **_each("stop, quit, cease", Attitude(FLAT)),
 }
@@ -251,6 +263,18 @@ OBJECT_CONTROL = {
 TRUTH = {**_each("true, case, fact", True), **_each("false, untrue", False)}
 """As in *it is true that*."""
 
+CONTENT_NOUNS = _set("""
+    claim, belief, idea, rumour, rumor, myth, theory, hope, fear, suggestion, allegation,
+    possibility, chance, assumption, notion, view, impression, hypothesis
+""")
+"""A *that* clause after one of these is its content, and is not asserted."""
+
+IMAGINED_PLACES = _set("theory, principle, dream, opinion, view, imagination, fantasy, fiction")
+"""What holds *in* one of these need not hold."""
+
+PRIVATIVES = _set("free, devoid, empty, absence, lack, ban, prohibition")
+"""What follows *of*, *from* or *on* after one of these is downward."""
+
 DOWNWARD_VERBS = _set("lack, ban, forbid, prohibit, outlaw, prevent, avoid, refuse, deny")
 """Their indefinite objects are downward."""
 
@@ -265,11 +289,20 @@ LABILE_VERBS = _set("""
 
 # Prepositions and particles
 
-PREPOSITIONS = {"without": DOWN, **_each("except, except for, instead of, apart from", FLAT)}
+PREPOSITIONS = {
+    "without": DOWN,
+    **_each("except, except for, but, instead of, rather than, apart from", FLAT),
+}
 """Those whose nouns are not upward."""
 
 FIXED_PREPOSITIONS = _set("according to, except, except for, but, than, apart from, depending on")
 """Their phrases cannot be dropped."""
+
+EXCLUDING = _set("rather than, instead of, except")
+"""A conjunct that follows one of these is left out."""
+
+ASSERTING_PREPOSITIONS = _set("after, by, despite, since")
+"""Whoever left after eating, ate."""
 
 RELATIONAL_NOUNS = _set("front, top, back, middle, side, edge, spite, behalf, place")
 """With no article, these are part of a preposition: *in front of*."""

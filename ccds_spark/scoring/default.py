@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from ccds_spark._util.memory import collector_paused
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Cause, Reason
 from ccds_spark.inference.proofs import THRESHOLD, Proof, prove
@@ -9,7 +10,7 @@ from ccds_spark.inference.reading import Statement, read_phrase, read_sentences
 from ccds_spark.scoring.interface import Outcome, Pair, Score, Scorer
 from ccds_spark.syntax.parsers import load_parser
 
-_BATCH = 10_000  # pairs whose forms and goals are held at once
+_BATCH = 5000  # pairs whose forms and goals are held at once
 
 
 class AlignedScorer(Scorer):
@@ -31,21 +32,26 @@ class AlignedScorer(Scorer):
 def proofs(pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Proof | Reason]:
     """Each pair's proof, or the reason why it has none."""
     for start in range(0, len(pairs), _BATCH):
-        batch = pairs[start : start + _BATCH]
-        read = list(_read(batch, words))
-        found = prove(words.relations, [each for each in read if not isinstance(each, Reason)])
-        for pair, statements in zip(batch, read, strict=True):
-            proof = statements if isinstance(statements, Reason) else next(found)
-            # A phrase with an unknown word may be misspelt. That says more than "neutral" would.
-            if isinstance(proof, Proof) and _has_unknown_word(pair) and proof.label == "neutral":
-                assert isinstance(pair.reading, Reason)
-                proof = pair.reading
-            yield proof
+        with collector_paused():
+            found = list(_proofs(pairs[start : start + _BATCH], words))
+        yield from found
 
 
-def _has_unknown_word(pair: Pair) -> bool:
+def _proofs(pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Proof | Reason]:
+    read = list(_read(pairs, words))
+    found = prove(words.relations, [each for each in read if not isinstance(each, Reason)])
+    for pair, statements in zip(pairs, read, strict=True):
+        proof = statements if isinstance(statements, Reason) else next(found)
+        # A phrase with an unknown word may be misspelt. That says more than "neutral" would.
+        is_neutral = isinstance(proof, Proof) and proof.label == "neutral"
+        yield (_unknown_word(pair) or proof) if is_neutral else proof
+
+
+def _unknown_word(pair: Pair) -> Reason | None:
     reason = pair.reading
-    return pair.form == "bare" and isinstance(reason, Reason) and reason.cause is Cause.UNKNOWN_WORD
+    if pair.form == "bare" and isinstance(reason, Reason) and reason.cause is Cause.UNKNOWN_WORD:
+        return reason
+    return None
 
 
 def _read(

@@ -106,7 +106,8 @@ def _substituted(one: Tree, other: Tree, position: int) -> tuple[Tree, Tree]:
     is_open = one.tags[position] in _OPEN_CLASSES and other.tags[position] in _OPEN_CLASSES
     if not is_open or (one.heads == other.heads and one.labels == other.labels):
         return one, other
-    if _has_subject(other) and not _has_subject(one):
+    trust = [(_has_subject(tree), tree.tags[position] == "NOUN") for tree in (one, other)]
+    if trust[1] > trust[0]:
         return _with_word(other, one, position), other
     return one, _with_word(one, other, position)
 

@@ -45,6 +45,18 @@ class Tree(NamedTuple):
                 children[head].append(position)
         return children
 
+    def depth(self) -> int:
+        """The number of tokens on the longest path from the root.
+
+        >>> from ccds_spark.syntax.english.parser import parse
+        >>> parse(["The dogs bark"])[0][0].depth()
+        3
+        """
+        children, level, depth = self.children(), [self.root], 0
+        while level:
+            level, depth = [child for head in level for child in children[head]], depth + 1
+        return depth
+
     def __str__(self) -> str:
         """The tree in brackets, such as `(nsubj (det The) dog) barks`."""
         children = self.children()

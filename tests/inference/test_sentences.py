@@ -61,7 +61,9 @@ def test_fitting_is_given_words_in_the_order_that_polarity_needs(premise, hypoth
 
 def test_what_is_empty_or_too_long_has_a_reason():
     texts = ["", " ... ", "dog " * 251, "A dog ran. " * (MAX_CHARACTERS // 10)]
+    texts.append("She saw a dog" + " that chased a cat" * 60)
     found = read_sentences([(text, "A dog ran.") for text in texts], load_parser("fast"), bool)
-    empty, dots, sentence, text = found
+    empty, dots, sentence, text, deep = found
+    assert "40 levels deep" in str(deep)
     assert empty.cause is dots.cause is Cause.EMPTY
     assert "250 tokens" in str(sentence) and "5,000 characters" in str(text)

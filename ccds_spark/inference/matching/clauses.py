@@ -27,8 +27,8 @@ from ccds_spark.inference.forms import (
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.matching.terms import TermMatcher
 from ccds_spark.inference.reading import Statement
-from ccds_spark.inference.rewriting import lower, negate_inside, with_bare_subject
-from ccds_spark.inference.signatures import DOWN, INTERSECTIVE, THE, A, Mode
+from ccds_spark.inference.rewriting import lower, negate_inside, with_bare_subject, with_places
+from ccds_spark.inference.signatures import ANY, DOWN, EVERY, INTERSECTIVE, THE, A, Mode
 
 _TOP = Position()
 
@@ -37,22 +37,21 @@ def entailment_goal(premise: Statement, hypothesis: Statement) -> Goal:
     return _Matcher(premise, hypothesis, False).statement(premise.form, hypothesis.form, _TOP)
 
 
-def denial_goal(premise: Statement, hypothesis: Statement) -> Goal | None:
-    """That one sentence entails something which the other denies, if either denies anything."""
+def denial_goal(premise: Statement, hypothesis: Statement) -> Goal:
+    """That one sentence entails what the other denies. It is empty if neither denies anything."""
     options = []
     for says, denies, is_swapped in (premise, hypothesis, False), (hypothesis, premise, True):
         for denied in denials(denies.form):
             at = Position(is_swapped, operator="not" * is_swapped, is_exclusive=False)
             goal = _Matcher(premise, hypothesis, True).statement(says.form, denied, at)
             options.append((Edit(edits.DENIED, None, denied, at), *goal))
-    return best_of(options) if options else None
+    return best_of(options) if options else ()
 
 
 class _Matcher:
     def __init__(self, premise: Statement, hypothesis: Statement, is_one_scene: bool) -> None:
         self._terms = TermMatcher(premise, hypothesis, self._follows, is_one_scene)
-        # The forms are kept with each goal, so that their ids stay theirs.
-        self._goals: dict[tuple[int, int, Position], tuple[Goal, Form, Form]] = {}
+        self._goals: dict[tuple[Form, Form, Position], Goal] = {}
 
     def statement(self, have: Form, want: Form, at: Position) -> Goal:
         """Unlike `_follows`, this may use any clause that `have` is committed to."""
@@ -74,13 +73,12 @@ class _Matcher:
     def _follows(self, have: Form, want: Form, at: Position) -> Goal:
         if have == want:
             return ()
-        key = id(have), id(want), at
-        if key in self._goals:
-            return self._goals[key][0]
+        if (goal := self._goals.get((have, want, at))) is not None:
+            return goal
         goal = self._by_structure(have, want, at)
         if (also := implied(have)) and not is_settled(goal):
             goal = best_of([goal, *(self._asserted(each, want, at) for each in also)])
-        self._goals[key] = goal, have, want
+        self._goals[have, want, at] = goal
         return goal
 
     def _by_structure(self, have: Form, want: Form, at: Position) -> Goal:
@@ -124,8 +122,8 @@ class _Matcher:
         if isinstance(have, Junction):
             for part in _alike_first(have.parts, want):
                 dropped = [Edit(edits.DROPPED, x, None, at) for x in have.parts if x is not part]
-                options.append((Edit(edits.KEPT, part, None, at), *self._follows(part, want, at)))
-                options[-1] += tuple(dropped)
+                goal = self._follows(with_places(part, have.parts, want), want, at)
+                options.append((Edit(edits.KEPT, part, None, at), *goal, *dropped))
                 if is_settled(options[-1], 1):
                     return options[-1]
             if isinstance(want, Clause) and want.noun.inflection == "plural":
@@ -175,6 +173,10 @@ class _Matcher:
         match have, want:
             case Negation(word, first), Negation(_, second):
                 return under(DOWN, word, self.statement, first, second, at)
+            case Negation(word, Clause()), Clause(noun) as few if _allows_none(noun):
+                none = few._replace(noun=noun._replace(quantifier=ANY))
+                weaker = Edit(edits.WEAKER_QUANTIFIER, Negation(word, none.noun), noun, at)
+                return (weaker, *self._follows(have, Negation(word, none), at))
             case Negation(word, Clause() as clause), Clause():
                 if inside := negate_inside(word, clause):
                     return self._follows(inside, want, at)
@@ -205,6 +207,8 @@ class _Matcher:
     def _clauses(self, have: Clause, want: Clause, at: Position) -> Goal:
         if (have.role, have.marker) != (want.role, want.marker):
             return self._lowered(have, want, at)
+        if have.noun.quantifier is EVERY and _allows_none(want.noun):
+            return self._follows(Negation("not", negate_inside("not", have) or have), want, at)
         goal = self._subjects_and_predicates(have, want, at)
         if is_settled(goal):
             return goal
@@ -258,6 +262,11 @@ def _infinitive(verb: Term) -> Term | None:
             links = (*(each._replace(role="subject") for each in subjects), *link.form.links)
             return link.form._replace(links=links, voice="other" if subjects else link.form.voice)
     return None
+
+
+def _allows_none(noun: Term) -> bool:
+    quantifier = noun.quantifier or THE
+    return quantifier.least == 0 and quantifier.restrictor is DOWN
 
 
 def _main_words(form: Form) -> set[str]:

@@ -109,7 +109,8 @@ def roles(have: Link, want: Link, have_head: Term, want_head: Term) -> Rule | No
     kinds = {have.marker or have.role, want.marker or want.role}
     if kinds in ({"recipient", "to"}, {"possessor", "of"}, {"modifier", "relative"}):
         return edits.REPHRASED
-    if kinds == {"modifier", "of"} and have_head.tag == want_head.tag == "NOUN":
+    is_compound = kinds in ({"modifier", "of"}, {"modifier", "for"}) and have.lemma == want.lemma
+    if is_compound and have_head.tag == want_head.tag == "NOUN":
         return edits.REPHRASED
     if kinds == {"object", "with"} and is_possession(have_head, want_head):
         return edits.REPHRASED

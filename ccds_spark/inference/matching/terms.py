@@ -27,7 +27,7 @@ class TermMatcher:
         is_one_scene: bool,
     ) -> None:
         self._lemmas = premise.lemmas, hypothesis.lemmas
-        self._trusts_tags = premise.is_phrase
+        self._trusts_tags, self._knows = premise.is_phrase, premise.knows
         self._follows, self._is_one_scene = follows, is_one_scene
 
     def has(self, lemma: str, at: Position) -> bool:
@@ -46,13 +46,13 @@ class TermMatcher:
         return goal + nouns
 
     def terms(self, have: Term, want: Term, at: Position) -> Goal:
-        if want.tag == "NOUN" and not at.is_flat:
-            for link in filter(_makes_flat, want.links):
-                return under(FLAT, heads(link.form)[0].text, self.terms, have, want, at)
+        if want.links and not at.is_flat and (operator := _flattening(want)):
+            return under(FLAT, operator, self.terms, have, want, at)
         goal: Goal = ()
         if rule := grammar.inflections(have, want):
             goal = edited(rule, _alone(have), _alone(want), at)
-        if have.voice != want.voice and "other" not in (have.voice, want.voice):
+        is_voiced = "other" not in (have.voice, want.voice)
+        if have.voice != want.voice and is_voiced and not _is_adjectival(have, want):
             rule = edits.OTHER_VOICE if have.lemma == want.lemma else edits.CONVERSE
             goal += edited(rule, _alone(have), _alone(want), at)
         if have.tag == want.tag == "VERB" and have.lemma == want.lemma:
@@ -63,20 +63,20 @@ class TermMatcher:
 
     def _compounds(self, have: Term, want: Term, at: Position) -> Goal:
         """A known compound is one word, unless the other side has all of its parts."""
-        if self._is_same(have, want) and _has_parts(want, have) and _has_parts(have, want):
-            return self._links(have, want, at)
+        is_parallel = want.compound or self._is_same(have, want)
+        if is_parallel and _has_parts(want, have) and _has_parts(have, want):
+            return self._words(have, want, at) + self._links(have, want, at)
         word = have.compound.word if have.compound else have.word
         options = []
         if want.compound:
             whole = self._word_edit(have, want, word, want.compound.word, at)
             options.append(whole + self._links(_rest(have), _rest(want), at))
+        if want.tag not in _CONTENT or not have.compound:
+            head = self._words(have, want, at)
+        else:
+            head = self._word_edit(have, want, word, want.word, at)
         if _has_parts(have, want) or _is_descriptive(want):
-            keeps_parts = _has_parts(want, have) and _is_descriptive(have)
-            if keeps_parts or want.tag not in _CONTENT:
-                options.append(self._words(have, want, at) + self._links(have, want, at))
-            else:
-                head = self._word_edit(have, want, word, want.word, at)
-                options.append(head + self._links(_rest(have, but=want), want, at))
+            options.append(head + self._links(_rest(have, but=want), want, at))
         return best_of(options)
 
     def _is_same(self, have: Term, want: Term) -> bool:
@@ -120,6 +120,7 @@ class TermMatcher:
             return ()
         rule = edits.WORD
         if not self._trusts_tags:
+            x, y = self._known(x, have), self._known(y, want)
             are_names = have.tag == want.tag == "PROPN"
             is_predicate = have.tense or want.tense or "VERB" in (have.tag, want.tag)
             if are_names or (is_predicate and _word_class(have) != _word_class(want)):
@@ -127,6 +128,14 @@ class TermMatcher:
             if have.quantifier:  # A man may run while a woman runs.
                 at = at.inclusive()
         return (Edit(rule, x, y, at),)
+
+    def _known(self, word: str, term: Term) -> str:
+        """The parser's tag may not be the store's. Then the lemma is taken under another."""
+        if (term.tag == "NOUN" or not term.quantifier) and self._knows(word):
+            return word
+        lemma, _, tag = word.rpartition("/")
+        tags = ("NOUN", tag) if term.quantifier and tag != "PROPN" else (tag,)
+        return next((x for each in (*tags, *_CONTENT) if self._knows(x := f"{lemma}/{each}")), word)
 
     def _links(self, have: Term, want: Term, at: Position) -> Goal:
         """Each of `want`'s dependents must follow from one of `have`'s, which may have more."""
@@ -145,11 +154,6 @@ class TermMatcher:
     def _support(self, spare: list[Link], link: Link, have: Term, want: Term, at: Position) -> Goal:
         """The ways in which one of `want`'s dependents may follow."""
         options, lemma = [], link.lemma
-        if link.role == "oblique" and have.voice == "other":  # "stirred by a cook with a spoon"
-            agents = [each.form for each in have.links if each.role == "subject"]
-            spare = spare + [
-                x for agent in agents for x in heads(agent)[0].links if x.is_predicative
-            ]
         for each in sorted(spare, key=lambda each: each.lemma != lemma):
             kept = Edit(edits.KEPT, each, None, at)
             if link.role == "modifier" and each.marker.removesuffix(" of") == lemma:
@@ -164,7 +168,7 @@ class TermMatcher:
             if is_settled(goal, 1):
                 return (kept, *goal)
             options.append((kept, *goal))
-        if link.role == "measure":
+        if link.role == "measure" and _is_plain(heads(link.form)[0]):
             options.append((Edit(edits.MEASURED, None, link, at),))
         elif not options:
             is_detail = link.role in ("modifier", "possessor")
@@ -190,6 +194,8 @@ def _signature(head: Term, link: Link) -> tuple[Polarity, str]:
     """The polarity that a word gives to one of its dependents, and the operator's name."""
     if link.marker in signatures.PREPOSITIONS:
         return signatures.PREPOSITIONS[link.marker], link.marker
+    if head.lemma in signatures.PRIVATIVES and link.marker in ("of", "from", "on"):
+        return DOWN, head.lemma
     if link.role == "complement":
         return attitude(head, link).complement, head.lemma
     is_downward = link.role == "object" and head.lemma in signatures.DOWNWARD_VERBS
@@ -198,25 +204,28 @@ def _signature(head: Term, link: Link) -> tuple[Polarity, str]:
     return UP, ""
 
 
-def _makes_flat(modifier: Link) -> bool:
-    """The biggest dog need not be the biggest animal, nor a former dog a former animal."""
-    if modifier.role != "modifier":
-        return False
-    word = heads(modifier.form)[0]
-    return (
-        word.inflection == "superlative" or modifier.fixed or word.lemma in signatures.SINGLING_OUT
-    )
+def _flattening(term: Term) -> str | None:
+    """The modifier that makes a term flat, if any: the biggest dog may not be the biggest animal."""
+    for link in term.links:
+        word = link.form
+        if link.role == "modifier" and isinstance(word, Term):
+            singles_out = word.inflection == "superlative" or word.lemma in signatures.SINGLING_OUT
+            if word.lemma == "only" or (term.tag == "NOUN" and (singles_out or link.fixed)):
+                return word.text
+    return None
 
 
 def _named_by_modifier(have: Term, want: Term) -> Term:
-    """A crowd of men is a crowd, and a toy gun is a toy."""
-    if have.lemma != want.lemma:
-        for link in have.links:
-            is_name = link.role == "measure" or (link.fixed and link.lemma in signatures.REPLICAS)
-            if is_name and isinstance(link.form, Term) and link.lemma == want.lemma:
-                if link.role == "measure":
-                    return link.form
-                return have.without(link)._replace(lemma=link.lemma, compound=None)
+    """A crowd of men is a crowd, a toy gun is a toy, and Rex, a dog, is a dog."""
+    for link in have.links if have.lemma != want.lemma else ():
+        noun = link.form
+        if isinstance(noun, Term) and noun.lemma == want.lemma and noun.tag == "NOUN":
+            if link.role == "measure":
+                return noun
+            if link.role == "relative" and (have.quantifier or THE).restrictor is UP:
+                return noun._replace(quantifier=have.quantifier, tense="")
+            if link.fixed and noun.lemma in signatures.REPLICAS:
+                return have.without(link)._replace(lemma=noun.lemma, compound=None)
     return have
 
 
@@ -227,7 +236,7 @@ def _any_for_all(form: Form) -> Form:
 
 
 def _word_class(term: Term) -> str:
-    return "NOUN" if term.tag == "PROPN" else term.tag
+    return "NOUN" if term.tag == "PROPN" or term.quantifier else term.tag
 
 
 def _alone(term: Term) -> Term:
@@ -236,6 +245,15 @@ def _alone(term: Term) -> Term:
 
 def _determined(noun: Term) -> Term:
     return Term(noun.lemma, noun.tag, noun.text, (), noun.quantifier)
+
+
+def _is_adjectival(first: Term, second: Term) -> bool:
+    """Whether one word was tagged as an adjective here, and as a participle there."""
+    return first.text == second.text and "ADJ" in (first.tag, second.tag)
+
+
+def _is_plain(noun: Term) -> bool:
+    return not noun.links and noun.inflection != "plural"
 
 
 def _is_like(first: Link, second: Link) -> bool:

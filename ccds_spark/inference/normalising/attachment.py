@@ -18,13 +18,13 @@ def lifted(links: Iterable[Link], is_downward: bool = False) -> tuple[Link, ...]
         if is_in_doubt and link.role == "oblique":
             link = link._replace(fixed=True)
         noun = link.form
-        if link.role not in ("object", "oblique") or not isinstance(noun, Term):
+        if link.role not in ("subject", "object", "oblique") or not isinstance(noun, Term):
             found.append(link)
         elif _is_upward(link, noun) and (not is_downward or noun.quantifier is THE):
             found += _split(link, noun) if noun.links else (link,)
         else:
             found.append(link)
-            is_in_doubt = True
+            is_in_doubt = is_in_doubt or link.role != "subject"
     return tuple(found)
 
 

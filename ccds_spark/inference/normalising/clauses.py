@@ -38,6 +38,7 @@ from ccds_spark.inference.signatures import ANY, BARE, EVERY, FLAT, GENERIC, THE
 from ccds_spark.syntax.trees import Tree
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
+_BEFORE_INFINITIVE = {"go", *signatures.PERIPHRASES}
 _IT = Term("it", "PRON", "it", (), THE)
 
 
@@ -97,6 +98,7 @@ class _ClauseReader:
         is_object = (
             s.labels[head] == "acl:relcl"
             and s.tags[head] == "VERB"
+            and s.lemmas[s.heads[head]] not in signatures.CONTENT_NOUNS
             and not any(s.labels[x] == "obj" or s.fine_tags[x] == "WRB" for x in others)
             and not any(s.labelled(pronoun, "case") for pronoun in pronouns)
         )
@@ -118,6 +120,11 @@ class _ClauseReader:
         if s.labels[subject].startswith("csubj"):  # "It is odd that S" has S for a complement.
             link = Link("complement", self.statement(subject), fixed=True)
             return Clause(_IT, map_heads(self._predicates(verbs), lambda x: x.with_link(link)))
+        if s.words[subject] == "it" and (cleft := s.labelled(head, "advcl:relcl")):
+            s.take(head, cleft)  # "It was John who left."
+            link = self.relative(cleft[0])
+            if link.role == "relative":
+                return predicate(self._terms.noun_phrase(head), link.form)
         noun = self._terms.noun_phrase(subject)
         if s.lemmas[head] == "be" and any(s.words[x] == "there" for x in s.children[head]):
             return self._there_is(verbs, noun)
@@ -163,7 +170,8 @@ class _ClauseReader:
         runs = [verbs[:1]]
         for verb in verbs[1:]:
             has_tense = s.fine_tags[verb] in ("VBD", "VBZ") or s.labelled(verb, *auxiliaries.LABELS)
-            if has_tense or s.marker(verb, "cc") == "but":
+            connective = s.marker(verb, "cc")
+            if connective == "but" or (has_tense and connective != "nor"):
                 runs.append([verb])
             else:
                 runs[-1].append(verb)
@@ -182,15 +190,17 @@ class _ClauseReader:
 
     def _predicate(self, head: int, tense: Tense, voice: Role) -> Form:
         s = self._sentence
+        if s.lemmas[head] in _BEFORE_INFINITIVE and (form := self._periphrasis(head, tense)):
+            return form
         participles = [
             child
             for child in s.labelled(head, "advcl")
             if s.fine_tags[child] in ("VBG", "VBN")
             and child not in s.subjects
             and s.marker(child, "mark") in ("", "while")
+            and not any(s.words[x] in ("instead", "rather") for x in s.children[child])
         ]
         s.take(head, participles)
-        form: Form
         if s.tags[head] == "VERB":
             form = self._terms.term(head, None, tense, voice)
         elif s.labelled(head, "case"):
@@ -208,6 +218,19 @@ class _ClauseReader:
             form = scoped(form)
         also = [self._predicates([each, *s.conjuncts(each)]) for each in participles]
         return join("and", [form, *also]) if also else form
+
+    def _periphrasis(self, head: int, tense: Tense) -> Form | None:
+        """*Is going to*, *is able to* and *has to* are *will*, *can* and *must*."""
+        s = self._sentence
+        others = [x for x in s.children[head] if s.labels[x] not in (*auxiliaries.LABELS, "conj")]
+        if tense != "present" or len(others) != 1 or s.marker(others[0], "mark") != "to":
+            return None
+        mode = signatures.PERIPHRASES.get(s.lemmas[head])
+        if not mode and s.words[head] != "going":
+            return None
+        tense = "present" if mode else "future"
+        form = map_heads(self.statement(others[0]), lambda verb: verb._replace(tense=tense))
+        return Modal(mode, form) if mode else form
 
     def _take_subordinate(self, head: int) -> list[int]:
         s = self._sentence
@@ -229,6 +252,9 @@ class _ClauseReader:
             ]
             s.take(head, adverbs)
             word = " ".join([*(s.words[x] for x in adverbs), s.marker(head, "mark")]).strip()
+            subject = s.subjects.get(head, -1)
+            if not word and any(x < subject for x in s.labelled(head, *auxiliaries.LABELS)):
+                word = "if"  # "Had he known, ..."
             if word == "when" and is_habitual(s, head):
                 word = "whenever"
             if word:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ccds_spark.inference.normalising import numbers
 from ccds_spark.inference.signatures import (
+    ANY,
     APPROXIMATORS,
     BOUNDS,
     DETERMINERS,
@@ -65,12 +66,16 @@ def find_determiners(tree: Tree, words: list[str]) -> tuple[dict[int, Determiner
 
 def _longest_match(tree: Tree, words: list[str], start: int) -> tuple[Quantifier | None, int]:
     word = words[start]
-    if word in APPROXIMATORS and start + 1 < len(words) and tree.labels[start] != "case":
+    is_opening = tuple(words[start : start + 2]) in _OPENINGS
+    if not is_opening and word in ("a", "an", "the"):
+        return DETERMINERS[word], start + 1
+    is_approximate = word in APPROXIMATORS and tree.labels[start] != "case" and not is_opening
+    if is_approximate and start + 1 < len(words):
         exact, stop = _longest_match(tree, words, start + 1)
-        if exact is None or exact.force in ("definite", "indefinite"):
+        if exact is None or exact is ANY or exact.force in ("definite", "indefinite"):
             return None, start
         return Quantifier(f"about {exact.name}", "other", FLAT), stop
-    longest = _LONGEST if tuple(words[start : start + 2]) in _OPENINGS else 1
+    longest = _LONGEST if is_opening else 1
     for stop in range(min(start + longest, len(words)), start, -1):
         phrase = " ".join(words[start:stop])
         is_preposition = stop == start + 1 and tree.labels[start] == "case"

@@ -2,6 +2,7 @@
 
 from ccds_spark.inference.forms import Form, join
 from ccds_spark.inference.normalising.determiners import find_determiners
+from ccds_spark.inference.signatures import EXCLUDING
 from ccds_spark.syntax.trees import Tree
 
 _SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass")
@@ -15,7 +16,8 @@ class Sentence:
 
     def __init__(self, tree: Tree) -> None:
         self.lemmas, self.tags, self.fine_tags = tree.lemmas, tree.tags, tree.fine_tags
-        self.labels = labels = tree.labels
+        self.heads = tree.heads
+        self.labels = labels = list(tree.labels)
         self.words = [form.lower() for form in tree.forms]
         self.determiners, nouns = find_determiners(tree, self.words)
         self.subjects: dict[int, int] = {}
@@ -28,14 +30,37 @@ class Sentence:
                 self.subjects[head] = position
                 continue
             head = nouns.get(head, head)
+            if label == "fixed" and self.lemmas[position] == "not":  # "so as not to"
+                label = labels[position] = "advmod"
             if label == "advmod" and labels[head] in _FUNCTIONAL:
                 head = tree.heads[head]
             if head != position:
                 self.children[head].append(position)
+        self._present = {*labels, "nmod", "case"}  # Most labels are absent from most sentences.
+        if "conj" in self._present:
+            self._mend_conjuncts()
+
+    def _mend_conjuncts(self) -> None:
+        for head, children in enumerate(self.children):
+            for conjunct in [child for child in children if self.labels[child] == "conj"]:
+                if (
+                    self.marker(conjunct, "cc") in EXCLUDING
+                    or self.marker(conjunct, "case") == "but"
+                ):
+                    self.labels[conjunct] = "nmod"
+                    for word in self.labelled(conjunct, "cc"):
+                        self.labels[word] = "case"
+                elif conjunct in self.subjects:
+                    # In "he hopes that A and B", B may well be a hope too. A comma says not.
+                    clauses = [x for x in self.labelled(head, "ccomp") if head < x < conjunct]
+                    ends = [self.words[word - 1] for word in self.labelled(conjunct, "cc")]
+                    if clauses and "," not in ends:
+                        self.move([conjunct], head, clauses[-1])
 
     def labelled(self, head: int, *labels: str) -> list[int]:
-        children = self.children[head]
-        return [child for child in children if self.labels[child] in labels] if children else []
+        if self._present.isdisjoint(labels):
+            return []
+        return [child for child in self.children[head] if self.labels[child] in labels]
 
     def take(self, head: int, children: list[int]) -> None:
         if children:
@@ -48,6 +73,8 @@ class Sentence:
     def marker(self, head: int, label: str) -> str:
         """A phrase's preposition, for the label "case", or a clause's conjunction, for "mark"."""
         markers = self.labelled(head, label)
+        if not markers or (len(markers) == 1 and not self.children[markers[0]]):
+            return self.words[markers[0]] if markers else ""
         return " ".join(
             [self.words[x] for at in markers for x in (at, *self.labelled(at, "fixed"))]
         )

@@ -67,14 +67,17 @@ class TermReader:
             lemma, tag, inflection = f"#{place}", "NUM", "superlative"
         elif lemma == "people":
             lemma, inflection = "person", "plural"
+        stray = (
+            _as_modifier(s.determiners[head]) if head in s.determiners and not quantifier else ()
+        )
         if not s.children[head]:
-            return Term(lemma, tag, text, (), quantifier, inflection, None, tense, voice)
+            return Term(lemma, tag, text, stray, quantifier, inflection, None, tense, voice)
 
         if tag in ("ADJ", "ADV"):
             for degree in [x for x in s.children[head] if s.words[x] in _DEGREES]:
                 inflection = _DEGREES[s.words[degree]]
                 s.take(head, [degree])
-        links = tuple([link for child in s.children[head] for link in self._links(child)])
+        links = (*stray, *[link for child in s.children[head] for link in self._links(child)])
         if tag == "VERB":
             links = lifted(links, lemma in signatures.DOWNWARD_VERBS)
         compound = compound_at(s, head, self._knows) if links else None
@@ -121,7 +124,8 @@ class TermReader:
         quantifier, negation = determiner or (BARE, "")
         if nots := [x for x in s.children[head] if s.lemmas[x] == "not"]:
             s.take(head, nots)
-            negation = negation or ("" if quantifier.name == "only" else "not")
+            is_not_only = s.words[nots[0] + 1 : nots[0] + 2] == ["only"]
+            negation = negation or ("" if is_not_only else "not")
         noun = self.term(head, quantifier)
         if stand_in == "person":
             noun = noun._replace(lemma="person", tag="NOUN", text="person", inflection="singular")
@@ -205,25 +209,50 @@ class TermReader:
         elif marker == "than" and isinstance(form, Term) and form.quantifier is ANY:
             form = form._replace(quantifier=signatures.EVERY)
         parts = (form,) if marker in ("without", "between") else conjuncts(form)
-        return [Link(role, part, marker, marker in signatures.FIXED_PREPOSITIONS) for part in parts]
+        is_imagined = marker == "in" and s.lemmas[head] in signatures.IMAGINED_PLACES
+        fixed = is_imagined or marker in signatures.FIXED_PREPOSITIONS
+        return [Link(role, part, marker, fixed) for part in parts]
 
     def _modifiers(self, head: int) -> list[Link]:
         s = self._sentence
         if not s.children[head]:
             if s.words[head] in signatures.EMPHATIC:
                 return []
-            return [Link("modifier", self.term(head), "", s.lemmas[head] in NON_COMMITTAL)]
+            if (
+                s.tags[head] == "VERB"
+                and s.labels[head] == "amod"
+                and s.words[head] not in NON_COMMITTAL
+            ):
+                voice: Role = "subject" if s.fine_tags[head] == "VBG" else "object"
+                return [Link("relative", self.term(head, voice=voice))]
+            return [
+                Link(
+                    "modifier",
+                    self.term(head),
+                    "",
+                    not NON_COMMITTAL.isdisjoint((s.lemmas[head], s.words[head])),
+                )
+            ]
         for noun in s.labelled(head, "obl")[:1] if s.labels[head] == "advmod" else ():
             if (marker := f"{s.words[head]} {s.marker(noun, 'case')}") in signatures.SPATIAL:
                 s.take(head, [noun])  # "next to", "far from"
                 s.move(s.labelled(head, "advmod", "obl"), head, noun)
                 return [Link("oblique", self.noun_phrase(noun), marker)]
         words = [head, *s.conjuncts(head)]
-        counts = [s.determiners[x].quantifier if x in s.determiners else None for x in words]
-        form = s.coordinated(words, list(map(self.term, words, counts)))
+        form = s.coordinated(words, [self.term(word) for word in words])
         return [
             Link("modifier", x, "", heads(x)[0].lemma in NON_COMMITTAL) for x in conjuncts(form)
         ]
+
+
+def _as_modifier(determiner: Determiner) -> tuple[Link, ...]:
+    """A determiner on a word that is no noun phrase must still be matched: *a two-piece suit*."""
+    quantifier, negation = determiner
+    if quantifier.name in ("a", "the"):
+        return ()
+    word = negation or quantifier.name
+    fixed = bool(negation) or quantifier.scope is not signatures.UP
+    return (Link("modifier", Term(word, "DET", word), "", fixed),)
 
 
 def _simplified(said: Form) -> list[Link]:

@@ -48,7 +48,7 @@ def split(tokens: list[Token]) -> tuple[list[list[Token]], list[Connective]]:
             text=connectives[0],
         )
     if len(conjuncts) > MAX_CONJUNCTS:
-        raise Unscorable(Cause.TOO_LONG, limit=f"{MAX_CONJUNCTS} conjuncts")
+        raise Unscorable(Cause.TOO_LONG, what="phrase", limit=f"{MAX_CONJUNCTS} conjuncts")
     return [conjunct[::-1] for conjunct in reversed(conjuncts)], connectives[::-1]
 
 

@@ -52,7 +52,9 @@ def tokenise(text: str) -> list[Token]:
     ['the', 'dogs/NOUN', ',', 'u.s.', 'sign/VERB']
     """
     if len(text) > MAX_CHARACTERS or len(text.split()) > MAX_WORDS:
-        raise Unscorable(Cause.TOO_LONG, limit=f"{MAX_WORDS} words or {MAX_CHARACTERS} characters")
+        raise Unscorable(
+            Cause.TOO_LONG, what="phrase", limit=f"{MAX_WORDS} words or {MAX_CHARACTERS} characters"
+        )
     tokens = [token for piece in text.split() for token in _tokenise_piece(piece)]
     while tokens and tokens[-1].form == ",":
         tokens.pop()

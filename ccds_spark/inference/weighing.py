@@ -1,0 +1,129 @@
+"""Give edits their probabilities, and find the likeliest way to a goal."""
+
+from collections.abc import Callable, Iterable
+from math import prod
+from typing import NamedTuple, TypeAlias
+
+from ccds_spark.errors import Reason
+from ccds_spark.inference import edits
+from ccds_spark.inference.edits import Choice, Edit, Goal
+from ccds_spark.relations.labels import Label, WordRelation
+from ccds_spark.relations.word_relations import WordRelations
+
+UNKNOWN = 0.02
+"""The probability that one word entails another, if the store lacks either."""
+
+DOUBTFUL = 0.4
+"""The most that the corpus alone can say for one name against another, or a verb against a noun."""
+
+_NEGLIGIBLE = 0.1  # Words that are less likely than this to be opposites are not tried as such.
+
+Weighed: TypeAlias = tuple[Edit, float]
+
+
+class _Odds(NamedTuple):
+    """What inference needs of a relation, as plain numbers."""
+
+    entails: float
+    synonym: float
+    antonym: float
+    relation: WordRelation | Reason
+
+
+class Weigher:
+    """Looks up the words of all these edits at once."""
+
+    def __init__(self, relations: WordRelations, every: Iterable[Edit]) -> None:
+        pairs = list(dict.fromkeys(words for edit in every if (words := edit.words)))
+        self._odds: dict[tuple[object, object], _Odds] = {}
+        for words, found in zip(pairs, relations.relate(pairs), strict=True):
+            if isinstance(found, Reason):
+                self._odds[words] = _Odds(UNKNOWN, UNKNOWN, 0.0, found)
+            else:
+                each = found.probabilities.tolist()
+                odds = _Odds(found.entails, each[Label.SYNONYM], each[Label.ANTONYM], found)
+                self._odds[words] = odds
+
+    def relation(self, edit: Edit) -> WordRelation | Reason | None:
+        return self._odds[edit.have, edit.want].relation if edit.words else None
+
+    def best(self, goal: Goal) -> list[Weighed]:
+        """The likeliest way to a goal."""
+        return _best(goal, self._holds, {})
+
+    def opposition(self, goal: Goal, open_edits: list[Edit]) -> list[Weighed]:
+        """A would-be entailment in which one word is the opposite of its counterpart, if any."""
+        if not any(self._opposes(edit) > _NEGLIGIBLE for edit in open_edits):
+            return []
+        steps = _best(goal, lambda edit: max(self._holds(edit), self._opposes(edit)), {})
+        opposed = [edit for edit, holds in steps if holds > self._holds(edit)]
+        if not opposed:
+            return []
+        # Two opposites may cancel, as in "won more" and "lost less". So only one counts.
+        chosen = max(opposed, key=self._opposes)
+        opposite = chosen._replace(rule=edits.OPPOSITION), self._opposes(chosen)
+        return [opposite if edit is chosen else (edit, self._holds(edit)) for edit, _ in steps]
+
+    def _holds(self, edit: Edit) -> float:
+        rule, have, want, position = edit
+        if not isinstance(have, str):
+            return rule.holds
+        odds = self._odds[have, want]
+        if rule is edits.OPPOSITE_WORD:
+            return odds.antonym
+        holds = odds.synonym if position.is_flat else odds.entails
+        if rule is edits.DOUBTFUL_WORD and getattr(odds.relation, "source", None) == "corpus":
+            return min(holds, DOUBTFUL)
+        return holds
+
+    def _opposes(self, edit: Edit) -> float:
+        rule, have, want, position = edit
+        if not position.is_exclusive or rule is edits.OPPOSITE_WORD:
+            return 0.0
+        return self._odds[have, want].antonym if isinstance(have, str) else rule.opposes
+
+
+def open_edits(goal: Goal, seen: set[Choice] | None = None) -> list[Edit]:
+    """The edits anywhere in a goal that depend on two words, or may be opposites."""
+    found = []
+    for item in goal:
+        if not isinstance(item, Choice):
+            if isinstance(item.have, str) or item.rule.opposes:
+                found.append(item)
+        elif item not in (seen := seen or set()):
+            seen.add(item)
+            for option in item.options:
+                found += open_edits(option, seen)
+    return found
+
+
+def product(steps: list[Weighed]) -> float:
+    return prod([holds for _, holds in steps], start=1.0)
+
+
+def _best(
+    goal: Goal, weigh: Callable[[Edit], float], chosen: dict[Choice, list[Weighed]]
+) -> list[Weighed]:
+    steps: list[Weighed] = []
+    for item in goal:
+        if not isinstance(item, Choice):
+            steps.append((item, weigh(item)))
+            continue
+        if item not in chosen:
+            chosen[item] = max([_best(each, weigh, chosen) for each in item.options], key=product)
+        steps += chosen[item]
+    return _without_repeats(steps) if len(steps) > 1 else steps
+
+
+def _without_repeats(steps: list[Weighed]) -> list[Weighed]:
+    """A pair of words that a proof needs twice counts once."""
+    kept, seen = [], set()
+    for step in steps:
+        edit, holds = step
+        if isinstance(edit.have, str):
+            key = frozenset((edit.have, edit.want)), holds
+            if key in seen:
+                continue
+            seen.add(key)
+        kept.append(step)
+    return kept
