@@ -4,6 +4,7 @@
     python scripts/benchmark.py --corpus corpus/ --dataset wordnet-{sv,vo,svo}.txt
 
 Run it on a quiet machine. The datasets are labelled phrase pairs, one of them verb-object.
+For `--only inference` they are sentence pairs.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from benchmarks.bench import Bench, Disagreement, markdown
 PEERS = ("spark_sql", "pairs", "nmf", "entropy", "recast")
 """Each has a function `rows`, and together they make one table."""
 
-OTHERS = ("interfaces", "formats", "readers", "refresh", "scale")
+OTHERS = ("interfaces", "formats", "inference", "readers", "refresh", "scale")
 """Each has a function `table`, and is run only if it is asked for."""
 
 
@@ -31,8 +32,10 @@ def main() -> None:
     parser.add_argument("--store", type=Path, help="keep the corpus's store here, to use it again")
     parser.add_argument("--work", help="a folder with room for stores; default: the temporary one")
     options = parser.parse_args()
-    if not options.dataset and {"entropy", "recast"} & set(options.only):
-        parser.error("entropy and recast need --dataset; give it, or name other parts with --only")
+    if not options.dataset and {"entropy", "recast", "inference"} & set(options.only):
+        parser.error(
+            "entropy, recast and inference need --dataset; give it, or name other parts with --only"
+        )
 
     try:
         parts = {name: import_module(f"benchmarks.{name}") for name in options.only}

@@ -275,6 +275,9 @@ def test_the_demo_runs_from_cold_without_sparks_noise(tmp_path):
     assert done.returncode == 0, done.stderr
     stages = {line.split(":")[0] for line in done.stderr.splitlines()}
     assert stages == {"starting Spark", "ingest", "count", "build", "score"}
-    assert str(tmp_path) in done.stdout and "sign treaty" in done.stdout
+    assert str(tmp_path) in done.stdout and len(done.stdout.splitlines()) < 20
+    labels = [line.split()[0] for line in done.stdout.splitlines() if " => " in line]
+    assert labels == ["entailment", "neutral", *["contradiction"] * 2, "entailment", "neutral"]
+    assert 'insert "new"' in done.stdout
     scorers = json.loads((tmp_path / "metrics.json").read_text())["datasets"]["demo-vo"]["scorers"]
     assert scorers[0]["metrics"]["auc"]["value"] > 0.6

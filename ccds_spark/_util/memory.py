@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """For a bounded piece of work that keeps many small tuples, which it would scan over and over."""
+    """For bounded work that keeps many small tuples, which it would scan over and over."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -58,9 +58,10 @@ class Explanation(Entailment):
         words = [
             _grid(*each) for each in zip(self.observed, weighed, strict=True) if each[0].premise
         ]
-        return [*super().grids(), *([self._proof()] if self.probabilities else []), *words]
+        return [*super().grids(), *([self.proof_grid()] if self.probabilities else []), *words]
 
-    def _proof(self) -> Grid:
+    def proof_grid(self) -> Grid:
+        """Return the proof as a table, with a row for each step."""
         if not self.proof:
             return Grid("Proof: the two say the same.", [], [])
         rows = []

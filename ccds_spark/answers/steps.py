@@ -14,6 +14,16 @@ from ccds_spark.syntax.words import split
 
 _TENSED = (edits.TENSE, edits.FUTURE, edits.UNFINISHED)
 
+# Where the two sentences have changed places, some rules read the other way round.
+_SWAPPED = {
+    edits.DROPPED: "a detail more",
+    edits.WEAKER_QUANTIFIER: "a stronger quantifier",
+    edits.ALTERNATIVE: "an alternative less",
+    edits.ADDED: "a phrase that cannot be dropped here",
+    edits.ADDED_MODIFIER: "a detail that cannot be dropped here",
+    edits.NUMBER: "a singular for a plural",
+}
+
 
 @dataclass(frozen=True)
 class Step:
@@ -57,6 +67,8 @@ def _step(edit: Edit, probability: float, relations: WordRelations) -> Step:
     if rule is edits.ASSERTED or rule is edits.DENIED:
         kind = "use" if rule is edits.ASSERTED else "deny"
     reason, label = rule.description, None
+    if at.is_swapped:
+        reason = _SWAPPED.get(rule, reason)
     if words := edit.words:
         [relation] = relations.relate([(words[1], words[0]) if at.is_swapped else words])
         if isinstance(relation, Reason):

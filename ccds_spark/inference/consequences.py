@@ -22,7 +22,7 @@ from ccds_spark.inference.forms import (
 )
 from ccds_spark.inference.signatures import ANY, EVERY, INTERSECTIVE, THE, Attitude, Quantifier
 
-SAME = Quantifier("that", "definite")
+SAME = Quantifier("", "definite")
 """Stands for whichever thing the other sentence speaks of, as both describe one scene."""
 
 _PLAIN = Attitude()

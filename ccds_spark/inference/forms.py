@@ -31,7 +31,7 @@ class Term(NamedTuple):
 
     lemma: str
     tag: str
-    text: str  # as written, in lower case
+    text: str  # as written; in lower case, unless it is a name
     links: tuple[Link, ...] = ()
     quantifier: Quantifier | None = None
     inflection: Inflection = ""
@@ -174,7 +174,8 @@ def _words(form: Form | Link) -> Iterator[str]:
             is_agent = form.role == "subject"
             yield from ("by" if is_agent else form.marker, spell(form.form))
         case Clause(noun, body, "subject"):
-            yield from (spell(noun), spell(body))
+            is_verbal = heads(body)[0].tag in ("VERB", "AUX")
+            yield from (spell(noun), "" if is_verbal else "be", spell(body))
         case Clause():
             yield from (spell(form.body), form.marker, spell(form.noun))
         case Negation():
@@ -192,7 +193,8 @@ def _term_words(term: Term) -> list[str]:
     before = [
         link
         for link in term.links
-        if link.role in ("possessor", *roles) or (link.role == "modifier" and term.tag != "VERB")
+        if link.role in ("possessor", *roles)
+        or (link.role == "modifier" and term.tag not in ("VERB", "AUX"))
     ]
     measures = [link for link in term.links if link.role == "measure"]
     after = [link for link in term.links if link not in before and link not in measures]
@@ -201,6 +203,8 @@ def _term_words(term: Term) -> list[str]:
     determiner = term.quantifier.name if term.quantifier else ""
     if determiner == "the" and is_definite:
         determiner = ""
+    elif determiner == "every" and term.inflection == "plural":
+        determiner = "all"
     elif determiner == "a" and words[0].startswith(tuple("aeiou")):
         determiner = "an"
     return [*(f"{spell(link)} of" for link in measures), determiner, *words]

@@ -8,7 +8,14 @@ a `Choice`, so that a whole batch of pairs can look up its words at once.
 from collections.abc import Iterable
 
 from ccds_spark.inference import edits
-from ccds_spark.inference.consequences import assertions, denials, descriptions, implied, nouns
+from ccds_spark.inference.consequences import (
+    assertions,
+    attitude,
+    denials,
+    descriptions,
+    implied,
+    nouns,
+)
 from ccds_spark.inference.edits import Edit, Goal, Position, best_of, edited, is_settled, under
 from ccds_spark.inference.forms import (
     BE,
@@ -65,7 +72,13 @@ class _Matcher:
         main = self._follows(have, want, at)
         if is_settled(main):
             return main
-        return best_of([main, *(self._asserted(fact, want, at) for fact in _facts(have, want))])
+        options = [main, *(self._asserted(fact, want, at) for fact in _facts(have, want))]
+        for verb in heads(have):  # A near miss: what is only said or believed.
+            for link in verb.links:
+                if link.role == "complement" and isinstance(link.form, Clause):
+                    dropped = Edit(edits.UNASSERTED, verb.without(link), None, at)
+                    options.append((dropped, *self._follows(link.form, want, at.inclusive())))
+        return best_of(options)
 
     def _asserted(self, fact: Form, want: Form, at: Position) -> Goal:
         return (Edit(edits.ASSERTED, fact, None, at), *self._follows(fact, want, at))
@@ -255,7 +268,9 @@ def _facts(have: Form, want: Form) -> list[Form]:
 
 def _infinitive(verb: Term) -> Term | None:
     for link in verb.links:
-        if link.role == "complement" and isinstance(link.form, Term) and link.form.tag == "VERB":
+        if link.role != "complement" or attitude(verb, link).affirmed is False:
+            continue
+        if isinstance(link.form, Term) and link.form.tag == "VERB":
             subjects = [
                 each for each in verb.links if verb.voice == "other" and each is verb.links[0]
             ]

@@ -205,7 +205,7 @@ def _signature(head: Term, link: Link) -> tuple[Polarity, str]:
 
 
 def _flattening(term: Term) -> str | None:
-    """The modifier that makes a term flat, if any: the biggest dog may not be the biggest animal."""
+    """The modifier that makes a term flat: the biggest dog may not be the biggest animal."""
     for link in term.links:
         word = link.form
         if link.role == "modifier" and isinstance(word, Term):

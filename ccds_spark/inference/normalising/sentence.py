@@ -16,7 +16,7 @@ class Sentence:
 
     def __init__(self, tree: Tree) -> None:
         self.lemmas, self.tags, self.fine_tags = tree.lemmas, tree.tags, tree.fine_tags
-        self.heads = tree.heads
+        self.forms, self.heads = tree.forms, tree.heads
         self.labels = labels = list(tree.labels)
         self.words = [form.lower() for form in tree.forms]
         self.determiners, nouns = find_determiners(tree, self.words)

@@ -65,6 +65,8 @@ class TermReader:
             lemma = f"{number:.15g}"
         elif tag in ("ADJ", "NOUN") and not quantifier and (place := numbers.ordinal(text)):
             lemma, tag, inflection = f"#{place}", "NUM", "superlative"
+        elif tag == "PROPN":
+            text = s.forms[head]
         elif lemma == "people":
             lemma, inflection = "person", "plural"
         stray = (
