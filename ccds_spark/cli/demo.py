@@ -19,7 +19,7 @@ QUESTIONS = [
     ("The navy bought no vessels.", "The navy bought no new ships."),
     ("The navy bought no new ships.", "The navy bought no vessels."),
     ("Exports increased.", "Exports decreased."),
-    ("Congress refused to raise the tariff.", "The tariff was raised."),
+    ("Congress refused to raise the tariff.", "The tariff was raised by Congress."),
     ("The Senate knows that the war ended.", "The war ended."),
     ("The Senate hopes that the war ended.", "The war ended."),
 ]

@@ -212,8 +212,7 @@ class _ClauseReader:
             form = map_heads(noun, lambda term: _as_predicate(term, tense))
         else:
             form = self._terms.term(head, None, tense, voice)
-            if form.lemma in signatures.SPATIAL:
-                form = _as_place(form)
+            form = _as_place(form)
         if isinstance(form, Term):
             form = scoped(form)
         also = [self._predicates([each, *s.conjuncts(each)]) for each in participles]
@@ -297,6 +296,12 @@ def _as_predicate(noun: Term, tense: Tense) -> Term:
 
 
 def _as_place(adverb: Term) -> Term:
-    """*Is outside* is *be*, with the modifier *outside*."""
+    """*Is close to X* is *be* with a preposition, and *is outside* is *be* with a modifier."""
+    for link in adverb.links:
+        if (marker := f"{adverb.text} {link.marker}") in signatures.SPATIAL:
+            links = (link._replace(marker=marker), *adverb.without(link).links)
+            return BE._replace(links=lifted(links), tense=adverb.tense)
+    if adverb.lemma not in signatures.SPATIAL:
+        return adverb
     alone = Link("modifier", Term(adverb.lemma, adverb.tag, adverb.text))
     return BE._replace(links=(alone, *adverb.links), tense=adverb.tense)

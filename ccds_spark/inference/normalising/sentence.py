@@ -2,7 +2,7 @@
 
 from ccds_spark.inference.forms import Form, join
 from ccds_spark.inference.normalising.determiners import find_determiners
-from ccds_spark.inference.signatures import EXCLUDING
+from ccds_spark.inference.signatures import EXCLUDING, SPATIAL
 from ccds_spark.syntax.trees import Tree
 
 _SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass")
@@ -34,6 +34,11 @@ class Sentence:
                 label = labels[position] = "advmod"
             if label == "advmod" and labels[head] in _FUNCTIONAL:
                 head = tree.heads[head]
+            if label == "advmod" and labels[position + 1 : position + 2] == ["case"]:
+                noun = tree.heads[position + 1]
+                is_sibling = tree.heads[noun] != position
+                if is_sibling and " ".join(self.words[position : position + 2]) in SPATIAL:
+                    head, labels[position] = noun, "case"  # "close to"
             if head != position:
                 self.children[head].append(position)
         self._present = {*labels, "nmod", "case"}  # Most labels are absent from most sentences.

@@ -63,7 +63,7 @@ class TermReader:
             lemma, inflection = signatures.PERSONAL_PRONOUNS.get(text, text), ""
         elif tag == "NUM" and (number := numbers.cardinal([text])) is not None:
             lemma = f"{number:.15g}"
-        elif tag in ("ADJ", "NOUN") and not quantifier and (place := numbers.ordinal(text)):
+        elif (tag == "ADJ" or text[0].isdigit()) and (place := numbers.ordinal(text)):
             lemma, tag, inflection = f"#{place}", "NUM", "superlative"
         elif tag == "PROPN":
             text = s.forms[head]
