@@ -25,6 +25,7 @@ from ccds_spark.inference.signatures import ANY, EVERY, INTERSECTIVE, THE, Attit
 SAME = Quantifier("", "definite")
 """Stands for whichever thing the other sentence speaks of, as both describe one scene."""
 
+_OPAQUE_PREPOSITIONS = {"for", "about", "like", "as", *signatures.PREPOSITIONS}
 _PLAIN = Attitude()
 _HAVE = Term("have", "VERB", "has")
 
@@ -52,7 +53,7 @@ def _has_subject(form: Form) -> bool:
 def implied(form: Form) -> list[Form]:
     """What else a predicate says of its subject: *failed to open* says *did not open*."""
     verb = form.body if isinstance(form, Negation) else form
-    if not isinstance(verb, Term):
+    if not isinstance(verb, Term) or verb.quantifier:
         return []
     found = []
     for link in verb.links:
@@ -131,7 +132,7 @@ def _noun_parts(noun: Term, holds: bool) -> Iterator[Term | Link]:
     exists = quantifier.force == "definite" or (holds and quantifier.force in INTERSECTIVE)
     if exists:
         yield noun
-        if not any(link.fixed for link in noun.links):
+        if noun.links and not any(link.fixed for link in noun.links):
             yield from _predicate_parts(noun, True, is_negated=False)
 
 
@@ -152,7 +153,7 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
         elif link.role not in ("modifier", "purpose", "other"):
             is_opaque = verb.lemma in signatures.INTENSIONAL_VERBS or link.fixed
             is_opaque |= verb.tag == "ADJ" or verb.lemma in signatures.PRIVATIVES
-            is_opaque |= link.marker in ("for", "about", "like", "as", *signatures.PREPOSITIONS)
+            is_opaque |= link.marker in _OPAQUE_PREPOSITIONS
             yield from _parts(_with_lifted(link.form, verb), is_real and not is_opaque)
             is_labile = link.role == "object" and verb.lemma in signatures.LABILE_VERBS
             if is_real and is_labile and verb.tense:

@@ -1,6 +1,7 @@
 """The default scorer. `inference` does its reasoning, and `relations` knows its words."""
 
 from collections.abc import Iterator, Sequence
+from typing import Self
 
 from ccds_spark._util.memory import collector_paused
 from ccds_spark.composition.meanings import WordMeanings
@@ -22,22 +23,29 @@ class AlignedScorer(Scorer):
     reads_sentences = True
 
     def score(self, pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Outcome]:
-        for proof in proofs(pairs, words):
-            if isinstance(proof, Reason):
-                yield proof
-            else:
-                yield Score(proof.score, proof.thin, proof.label, proof.contradiction, proof)
+        return (_outcome(proof, keep=True) for proof in proofs(pairs, words))
+
+    @classmethod
+    def score_together(
+        cls, scorers: Sequence[Self], pairs: Sequence[Pair], words: WordMeanings
+    ) -> list[list[Outcome]]:
+        """Tables have no use for the proofs, which are let go a batch at a time."""
+        outcomes: list[Outcome] = []
+        for start in range(0, len(pairs), _BATCH):
+            with collector_paused():
+                batch = proofs(pairs[start : start + _BATCH], words)
+                outcomes += [_outcome(proof, keep=False) for proof in batch]
+        return [outcomes] * len(scorers)
+
+
+def _outcome(proof: Proof | Reason, keep: bool) -> Outcome:
+    if isinstance(proof, Reason):
+        return proof
+    return Score(proof.score, proof.thin, proof.label, proof.contradiction, proof if keep else None)
 
 
 def proofs(pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Proof | Reason]:
     """Each pair's proof, or the reason why it has none."""
-    for start in range(0, len(pairs), _BATCH):
-        with collector_paused():
-            found = list(_proofs(pairs[start : start + _BATCH], words))
-        yield from found
-
-
-def _proofs(pairs: Sequence[Pair], words: WordMeanings) -> Iterator[Proof | Reason]:
     read = list(_read(pairs, words))
     found = prove(words.relations, [each for each in read if not isinstance(each, Reason)])
     for pair, statements in zip(pairs, read, strict=True):

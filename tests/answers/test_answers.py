@@ -1,7 +1,9 @@
 import io
 import json
+import re
 import sys
 from collections import Counter
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -10,6 +12,7 @@ from scipy.stats import entropy
 
 from ccds_spark import Entailment, Model, Unscorable
 from ccds_spark.cli import main
+from ccds_spark.errors import CcdsError
 from ccds_spark.scoring.selection import MEASURES, MODELS
 from ccds_spark.stages.pipeline import Pipeline
 from tests.conftest import SMALL
@@ -162,3 +165,19 @@ def test_output_survives_an_encoding_that_lacks_a_character(monkeypatch):
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
     assert main(["models"]) == 0
     assert b"a verb is ? subj obj?" in sys.stdout.buffer.getvalue()
+
+
+def test_the_manuals_examples_of_grammar_get_their_labels(model):
+    page = (Path(__file__).parents[2] / "docs" / "inference.md").read_text(encoding="utf-8")
+    rows = re.findall(r"\| ([^|]+) ⊢ ([^|]+) \| (\w+) \|", page)
+    assert len(rows) > 10
+    assert model.label_pairs([row[:2] for row in rows]) == [row[2] for row in rows]
+
+
+def test_the_parser_is_a_setting(model):
+    with pytest.raises(CcdsError, match="fast or spacy:PIPELINE"):
+        Model.open(model.root, {"score.parser": "slow"})
+    other = Model.open(model.root, {"score.parser": "spacy:no_such_pipeline"})
+    assert other.label_pairs([("old dog", "dog")]) == ["entailment"]
+    with pytest.raises(CcdsError, match=r"no_such_pipeline|spaCy"):
+        other.entails("The dog ran.", "A dog ran.")

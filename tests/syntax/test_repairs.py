@@ -32,7 +32,9 @@ def test_sentences_that_differ_by_a_word_get_the_parse_that_has_a_subject():
 
 
 def test_a_modifier_is_fitted_into_the_better_parse():
-    nouns = tree("dogs chase big cats", "NNS NN JJ NNS", [3, 3, 3, -1], "compound compound amod root")
+    nouns = tree(
+        "dogs chase big cats", "NNS NN JJ NNS", [3, 3, 3, -1], "compound compound amod root"
+    )
     assert str(reconcile(GOOD, nouns)[1]) == "(nsubj dogs) chase (obj (amod big) cats)"
 
 

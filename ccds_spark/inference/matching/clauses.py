@@ -86,6 +86,8 @@ class _Matcher:
     def _follows(self, have: Form, want: Form, at: Position) -> Goal:
         if have == want:
             return ()
+        if isinstance(have, Term) and isinstance(want, Term) and not (have.links or want.links):
+            return self._by_structure(have, want, at)  # Two words alone are not worth remembering.
         if (goal := self._goals.get((have, want, at))) is not None:
             return goal
         goal = self._by_structure(have, want, at)

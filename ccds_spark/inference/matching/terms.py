@@ -154,7 +154,9 @@ class TermMatcher:
     def _support(self, spare: list[Link], link: Link, have: Term, want: Term, at: Position) -> Goal:
         """The ways in which one of `want`'s dependents may follow."""
         options, lemma = [], link.lemma
-        for each in sorted(spare, key=lambda each: each.lemma != lemma):
+        if len(spare) > 1:  # The same word comes first, as it may end the search.
+            spare = sorted(spare, key=lambda each: each.lemma != lemma)
+        for each in spare:
             kept = Edit(edits.KEPT, each, None, at)
             if link.role == "modifier" and each.marker.removesuffix(" of") == lemma:
                 return (Edit(edits.DROPPED, each.form, None, at), kept)  # "outside (the house)"
