@@ -172,7 +172,7 @@ def _with_lifted(noun: Form, verb: Term) -> Form:
 def descriptions(noun: Term) -> Iterator[Form]:
     """What a noun phrase says, as clauses: *an old dog with a bone* is old, and has a bone."""
     said: list[Form] = []
-    if not any(link.fixed for link in noun.links):
+    if noun.tag == "NOUN" and not any(link.fixed for link in noun.links):
         said.append(noun._replace(quantifier=None, inflection=""))
     for link in noun.links:
         if link.role == "modifier" and not link.fixed and heads(link.form)[0].tag != "NOUN":

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from ccds_spark.inference.signatures import Mode, Quantifier, Subordinator
+from ccds_spark.inference.signatures import NON_COMMITTAL, Mode, Quantifier, Subordinator
 
 Role: TypeAlias = Literal[
     "subject", "object", "recipient", "oblique", "complement", "purpose",
@@ -113,6 +113,12 @@ def join(connective: Literal["and", "or"], forms: Iterable[Form]) -> Form:
         is_same = isinstance(form, Junction) and form.connective == connective
         parts += form.parts if isinstance(form, Junction) and is_same else (form,)
     return parts[0] if len(parts) == 1 else Junction(connective, tuple(parts))
+
+
+def modifier(form: Form) -> Link:
+    """A modifier, which cannot be dropped if it is one like *fake*."""
+    word = heads(form)[0]
+    return Link("modifier", form, "", word.lemma in NON_COMMITTAL or word.text in NON_COMMITTAL)
 
 
 def conjuncts(form: Form) -> tuple[Form, ...]:

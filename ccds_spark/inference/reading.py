@@ -12,7 +12,6 @@ from ccds_spark.inference.normalising.phrases import phrase_form
 from ccds_spark.syntax.phrases.tree import Phrase
 from ccds_spark.syntax.repairs import reconcile, repair
 from ccds_spark.syntax.trees import Parser, Tree
-from ccds_spark.syntax.words import split
 
 MAX_CHARACTERS = 5000
 MAX_HYPOTHESIS_CHARACTERS = 2000
@@ -89,5 +88,5 @@ def read_trees(trees: list[Tree], knows: Knows) -> Statement:
 
 
 def read_phrase(phrase: Phrase, text: str, knows: Knows) -> Statement:
-    lemmas = frozenset([split(word)[0] for word in phrase.words])
+    lemmas = frozenset([word.rpartition("/")[0] for word in phrase.words])
     return Statement(phrase_form(phrase, text, knows), lemmas, knows, is_phrase=True)

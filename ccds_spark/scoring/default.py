@@ -1,6 +1,7 @@
 """The default scorer. `inference` does its reasoning, and `relations` knows its words."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import Self
 
 from ccds_spark._util.memory import collector_paused
@@ -68,14 +69,11 @@ def _read(
     knows = words.relations.knows
     texts = [(pair.premise, pair.hypothesis) for pair in pairs if pair.needs_parser]
     parsed = read_sentences(texts, load_parser(words.settings.parser), knows) if texts else iter(())
+    phrase = cache(partial(read_phrase, knows=knows))
     for pair in pairs:
         if pair.needs_parser:
             yield next(parsed)
         elif isinstance(pair.reading, Reason):
             yield pair.reading
         else:
-            premise, hypothesis = pair.reading
-            yield (
-                read_phrase(premise, pair.premise, knows),
-                read_phrase(hypothesis, pair.hypothesis, knows),
-            )
+            yield phrase(pair.reading[0], pair.premise), phrase(pair.reading[1], pair.hypothesis)

@@ -46,6 +46,8 @@ def entailment_goal(premise: Statement, hypothesis: Statement) -> Goal:
 
 def denial_goal(premise: Statement, hypothesis: Statement) -> Goal:
     """That one sentence entails what the other denies. It is empty if neither denies anything."""
+    if premise.is_phrase:  # It has no negation.
+        return ()
     options = []
     for says, denies, is_swapped in (premise, hypothesis, False), (hypothesis, premise, True):
         for denied in denials(denies.form):
@@ -58,6 +60,7 @@ def denial_goal(premise: Statement, hypothesis: Statement) -> Goal:
 class _Matcher:
     def __init__(self, premise: Statement, hypothesis: Statement, is_one_scene: bool) -> None:
         self._terms = TermMatcher(premise, hypothesis, self._follows, is_one_scene)
+        self._is_phrase = premise.is_phrase
         self._goals: dict[tuple[Form, Form, Position], Goal] = {}
 
     def statement(self, have: Form, want: Form, at: Position) -> Goal:
@@ -70,7 +73,7 @@ class _Matcher:
             things = [self._asserted(noun, want, at) for noun in nouns(have)]
             return best_of(things) if things else self._follows(have, want, at)
         main = self._follows(have, want, at)
-        if is_settled(main):
+        if is_settled(main) or (self._is_phrase and _are_alike(have, want)):
             return main
         options = [main, *(self._asserted(fact, want, at) for fact in _facts(have, want))]
         for verb in heads(have):  # A near miss: what is only said or believed.
@@ -268,16 +271,25 @@ def _facts(have: Form, want: Form) -> list[Form]:
     return [fact for fact in facts if not words.isdisjoint(_main_words(fact))]
 
 
+def _are_alike(first: Form, second: Form) -> bool:
+    """Whether two bare phrases have one shape. Then nothing inside the first can do better."""
+    if isinstance(first, Term) and isinstance(second, Term):
+        return first.tag == second.tag
+    return isinstance(first, Clause) and isinstance(second, Clause)
+
+
 def _infinitive(verb: Term) -> Term | None:
+    """The verb after *tried to* or the like, unless it is denied. It takes a lowered subject."""
     for link in verb.links:
-        if link.role != "complement" or attitude(verb, link).affirmed is False:
+        inner = link.form
+        if link.role != "complement" or not isinstance(inner, Term) or inner.tag != "VERB":
             continue
-        if isinstance(link.form, Term) and link.form.tag == "VERB":
-            subjects = [
-                each for each in verb.links if verb.voice == "other" and each is verb.links[0]
-            ]
-            links = (*(each._replace(role="subject") for each in subjects), *link.form.links)
-            return link.form._replace(links=links, voice="other" if subjects else link.form.voice)
+        if attitude(verb, link).affirmed is False:
+            return None
+        if verb.voice != "other":
+            return inner
+        subject = verb.links[0]._replace(role="subject")
+        return inner._replace(links=(subject, *inner.links), voice="other")
     return None
 
 

@@ -7,7 +7,16 @@ from ccds_spark.inference import edits, signatures
 from ccds_spark.inference.consequences import SAME
 from ccds_spark.inference.edits import Rule
 from ccds_spark.inference.forms import Link, Term
-from ccds_spark.inference.signatures import ANY, BARE, DOWN, GOVERNED, THE, UP
+from ccds_spark.inference.signatures import (
+    ANY,
+    BARE,
+    DOWN,
+    GOVERNED,
+    INTERSECTIVE,
+    THE,
+    UP,
+    Quantifier,
+)
 
 _ARGUMENTS = ("object", "oblique", "recipient")
 
@@ -16,39 +25,32 @@ def quantifiers(have: Term, want: Term, is_downward: bool, is_one_scene: bool) -
     had, wanted = have.quantifier or THE, want.quantifier or THE
     if wanted is SAME:
         return None if had.least > 0 else edits.QUANTIFIER
-    if had == wanted:
+    if had == wanted or (had.force in ("definite", "indefinite") and wanted.force == "indefinite"):
         rule = None
-    elif _is_weaker(have, want):
-        is_article = had.force in ("definite", "indefinite") and wanted.force == "indefinite"
-        rule = None if is_article else edits.WEAKER_QUANTIFIER
-    elif wanted is THE and (
-        had.force in ("universal", "generic") or "PROPN" in (have.tag, want.tag)
-    ):
-        rule = edits.DEFINITE
-    elif wanted is THE and had.force in ("indefinite", "existential", "number"):
+    elif _is_weaker(had, wanted):
+        rule = edits.WEAKER_QUANTIFIER
+    elif wanted is THE and had.force != "other":
         # That he did not see the dog does not mean that he saw none.
-        rule = edits.QUANTIFIER if is_downward and not is_one_scene else edits.DEFINITE
+        is_known = is_one_scene or had.force not in INTERSECTIVE or "PROPN" in (have.tag, want.tag)
+        rule = edits.DEFINITE if is_known or not is_downward else edits.QUANTIFIER
     elif wanted.force == "generic" and had.force in ("definite", "indefinite", "number"):
         rule = edits.HABIT
     else:
         return edits.QUANTIFIER
-
-    is_one = have.inflection == "singular" and had is not BARE and had.force != "universal"
-    if (
-        want.inflection == "plural"
-        and wanted.name not in ("a", "one")
-        and is_one
-        and had.least <= 1
-        and had is not ANY
-    ):
-        # "No dogs" and "does not have dogs" deny that there is even one.
-        is_blind = wanted is ANY or (is_downward and wanted is not THE)
-        return rule if is_blind else edits.NUMBER
-    return rule
+    # "No dogs" and "does not have dogs" deny that there is even one.
+    is_blind = wanted is ANY or (is_downward and wanted is not THE)
+    is_plural = want.inflection == "plural" and wanted.name not in ("a", "one")
+    return edits.NUMBER if is_plural and not is_blind and _is_one(have) else rule
 
 
-def _is_weaker(have: Term, want: Term) -> bool:
-    had, wanted = have.quantifier or THE, want.quantifier or THE
+def _is_one(noun: Term) -> bool:
+    quantifier = noun.quantifier or THE
+    if quantifier is BARE or quantifier is ANY or quantifier.force == "universal":
+        return False
+    return noun.inflection == "singular" and quantifier.least <= 1
+
+
+def _is_weaker(had: Quantifier, wanted: Quantifier) -> bool:
     if wanted.name in signatures.WEAKER.get(had.name, ()):
         return True
     if wanted.force in ("indefinite", "existential"):
@@ -62,7 +64,7 @@ def _is_weaker(have: Term, want: Term) -> bool:
     return False
 
 
-def restrictor(have: Term, want: Term) -> signatures.Quantifier:
+def restrictor(have: Term, want: Term) -> Quantifier:
     """The quantifier whose signature holds for the noun.
 
     The quantifier changes first, and then the noun. But what is true of all animals is true of

@@ -151,12 +151,10 @@ class _ClauseReader:
         """*It is true that S* is S."""
         s = self._sentence
         clauses = []
-        if subject is None or s.words[subject] == "it":
-            clauses = (
-                s.labelled(head, "ccomp", "acl", "acl:relcl") if s.labelled(head, "cop") else []
-            )
-        elif s.labels[subject].startswith("csubj"):
+        if subject is not None and s.labels[subject].startswith("csubj"):
             clauses = [subject]
+        elif s.labelled(head, "cop") and (subject is None or s.words[subject] == "it"):
+            clauses = s.labelled(head, "ccomp", "acl", "acl:relcl")
         if not clauses:
             return None
         form = self.statement(clauses[0])

@@ -1,9 +1,11 @@
 """The logical form of a bare phrase, such as *sign contract*. Its nouns are all indefinite."""
 
+from functools import lru_cache
+
 from ccds_spark.inference import forms
-from ccds_spark.inference.forms import Form, Link, Modal, Tense, Term, join
+from ccds_spark.inference.forms import Form, Link, Modal, Tense, Term, join, modifier
 from ccds_spark.inference.normalising.compounds import Knows, noun_compound
-from ccds_spark.inference.signatures import BARE, MODES, NON_COMMITTAL, A
+from ccds_spark.inference.signatures import BARE, MODES, A
 from ccds_spark.syntax.english.lemmas import lemmatise
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Phrase
 from ccds_spark.syntax.words import split
@@ -19,11 +21,11 @@ def phrase_form(phrase: Phrase, text: str, knows: Knows) -> Form:
     if isinstance(phrase, NounPhrase):
         return _noun(phrase, knows)
     term = _term(phrase.word)
-    return term._replace(quantifier=BARE) if term.tag in ("NOUN", "PROPN") else term
+    return _noun(NounPhrase(phrase.word), knows) if term.tag in ("NOUN", "PROPN") else term
 
 
 def _clause(clause: Clause, written: list[str], knows: Knows) -> Form:
-    verb, adverbs = _term(clause.verb), list(map(_modifier, clause.adverbs))
+    verb, adverbs = _term(clause.verb), [modifier(_term(word)) for word in clause.adverbs]
     links = [adverb for adverb in adverbs if adverb.lemma not in MODES]
     if clause.object:
         links.insert(0, Link("object", _noun(clause.object, knows)))
@@ -53,16 +55,12 @@ def _noun(phrase: NounPhrase, knows: Knows) -> Term:
     lemma, tag = _term(phrase.noun)[:2]
     if not phrase.adjectives:
         return Term(lemma, tag, lemma, (), BARE)
-    links = tuple(map(_modifier, phrase.adjectives))
+    links = tuple(modifier(_term(word)) for word in phrase.adjectives)
     compound = noun_compound([link.lemma for link in links[-2:]], lemma, tag, knows)
     return Term(lemma, tag, lemma, links, BARE, compound=compound)
 
 
+@lru_cache(maxsize=1 << 14)
 def _term(word: str) -> Term:
     lemma, tag = split(word)
     return Term(lemma, tag or "X", lemma)
-
-
-def _modifier(word: str) -> Link:
-    term = _term(word)
-    return Link("modifier", term, fixed=term.lemma in NON_COMMITTAL)

@@ -48,10 +48,8 @@ class Sentence:
     def _mend_conjuncts(self) -> None:
         for head, children in enumerate(self.children):
             for conjunct in [child for child in children if self.labels[child] == "conj"]:
-                if (
-                    self.marker(conjunct, "cc") in EXCLUDING
-                    or self.marker(conjunct, "case") == "but"
-                ):
+                is_exception = self.marker(conjunct, "case") == "but"  # "everyone but John"
+                if is_exception or self.marker(conjunct, "cc") in EXCLUDING:
                     self.labels[conjunct] = "nmod"
                     for word in self.labelled(conjunct, "cc"):
                         self.labels[word] = "case"

@@ -12,9 +12,9 @@ from ccds_spark.inference.forms import (
     Tense,
     Term,
     conjuncts,
-    heads,
     join,
     map_heads,
+    modifier,
     negate,
 )
 from ccds_spark.inference.normalising import numbers
@@ -69,9 +69,8 @@ class TermReader:
             text = s.forms[head]
         elif lemma == "people":
             lemma, inflection = "person", "plural"
-        stray = (
-            _as_modifier(s.determiners[head]) if head in s.determiners and not quantifier else ()
-        )
+        is_stray = quantifier is None and head in s.determiners
+        stray = _as_modifier(s.determiners[head]) if is_stray else ()
         if not s.children[head]:
             return Term(lemma, tag, text, stray, quantifier, inflection, None, tense, voice)
 
@@ -220,21 +219,11 @@ class TermReader:
         if not s.children[head]:
             if s.words[head] in signatures.EMPHATIC:
                 return []
-            if (
-                s.tags[head] == "VERB"
-                and s.labels[head] == "amod"
-                and s.words[head] not in NON_COMMITTAL
-            ):
+            is_participle = s.tags[head] == "VERB" and s.labels[head] == "amod"
+            if is_participle and s.words[head] not in NON_COMMITTAL:
                 voice: Role = "subject" if s.fine_tags[head] == "VBG" else "object"
                 return [Link("relative", self.term(head, voice=voice))]
-            return [
-                Link(
-                    "modifier",
-                    self.term(head),
-                    "",
-                    not NON_COMMITTAL.isdisjoint((s.lemmas[head], s.words[head])),
-                )
-            ]
+            return [modifier(self.term(head))]
         for noun in s.labelled(head, "obl")[:1] if s.labels[head] == "advmod" else ():
             if (marker := f"{s.words[head]} {s.marker(noun, 'case')}") in signatures.SPATIAL:
                 s.take(head, [noun])  # "next to", "far from"
@@ -242,9 +231,7 @@ class TermReader:
                 return [Link("oblique", self.noun_phrase(noun), marker)]
         words = [head, *s.conjuncts(head)]
         form = s.coordinated(words, [self.term(word) for word in words])
-        return [
-            Link("modifier", x, "", heads(x)[0].lemma in NON_COMMITTAL) for x in conjuncts(form)
-        ]
+        return list(map(modifier, conjuncts(form)))
 
 
 def _as_modifier(determiner: Determiner) -> tuple[Link, ...]:
@@ -266,7 +253,7 @@ def _simplified(said: Form) -> list[Link]:
         elif part.lemma == "be":
             links += [link._replace(host="") for link in part.links]
         elif part.tag == "ADJ":
-            links.append(Link("modifier", part._replace(tense=""), "", part.lemma in NON_COMMITTAL))
+            links.append(modifier(part._replace(tense="")))
         elif _is_made_of(part):
             links += [part.links[0]._replace(marker="of"), *part.links[1:]]
         else:
