@@ -135,6 +135,7 @@ def seaweedfs(folder):
     command = ["weed", "server", f"-dir={folder}", f"-ip={HOST}", f"-ip.bind={HOST}", "-s3"]
     command += [f"-s3.config={folder}/s3.json", "-s3.port.iceberg=0", "-master.telemetry=false"]
     command += ["-master.volumeSizeLimitMB=256", "-volume.max=100"]
+    command += ["-master.electionTimeout=1s", "-master.heartbeatInterval=50ms"]  # a quicker start
     command += [f"{flag}={port}" for flag, port in zip(flags, ports, strict=True)]
 
     def listening():
