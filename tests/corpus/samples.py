@@ -172,7 +172,8 @@ def small_blocks(characters=200):
 def batches(location, skipped=None, shares=1, notes=None, **keys):
     notes = notes or blocks.Notes([] if skipped is None else skipped)
     settings = IngestSettings(skip_bad_records=skipped is not None, **keys)
-    sources = find_sources(location, settings)
+    with mock.patch("ccds_spark.corpus.finding._let_the_clock_tick"):  # The waits would add up.
+        sources = find_sources(location, settings)
     with mock.patch.object(annotators, "load_annotator", lambda _: split_at_spaces):
         return [
             batch
