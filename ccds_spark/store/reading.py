@@ -104,7 +104,10 @@ def numbers(column: pa.ChunkedArray | pa.Array) -> Any:
     arrays = [np.from_dlpack(chunk) for chunk in chunks if len(chunk)]
     if len(arrays) == 1:
         return arrays[0]
-    return np.concatenate(arrays) if arrays else np.empty(0, column.type.to_pandas_dtype())
+    if arrays:
+        return np.concatenate(arrays)
+    kind = column.type  # NumPy has Arrow's names for whole numbers.
+    return np.empty(0, f"float{kind.bit_width}" if pa.types.is_floating(kind) else str(kind))
 
 
 def matrix(column: pa.ChunkedArray) -> Floats:
