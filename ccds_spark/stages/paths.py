@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from pyarrow import fs
 
 from ccds_spark._util import files
-from ccds_spark.corpus.listing import is_glob
+from ccds_spark.corpus.listing import NoSources, is_glob, list_files
 from ccds_spark.corpus.sources import Source
 from ccds_spark.spark.progress import log
 from ccds_spark.store.snapshot import Snapshot
@@ -17,7 +17,7 @@ def moved_with_store(
 ) -> tuple[dict[str, str], dict[str, str]]:
     """Where paths, and their files, now are, if a folder that held them and the store was copied.
 
-    That is so if some of a path's files lie as near the store as they did. `fixed` paths stay.
+    That is so if there are files where a path now leads from the store. `fixed` paths stay.
     """
     if snapshot.location in ("", root) or not files.is_local(root):
         return {}, {}
@@ -28,15 +28,19 @@ def moved_with_store(
             old, new = posixpath.dirname(old), posixpath.dirname(new)
         return path if old in ("", "/") else new.rstrip("/") + path[len(old) :]
 
-    twins: dict[str, str] = {}
-    for source in sources:
-        place, path = twin(source.place), twin(source.path)
-        is_free = source.place not in fixed and place not in snapshot.corpus
-        if is_free and source.place not in twins and path != source.path and files.stamp(path):
-            twins[source.place] = place
+    def has_files(place: str) -> bool:
+        try:
+            return bool(list_files(place, [root]))
+        except NoSources:
+            return False
+
+    free = (old for old in snapshot.corpus if old not in fixed and twin(old) not in snapshot.corpus)
+    twins = {old: twin(old) for old in free if has_files(twin(old))}
     if twins:
         log.warning(
-            "ingest: the store has moved with its corpus: %s is now %s", *min(twins.items())
+            "ingest: the store has moved with its corpus: %s is now %s; if it is not, give the old "
+            "path to --corpus",
+            *min(twins.items()),
         )
     return twins, {source.path: twin(source.path) for source in sources if source.place in twins}
 

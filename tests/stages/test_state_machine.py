@@ -20,6 +20,8 @@ from tests.stages.test_counts import counts_of, random_sentences, rows
 from tests.texts import conllu
 
 SETTINGS = {"count.basis_size": 8, "count.min_count": 3, "space.dimensions": 2}
+# In 3 every file of a copied project is renamed, and in 6 such a project is rolled back.
+SEEDS = range(int(os.environ.get("MACHINE_SEEDS", 0))) or [0, 3, 6]
 NAMES = [f"{folder}/{name}.conllu" for folder in ("", "inner") for name in "abcd"]
 
 
@@ -130,7 +132,7 @@ class Machine:
         assert len(model.table("sources")) == len(self.held)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("MACHINE_SEEDS", 2))))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_after_every_step_the_counts_are_the_slow_counters(spark, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(count, "MAX_SEGMENTS", 2)
     machine = Machine(tmp_path / "project", seed)
