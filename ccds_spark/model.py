@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -14,11 +14,12 @@ from ccds_spark.answers.explanations import Explanation, explain
 from ccds_spark.answers.relation import RelationAnswer, relation_answer, relation_labels
 from ccds_spark.answers.suggestions import suggesting
 from ccds_spark.answers.word_profile import WordProfile, profile
-from ccds_spark.composition import verbs
+from ccds_spark.composition import diagrams, verbs
 from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.composition.sentences import read_texts
 from ccds_spark.config import Overrides, Settings
 from ccds_spark.datasets.knowledge import open_knowledge
-from ccds_spark.errors import CcdsError, Unscorable
+from ccds_spark.errors import CcdsError, Reason, Unscorable
 from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.lexicon.stored import StoredLexicon
@@ -32,10 +33,14 @@ from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.spelling import spelt_out
 from ccds_spark.store.tables import STAGE_OF
+from ccds_spark.syntax.parsers import load_parser
 from ccds_spark.syntax.phrases.reader import read_word
 from ccds_spark.syntax.phrases.shapes import check_shape
 from ccds_spark.syntax.words import Relation, split
 from ccds_spark.versions import usable
+
+if TYPE_CHECKING:
+    from discopy.grammar.pregroup import Diagram
 
 
 class Model:
@@ -288,8 +293,9 @@ class Model:
 
         Args:
             word: A word, tagged or not.
-            kind: "context", "correlation", "gram" or "hyponym".
-            normalise: Whether to scale it to trace 1.
+            kind: "context", "correlation", "gram" or "hyponym"; or "operator", for the model
+                `density`, which has a space of its own.
+            normalise: Whether to scale it to trace 1. An operator's scale is its breadth.
 
         >>> print(model.density("dog").trace().round(6))
         1.0
@@ -298,6 +304,22 @@ class Model:
         if normalise and not matrix.any():
             raise Unscorable(f"the {kind} density of {word} is zero, as it has no contexts")
         return matrix / matrix.trace() if normalise else matrix
+
+    def diagram(self, text: str) -> "Diagram":
+        """Parse a text, and return its DisCoPy pregroup diagram. This needs `ccds-spark[diagrams]`.
+
+        Args:
+            text: A sentence, which reduces to s, or a noun phrase, which reduces to n. Punctuation
+                is left out, and several sentences are joined as if by "and".
+
+        >>> found = model.diagram("The dog that barked chased a cat")
+        >>> print(found.cod, found.boxes[2].name, found.boxes[2].cod)
+        s that n.r @ n @ s.l @ n
+        """
+        derivation = read_texts([text], load_parser(self.settings.score.parser))[text]
+        if isinstance(derivation, Reason):
+            raise Unscorable(derivation)
+        return diagrams.diagram(derivation)
 
     def correlations(
         self,

@@ -7,7 +7,8 @@ import numpy as np
 from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.closed_forms import hadamard
 from ccds_spark.composition.connectives import Connectives
-from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.composition.derivations import Text
+from ccds_spark.composition.meanings import NO_CONTENT, WordMeanings
 from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, Phrase
 
@@ -29,9 +30,11 @@ def verb_only(words: WordMeanings, phrase: Phrase) -> Floats:
     return words.vector(phrase.verb if isinstance(phrase, Clause) else phrase.words[-1])
 
 
-def additive(words: WordMeanings, phrase: Phrase) -> Floats:
+def additive(words: WordMeanings, phrase: Text) -> Floats:
     if isinstance(phrase, Coordination):
         return POINTWISE.apply(phrase, partial(additive, words))
+    if not phrase.words:
+        raise Unscorable(NO_CONTENT)
     return reduce(np.add, map(words.vector, sorted(phrase.words)))
 
 

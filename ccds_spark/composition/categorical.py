@@ -1,8 +1,8 @@
-"""The categorical models: one walk over a phrase, for vectors and for density matrices."""
+"""The categorical models: one walk over a derivation, for vectors and for density matrices."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
@@ -11,61 +11,128 @@ from ccds_spark.algebra.closed_forms import Transitive, Verb, conjugation, hadam
 from ccds_spark.algebra.density import SINGLE, Density, unit_trace
 from ccds_spark.algebra.updates import Update
 from ccds_spark.composition.connectives import Connectives
-from ccds_spark.composition.meanings import WordMeanings, require_nonzero
+from ccds_spark.composition.derivations import (
+    ARGUMENTS,
+    Derivation,
+    Link,
+    Role,
+    Text,
+    connective,
+    derive,
+    is_negative,
+)
+from ccds_spark.composition.meanings import NO_CONTENT, WordMeanings, require_nonzero
+from ccds_spark.errors import Unscorable
 from ccds_spark.lexicon.interface import DensityKind
-from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Phrase, Word
 from ccds_spark.syntax.words import Relation
 
 
 @dataclass(frozen=True)
 class Tensors:
-    """What each part of speech is, in one family of models."""
+    """What each kind of word does, in one family of models."""
 
     state: Callable[[str], Floats]
     predicate: Callable[[str, tuple[Relation, ...]], Verb]  # a verb or an adjective
     adverb: Callable[[str, Floats], Floats]
     connectives: Connectives[Floats]
+    negation: Callable[[Floats], Floats]
 
-    def compose(self, phrase: Phrase, transitive: Transitive) -> Floats:
-        match phrase:
-            case Word(word):
-                return self.state(word)
-            case NounPhrase():
-                return self._noun_phrase(phrase)
-            case Clause():
-                meaning = self._clause(phrase, transitive)
-                for adverb in phrase.adverbs:
-                    meaning = self.adverb(adverb, meaning)
-                return meaning
-            case Coordination():
-                return self.connectives.apply(phrase, lambda part: self.compose(part, transitive))
-
-    def _noun_phrase(self, phrase: NounPhrase) -> Floats:
-        meaning = self.state(phrase.noun)
-        for adjective in reversed(phrase.adjectives):
-            meaning = self.predicate(adjective, (Relation.MODIFIED,)).on_object(meaning)
+    def compose(self, text: Text, transitive: Transitive) -> Floats:
+        """Contract a text's reduction, a word at a time, by the closed forms."""
+        meaning = _Contraction(self, transitive, isinstance(text, Derivation)).phrase(derive(text))
+        if meaning is None:
+            raise Unscorable(NO_CONTENT)
         return meaning
 
-    def _clause(self, clause: Clause, transitive: Transitive) -> Floats:
-        subject, object_ = clause.subject, clause.object
-        if subject and object_:
-            verb = self.predicate(clause.verb, (Relation.SUBJECT, Relation.OBJECT))
-            return transitive(verb, self._noun_phrase(subject), self._noun_phrase(object_))
-        if subject:
-            verb = self.predicate(clause.verb, (Relation.SUBJECT,))
-            return verb.on_subject(self._noun_phrase(subject))
-        if object_:
-            verb = self.predicate(clause.verb, (Relation.OBJECT,))
-            return verb.on_object(self._noun_phrase(object_))
-        return self.state(clause.verb)
+
+@dataclass(frozen=True)
+class _Contraction:
+    """A function word has no state. It is the unit of the Frobenius merge, written None here."""
+
+    tensors: Tensors
+    transitive: Transitive
+    is_parsed: bool  # If so, an adjective or an adverb that has no meaning is passed over.
+
+    def phrase(self, head: Derivation) -> Floats | None:
+        subject, object_, complement = (
+            _merge(*map(self.phrase, head.dependents(role))) for role in ARGUMENTS
+        )
+        return self._modified(_merge(self._applied(head, subject, object_), complement), head)
+
+    def _applied(
+        self, head: Derivation, subject: Floats | None, object_: Floats | None
+    ) -> Floats | None:
+        """A word, given its arguments. One that is no verb, such as "be", merges them."""
+        verb = partial(self.tensors.predicate, head.word)
+        if head.tag == "VERB":
+            if subject is not None and object_ is not None:
+                return self.transitive(verb((Relation.SUBJECT, Relation.OBJECT)), subject, object_)
+            if subject is not None:
+                return verb((Relation.SUBJECT,)).on_subject(subject)
+            if object_ is not None:
+                return verb((Relation.OBJECT,)).on_object(object_)
+        return _merge(subject, self.tensors.state(head.word) if head.is_content else None, object_)
+
+    def _modified(self, meaning: Floats | None, head: Derivation) -> Floats | None:
+        """A meaning, after a word's modifiers, then its negation, and then its conjuncts."""
+        for link in head.links:
+            if link.role in (Role.ADJECTIVE, Role.MODIFIER, Role.ADJUNCT):
+                meaning = self._modifier(meaning, link)
+
+        negations = len(head.dependents(Role.NEGATION))
+        negations += sum(map(is_negative, head.dependents(*ARGUMENTS, Role.ADJUNCT)))
+        if meaning is not None and negations % 2:
+            meaning = self.tensors.negation(meaning)
+
+        for link in head.links:
+            if link.role is Role.CONJUNCT:
+                operation = self.tensors.connectives.operation(connective(link))
+                other = self.phrase(link.dependent)
+                if meaning is None or other is None:
+                    meaning = _merge(meaning, other)
+                else:
+                    meaning = operation(meaning, other)
+        return meaning
+
+    def _modifier(self, meaning: Floats | None, link: Link) -> Floats | None:
+        word = link.dependent
+        is_simple = word.is_content and not word.dependents(*ARGUMENTS)
+        if meaning is None or link.role is Role.ADJUNCT or not is_simple:
+            # A preposition or a relative pronoun merges the two phrases that it joins.
+            other = self.phrase(word)
+            if other is not None and link.marker and link.marker.lemma == "without":
+                other = self.tensors.negation(other)
+            return _merge(meaning, other)
+        try:
+            if link.role is Role.ADJECTIVE:
+                meaning = self.tensors.predicate(word.word, (Relation.MODIFIED,)).on_object(meaning)
+            else:
+                meaning = self.tensors.adverb(word.word, meaning)
+        except Unscorable:
+            if not self.is_parsed:
+                raise
+        return self._modified(meaning, word)
 
 
-def relational(words: WordMeanings, phrase: Phrase, transitive: Transitive) -> Floats:
+def _merge(*meanings: Floats | None) -> Floats | None:
+    present = [meaning for meaning in meanings if meaning is not None]
+    return reduce(hadamard, present) if present else None
+
+
+def _vector_negation(vector: Floats) -> Floats:
+    return vector.max() - vector
+
+
+def _matrix_negation(matrix: Floats) -> Floats:
+    return np.linalg.eigvalsh(matrix)[-1] * np.eye(len(matrix)) - matrix
+
+
+def relational(words: WordMeanings, phrase: Text, transitive: Transitive) -> Floats:
     """Vectors, with verbs and adjectives as in equation 14."""
     return _vectors(words, words.relational).compose(phrase, transitive)
 
 
-def original_relational(words: WordMeanings, phrase: Phrase, transitive: Transitive) -> Floats:
+def original_relational(words: WordMeanings, phrase: Text, transitive: Transitive) -> Floats:
     """Vectors, with each verb as Σ subj objᵀ. Adjectives are still as in equation 14."""
 
     def predicate(word: str, relations: tuple[Relation, ...]) -> Verb:
@@ -77,7 +144,7 @@ def original_relational(words: WordMeanings, phrase: Phrase, transitive: Transit
 
 
 def density(
-    words: WordMeanings, phrase: Phrase, transitive: Transitive, kind: DensityKind
+    words: WordMeanings, phrase: Text, transitive: Transitive, kind: DensityKind
 ) -> Density:
     """Density matrices. A verb, an adjective or an adverb v takes n to vᵀ n v."""
 
@@ -89,15 +156,19 @@ def density(
         predicate=lambda word, _: operator(word),
         adverb=lambda word, clause: operator(word).on_subject(clause),
         connectives=Connectives(hadamard, lambda x, y: unit_trace(x) + unit_trace(y)),
+        negation=_matrix_negation,
     )
     matrix = tensors.compose(phrase, transitive)
     require_nonzero(matrix, phrase)
     # vᵀ n v cubes the spread of the eigenvalues, so that real ones sink below the tolerance. But
     # conjugation, ⊙ and + keep matrices definite, so the words can vouch for the support.
+    # A sentence may have a negation, which does not.
+    if isinstance(phrase, Derivation):
+        return Density(matrix, SINGLE)
     return Density(matrix, SINGLE, lambda: all(words.is_definite(w, kind) for w in phrase.words))
 
 
-def updated(words: WordMeanings, phrase: Phrase, update: Update) -> Density:
+def updated(words: WordMeanings, phrase: Text, update: Update) -> Density:
     """Hyponym matrices. A verb acts on its object, and the result acts on the subject."""
 
     def state(word: str) -> Floats:
@@ -108,6 +179,7 @@ def updated(words: WordMeanings, phrase: Phrase, update: Update) -> Density:
         predicate=lambda word, _: Verb(*[partial(update, state(word))] * 2),
         adverb=lambda word, clause: update(state(word), clause),
         connectives=Connectives(hadamard, np.add),
+        negation=_matrix_negation,
     )
     matrix = tensors.compose(phrase, lambda verb, s, o: update(verb.on_object(o), s))
     require_nonzero(matrix, phrase)
@@ -123,4 +195,5 @@ def _vectors(
         # No arguments are counted for an adverb, so its matrix is the Frobenius copy of its vector.
         adverb=lambda word, clause: hadamard(clause, words.vector(word)),
         connectives=Connectives(hadamard, np.add),
+        negation=_vector_negation,
     )

@@ -18,9 +18,13 @@ class Connectives(Generic[M]):
     join: Callable[[M, M], M] | None = None
     override: Callable[[M, M], M] | None = None
 
+    def operation(self, connective: str) -> Callable[[M, M], M]:
+        found = {"and": self.meet, "or": self.join}.get(connective, self.override)
+        if found is None:
+            raise Unscorable(Cause.NO_CONNECTIVE, connective=connective)
+        return found
+
     def apply(self, phrase: Coordination, meaning: Callable[[Phrase], M]) -> M:
-        operation = {"and": self.meet, "or": self.join}.get(phrase.connective, self.override)
-        if operation is None:
-            raise Unscorable(Cause.NO_CONNECTIVE, connective=phrase.connective)
+        operation = self.operation(phrase.connective)
         left, right = meaning(phrase.left), meaning(phrase.right)
         return operation(right, left) if phrase.connective == "unless" else operation(left, right)

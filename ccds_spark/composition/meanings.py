@@ -8,22 +8,26 @@ from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra import closed_forms
 from ccds_spark.algebra.closed_forms import Verb
 from ccds_spark.algebra.density import SINGLE, is_definite, unit_trace
+from ccds_spark.composition.derivations import Derivation, Text
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.composition.verbs import arguments, clauses
 from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.interface import DensityKind, Lexicon
 from ccds_spark.measures.association import Weighting
 from ccds_spark.relations.word_relations import WordRelations
-from ccds_spark.syntax.phrases.tree import Phrase, spell
+from ccds_spark.syntax.phrases.tree import spell
 from ccds_spark.syntax.words import Relation
+
+NO_CONTENT = "the text has no content word"
 
 RECENT_VERBS = 4
 """Phrases come sorted by verb, and a common verb's nouns take tens of megabytes, so keep few."""
 
 
-def require_nonzero(meaning: Floats, phrase: Phrase) -> None:
+def require_nonzero(meaning: Floats, text: Text) -> None:
     if not meaning.any():
-        raise Unscorable(Cause.ZERO, phrase=spell(phrase))
+        spelt = " ".join(text.words) if isinstance(text, Derivation) else spell(text)
+        raise Unscorable(Cause.ZERO, phrase=spelt)
 
 
 class WordMeanings:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Literal, Protocol, TypeAlias, get_args
 
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark.lexicon.operators import WordOperators
 from ccds_spark.measures.association import Weighting
 from ccds_spark.relations.profiles import Profiles
 from ccds_spark.syntax.words import Relation, WordCounts
 
-DensityKind: TypeAlias = Literal["context", "correlation", "gram", "hyponym"]
+DensityKind: TypeAlias = Literal["context", "correlation", "gram", "hyponym", "operator"]
 DENSITY_KINDS = get_args(DensityKind)
 
 
@@ -29,6 +30,10 @@ class Lexicon(WordCounts, Protocol):
     @property
     def profiles(self) -> Profiles:
         """The profiles of words and the links between them, which the default scorer reads."""
+
+    @property
+    def operators(self) -> WordOperators:
+        """The words' operators, for the model `density`."""
 
     def weights(self, word: str, weighting: Weighting) -> Floats:
         """A word's weight for each basis word. "log-ratio" is ln(1 + ratio); none is negative."""

@@ -15,6 +15,7 @@ from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.interface import DENSITY_KINDS, DensityKind
+from ccds_spark.lexicon.operators import WordOperators
 from ccds_spark.lexicon.settings import DensitySettings
 from ccds_spark.measures.association import WEIGHTINGS, Weighting, weigh
 from ccds_spark.relations.profiles import Profiles, unit
@@ -54,6 +55,10 @@ class StoredLexicon:
         self._snapshot.require("build", self._root)
         read = partial(read_whole, self._root, self._snapshot, "profiles")
         return Profiles(self.vocabulary, read)
+
+    @cached_property
+    def operators(self) -> WordOperators:
+        return WordOperators(self.profiles)
 
     @cached_property
     def basis(self) -> Sequence[str]:
@@ -96,6 +101,8 @@ class StoredLexicon:
     def density(self, word: str, kind: DensityKind) -> Floats:
         if kind not in DENSITY_KINDS:
             raise CcdsError(f"unknown density {kind!r}; choose from {', '.join(DENSITY_KINDS)}")
+        if kind == "operator":
+            return _frozen(self.operators.of(word).astype(np.float32))
         found = self._target(word)
         self._require_frequency(word, self._density.min_count, "a density matrix")
         return self._cached_density(found, kind)

@@ -66,6 +66,10 @@ _ALL = [
         "k-hyp", "the largest multiple of the premise that is covered",
         lambda a, b: order.k_hyp(a, b, SINGLE),
     ),
+    Measure(
+        "covering", order.covering, ("operator",),
+        "how fully the hypothesis covers the premise, role by role",
+    ),
     _on_vectors("inclusion", "1 if the hypothesis has every feature, or 0", inclusion.inclusion),
     _on_vectors("apinc", "average precision of the premise's features", inclusion.apinc),
     _on_vectors("bapinc", "√(lin · apinc)", inclusion.bapinc),

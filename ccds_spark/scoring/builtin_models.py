@@ -6,7 +6,7 @@ from functools import partial
 
 from ccds_spark.algebra import closed_forms, updates
 from ccds_spark.algebra.closed_forms import Transitive
-from ccds_spark.composition import baselines, categorical, logical
+from ccds_spark.composition import baselines, categorical, logical, operators
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.scoring.composed import Kind, Meaning, PhraseModel
 
@@ -27,6 +27,10 @@ def _model(
     return PhraseModel(name, compose, measures, kind, description)
 
 
+def _for_sentences(model: PhraseModel) -> PhraseModel:
+    return replace(model, sentences=True)
+
+
 def _family(
     name: str,
     description: str,
@@ -37,7 +41,7 @@ def _family(
     """A categorical model, which adds copy-subject to copy-object, and its other forms."""
     measure = "r-n" if kind == "density" else "r-kl"
     summed = partial(compose, transitive=closed_forms.copy_sum)
-    main = _model(name, description, summed, measure, kind=kind)
+    main = _for_sentences(_model(name, description, summed, measure, kind=kind))
     variants = [
         replace(
             main,
@@ -69,10 +73,16 @@ _ALL = [
         kind="frequency",
     ),
     _model("verb-only", "the vector of the phrase's head", baselines.verb_only, "r-kl"),
-    _model("additive", "the sum of the word vectors", baselines.additive, "sapinc", "r-kl"),
+    _for_sentences(
+        _model("additive", "the sum of the word vectors", baselines.additive, "sapinc", "r-kl")
+    ),
     _model("multiplicative", "their element-wise product", baselines.multiplicative, "r-kl"),
     *_family("relational", "a verb is diag(v) · Σ n nᵀ over its nouns", categorical.relational),
     *_family("original-relational", "a verb is Σ subj objᵀ", categorical.original_relational),
+    PhraseModel(
+        "density", operators.operator, ("covering",), "operator",
+        "operators that mix what each word covers, with a block for each role", sentences=True,
+    ),
     *_density_family("context", "density matrices that mix a word's sentences"),
     *_density_family("correlation", "density matrices of context pairs, diagonally dominant"),
     *_density_family("gram", "density matrices of context pairs, in Gram form"),

@@ -1,21 +1,25 @@
 """Scorers that compose a meaning for each phrase, and compare the two with a measure."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, Self, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, cast, get_args
 
 import numpy as np
 
 from ccds_spark._util.arrays import Floats
 from ccds_spark._util.threads import Map, threaded
 from ccds_spark.algebra.density import Density
+from ccds_spark.algebra.operators import Operator
+from ccds_spark.composition.derivations import Derivation, Text, TextPair
 from ccds_spark.composition.meanings import WordMeanings, require_nonzero
+from ccds_spark.composition.sentences import is_tagged_relative, read_texts
 from ccds_spark.errors import Cause, CcdsError, Reason, Unscorable
 from ccds_spark.scoring.interface import Outcome, Pair, Scorer
 from ccds_spark.scoring.schedule import blocks, by_verb
-from ccds_spark.syntax.phrases.tree import Clause, Coordination, Phrase, PhrasePair
+from ccds_spark.syntax.parsers import load_parser
+from ccds_spark.syntax.phrases.tree import Clause, Coordination
 
 BLOCK_PAIRS = 4096
 """How many pairs a vector measure takes at once."""
@@ -23,8 +27,11 @@ BLOCK_PAIRS = 4096
 BLOCK_DENSITIES = 32
 """How many density matrices are held at once. At 300 dimensions each takes 2 to 4 MB."""
 
-Kind: TypeAlias = Literal["frequency", "vector", "density"]
-Meaning: TypeAlias = Floats | Density
+BLOCK_OPERATORS = 256
+"""The same for operators, which take 74 KB a word."""
+
+Kind: TypeAlias = Literal["frequency", "vector", "density", "operator"]
+Meaning: TypeAlias = Floats | Density | Operator
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +75,18 @@ class PhraseModel:
         kind: What `compose` returns: "vector" or "density".
         description: What a phrase means under it, in a line.
         variant_of: A model that differs from it only on transitive clauses, and can share work.
+        sentences: Whether `compose` also takes the `Derivation` of a text that is no phrase.
 
     >>> last = PhraseModel("last-word", lambda words, phrase: words.vector(phrase.words[-1]))
     """
 
     name: str
-    compose: Callable[[WordMeanings, Phrase], Meaning]
+    compose: Callable[[WordMeanings, Any], Meaning]
     measures: tuple[str | Measure, ...] = ("cosine",)
     kind: Kind = "vector"
     description: str = ""
     variant_of: "PhraseModel | None" = None
+    sentences: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind):
@@ -103,27 +112,58 @@ class ComposedScorer(Scorer):
     def score_together(
         cls, scorers: Sequence[Self], pairs: Sequence[Pair], words: WordMeanings
     ) -> list[list[Outcome]]:
-        readings = [pair.reading for pair in pairs]
-        read = {row: each for row, each in enumerate(readings) if not isinstance(each, Reason)}
-        transitive = {row: each for row, each in read.items() if any(map(_is_transitive, each))}
-        others = {row: each for row, each in read.items() if row not in transitive}
+        found: dict[int, list[Outcome]] = {}
+        for sentences in {scorer.model.sentences for scorer in scorers}:
+            group = [scorer for scorer in scorers if scorer.model.sentences == sentences]
+            readings = _derived(pairs, words) if sentences else [pair.reading for pair in pairs]
+            found |= zip(map(id, group), _score_readings(group, readings, words), strict=True)
+        return [found[id(scorer)] for scorer in scorers]
 
-        # A variant composes only the transitive pairs, and leaves the others to its main model.
-        rows: dict[PhraseModel, dict[int, PhrasePair]] = defaultdict(dict)
-        measures: dict[PhraseModel, set[Measure]] = defaultdict(set)
-        for scorer in scorers:
-            for model, share in (scorer.model, transitive), (_main(scorer.model), others):
-                rows[model] |= share
-                measures[model].add(scorer.compare)
-        found = {model: _score(words, model, measures[model], rows[model]) for model in rows}
 
-        unread = {row: each for row, each in enumerate(readings) if isinstance(each, Reason)}
-        results = []
-        for scorer in scorers:
-            shared = found[_main(scorer.model)][scorer.compare]
-            outcomes = unread | shared | found[scorer.model][scorer.compare]
-            results.append([outcomes[row] for row in range(len(pairs))])
-        return results
+def _derived(pairs: Sequence[Pair], words: WordMeanings) -> list[TextPair | Reason]:
+    """Each pair's phrases or, if it is beyond them, its derivations."""
+    rows = [row for row, pair in enumerate(pairs) if _is_beyond_phrases(pair)]
+    texts = {text for row in rows for text in (pairs[row].premise, pairs[row].hypothesis)}
+    derived = read_texts(texts, load_parser(words.settings.parser)) if texts else {}
+    readings: list[TextPair | Reason] = [pair.reading for pair in pairs]
+    for row in rows:
+        premise, hypothesis = derived[pairs[row].premise], derived[pairs[row].hypothesis]
+        if not isinstance(premise, Reason) and not isinstance(hypothesis, Reason):
+            readings[row] = premise, hypothesis
+        elif pairs[row].form == "sentence":
+            readings[row] = premise if isinstance(premise, Reason) else cast(Reason, hypothesis)
+    return readings
+
+
+def _is_beyond_phrases(pair: Pair) -> bool:
+    if not isinstance(pair.reading, Reason):
+        return False
+    if pair.form == "fixed":  # Its tags or its shape must be kept to.
+        return any(map(is_tagged_relative, (pair.premise, pair.hypothesis)))
+    return pair.form == "sentence" or pair.reading.cause in (Cause.UNSUPPORTED, Cause.UNREADABLE)
+
+
+def _score_readings(
+    scorers: Sequence[ComposedScorer], readings: Sequence[TextPair | Reason], words: WordMeanings
+) -> Iterator[list[Outcome]]:
+    read = {row: each for row, each in enumerate(readings) if not isinstance(each, Reason)}
+    transitive = {row: each for row, each in read.items() if any(map(_is_transitive, each))}
+    others = {row: each for row, each in read.items() if row not in transitive}
+
+    # A variant composes only the transitive pairs, and leaves the others to its main model.
+    rows: dict[PhraseModel, dict[int, TextPair]] = defaultdict(dict)
+    measures: dict[PhraseModel, set[Measure]] = defaultdict(set)
+    for scorer in scorers:
+        for model, share in (scorer.model, transitive), (_main(scorer.model), others):
+            rows[model] |= share
+            measures[model].add(scorer.compare)
+    found = {model: _score(words, model, measures[model], rows[model]) for model in rows}
+
+    unread = {row: each for row, each in enumerate(readings) if isinstance(each, Reason)}
+    for scorer in scorers:
+        shared = found[_main(scorer.model)][scorer.compare]
+        outcomes = unread | shared | found[scorer.model][scorer.compare]
+        yield [outcomes[row] for row in range(len(readings))]
 
 
 def _main(model: PhraseModel) -> PhraseModel:
@@ -131,12 +171,14 @@ def _main(model: PhraseModel) -> PhraseModel:
 
 
 def _score(
-    words: WordMeanings, model: PhraseModel, measures: set[Measure], pairs: dict[int, PhrasePair]
+    words: WordMeanings, model: PhraseModel, measures: set[Measure], pairs: dict[int, TextPair]
 ) -> dict[Measure, dict[int, Outcome]]:
     """For each measure, the outcome of each row of `pairs`."""
     outcomes: dict[Measure, dict[int, Outcome]] = {measure: {} for measure in measures}
-    capacity = BLOCK_DENSITIES if model.kind == "density" else 2 * BLOCK_PAIRS
-    meanings: dict[Phrase, Meaning | Reason] = {}
+    capacity = {"density": BLOCK_DENSITIES, "operator": BLOCK_OPERATORS}.get(
+        model.kind, 2 * BLOCK_PAIRS
+    )
+    meanings: dict[Text, Meaning | Reason] = {}
     with threaded(worthwhile=model.kind == "density" and len(pairs) > 2) as each:
         for block in blocks(pairs, capacity, BLOCK_PAIRS):
             phrases = {phrase for row in block for phrase in pairs[row]}
@@ -150,10 +192,10 @@ def _score(
     return outcomes
 
 
-def _meaning(words: WordMeanings, model: PhraseModel, phrase: Phrase) -> Meaning | Reason:
+def _meaning(words: WordMeanings, model: PhraseModel, phrase: Text) -> Meaning | Reason:
     try:
         meaning = model.compose(words, phrase)
-        if isinstance(meaning, Density):
+        if isinstance(meaning, Density | Operator):
             return meaning
         meaning = np.asarray(meaning)
         if model.kind != "frequency":  # A word that was seen once has a log frequency of zero.
@@ -191,12 +233,14 @@ def _compare(
 def _refusal(meaning: Meaning | Reason, measure: Measure) -> Reason | None:
     if isinstance(meaning, Reason):
         return meaning
-    if isinstance(meaning, Density) or measure.signed or meaning.min() >= 0:
+    if isinstance(meaning, Density | Operator) or measure.signed or meaning.min() >= 0:
         return None
     return Reason(Cause.NEGATIVE, {"measure": measure.name})
 
 
-def _is_transitive(phrase: Phrase) -> bool:
+def _is_transitive(phrase: Text) -> bool:
+    if isinstance(phrase, Derivation):
+        return True  # It may be, and that is all that a variant needs to know.
     if isinstance(phrase, Coordination):
         return _is_transitive(phrase.left) or _is_transitive(phrase.right)
     return isinstance(phrase, Clause) and bool(phrase.subject and phrase.object)

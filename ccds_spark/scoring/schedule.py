@@ -3,18 +3,21 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ccds_spark.syntax.phrases.tree import Clause, Phrase, PhrasePair
+from ccds_spark.composition.derivations import Derivation, Text, TextPair
+from ccds_spark.syntax.phrases.tree import Clause
 
 
-def by_verb(phrase: Phrase) -> tuple[str, ...]:
+def by_verb(phrase: Text) -> tuple[str, ...]:
     """A sort key that brings together the phrases whose costliest word is the same."""
+    if isinstance(phrase, Derivation):
+        return (phrase.word, *phrase.words)
     return (phrase.verb, *phrase.words) if isinstance(phrase, Clause) else phrase.words
 
 
-def blocks(pairs: dict[int, PhrasePair], max_phrases: int, max_pairs: int) -> Iterator[list[int]]:
+def blocks(pairs: dict[int, TextPair], max_phrases: int, max_pairs: int) -> Iterator[list[int]]:
     """The rows of the pairs, in blocks with a bounded number of distinct phrases."""
     block: list[int] = []
-    phrases: set[Phrase] = set()
+    phrases: set[Text] = set()
     for row in _walk(pairs):
         new = set(pairs[row]) - phrases
         if block and (len(phrases) + len(new) > max_phrases or len(block) == max_pairs):
@@ -26,9 +29,9 @@ def blocks(pairs: dict[int, PhrasePair], max_phrases: int, max_pairs: int) -> It
         yield block
 
 
-def _walk(pairs: dict[int, PhrasePair]) -> Iterator[int]:
+def _walk(pairs: dict[int, TextPair]) -> Iterator[int]:
     """Every pair once, depth first through the graph in which a pair links two phrases."""
-    links: defaultdict[Phrase, list[int]] = defaultdict(list)
+    links: defaultdict[Text, list[int]] = defaultdict(list)
     for row, pair in sorted(pairs.items()):
         for phrase in pair:
             links[phrase].append(row)

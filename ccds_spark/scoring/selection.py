@@ -28,7 +28,7 @@ BASELINE.role = "baseline"
 
 MODELS: dict[str, PhraseModel | Scorer] = {DEFAULT.name: DEFAULT, **builtin_models.MODELS}
 SHORTLIST = (
-    "aligned", "frequency", "verb-only", "additive", "relational", "density-context",
+    "aligned", "frequency", "verb-only", "additive", "relational", "density", "density-context",
     "density-correlation", "skew",
 )  # fmt: skip
 
@@ -91,7 +91,9 @@ def _scorers(model: ModelChoice, measure: MeasureChoice | None = None) -> Iterat
 
 def _model_for(measure: MeasureChoice | None) -> str:
     kind = _find(measure, "measure", MEASURES, Measure).kinds[0]
-    return {"frequency": "frequency", "vector": "additive", "density": "density-context"}[kind]
+    return {"vector": "additive", "density": "density-context", "operator": "density"}.get(
+        kind, kind
+    )
 
 
 def _find(choice: Any, what: str, built_in: Mapping[str, Any], *classes: type) -> Any:
