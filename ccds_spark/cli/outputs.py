@@ -11,7 +11,7 @@ from ccds_spark.cli.app import ListOption, app
 from ccds_spark.cli.options import PATH, REQUIRED_OUT, STORE
 from ccds_spark.errors import CcdsError
 
-_KINDS = click.Choice(["context", "correlation", "gram", "hyponym"])
+_KINDS = click.Choice(["context", "correlation", "gram", "hyponym", "operator"])
 _USUAL_ENDINGS = {"vectors": ".txt", "densities": ".npz", "tensors": ".npz"}
 # These promise a format that is not written.
 _OTHER_FORMATS = (".tsv", ".json", ".jsonl", ".xlsx", ".npy", ".bin", ".pkl", ".gz", ".zst", ".zip")

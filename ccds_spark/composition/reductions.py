@@ -5,7 +5,8 @@ that side, and gives it back. So the types reduce by construction, however long 
 
 >>> from ccds_spark.composition.derivations import derive
 >>> from ccds_spark.syntax.phrases.tree import Clause, NounPhrase
->>> forms, found = reduction(derive(Clause(NounPhrase("dog/NOUN", ("old/ADJ",)), "bark/VERB", None)))
+>>> phrase = Clause(NounPhrase("dog/NOUN", ("old/ADJ",)), "bark/VERB", None)
+>>> forms, found = reduction(derive(phrase))
 >>> forms, [str(each) for each in found.types], found.cups
 (['old', 'dog', 'bark'], ['n·nˡ', 'n', 'nʳ·s'], ((1, 2), (0, 3)))
 """

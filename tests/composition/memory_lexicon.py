@@ -8,6 +8,7 @@ import numpy as np
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Unscorable
+from ccds_spark.lexicon.operators import WordOperators
 from ccds_spark.syntax.words import Relation
 from tests.relations.memory_profiles import profiles_of
 
@@ -55,6 +56,10 @@ class MemoryLexicon:
         return profiles_of(
             self.frequencies, counts(), arguments, patterns, {c: counts() for c in Cue}
         )
+
+    @cached_property
+    def operators(self):
+        return WordOperators(self.profiles)
 
     def frequency(self, word):
         return self.frequencies.get(word, 0)
