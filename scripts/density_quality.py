@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ccds_spark import Model
+from ccds_spark import Model, PhraseModel, Scorer
 from ccds_spark.algebra.pregroup import Ungrammatical, reduce
 from ccds_spark.composition.reductions import reduction
 from ccds_spark.composition.sentences import read_texts
@@ -22,6 +22,7 @@ from ccds_spark.datasets.dataset import Dataset, read_dataset
 from ccds_spark.errors import Reason, Unscorable
 from ccds_spark.evaluation import metrics
 from ccds_spark.evaluation.scored import score_dataset
+from ccds_spark.relations.profiles import unit
 from ccds_spark.scoring.selection import scorer
 from ccds_spark.syntax.parsers import load_parser
 
@@ -37,7 +38,12 @@ SETS = {
     "MoNLI, AUC": "sentences/monli-train.tsv",
     "SICK, AUC": SICK,
 }
-ON_RELPRON = ("additive:cosine", "relational:cosine", "original-relational:cosine")
+UNIT_SUM = PhraseModel(
+    "addition of unit vectors",
+    lambda words, text: sum(unit(words.vector(word)) for word in text.words),
+    sentences=True,
+)
+ON_RELPRON = ("additive", UNIT_SUM, "relational", "original-relational", "lexical-function")
 
 
 def main() -> None:
@@ -57,15 +63,15 @@ def main() -> None:
     }
     print("| Model | " + " | ".join(datasets) + " |\n|---|" + "--:|" * len(datasets))
     for name in options.models:
-        cells = (figure(model, name, *each) for each in datasets.items())
+        cells = (figure(model, scorer(*name.split(":")), *each) for each in datasets.items())
         print(f"| `{name}` | " + " | ".join(cells) + " |", flush=True)
     if options.grammar:
         sick = read(options.data / SICK)
         print(f"\nReduce to s: SICK {reducing({*sick.premises, *sick.hypotheses}):.1%}, ", end="")
         print(f"EWT with a verb {reducing(set(with_verbs(options.data / EWT))):.1%}")
         relpron = read(options.data / RELPRON)
-        for name in ON_RELPRON:
-            print(f"RELPRON, {name}: {figure(model, name, 'MAP', relpron)}")
+        for chosen in (scorer(each, "cosine") for each in ON_RELPRON):
+            print(f"RELPRON, {chosen.info}: {figure(model, chosen, 'MAP', relpron)}")
 
 
 def read(path: Path) -> Dataset:
@@ -80,9 +86,9 @@ def rows(dataset: Dataset, part: str, sample: int | None) -> Dataset:
     return dataset.take(sorted(np.random.default_rng(0).permutation(kept)[:sample].tolist()))
 
 
-def figure(model: Model, name: str, title: str, dataset: Dataset) -> str:
+def figure(model: Model, chosen: Scorer, title: str, dataset: Dataset) -> str:
     """The metric that ends the title, and the share of pairs scored if that is not nearly all."""
-    [scores] = score_dataset(model.meanings(), dataset, [scorer(*name.split(":"))]).scores.values()
+    [scores] = score_dataset(model.meanings(), dataset, [chosen]).scores.values()
     values = np.nan_to_num(scores.values, nan=-1e300)
     if title == "MAP":
         queries = np.unique(dataset.premises, return_inverse=True)[1]

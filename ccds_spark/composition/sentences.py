@@ -60,7 +60,7 @@ def _read_tagged(text: str) -> Derivation | Reason:
 
 def _joined(trees: list[Tree]) -> Derivation | Reason:
     if sum(len(tree.forms) for tree in trees) > MAX_TOKENS:
-        return Reason(Cause.TOO_LONG, {"limit": f"{MAX_TOKENS} tokens"})
+        return Reason(Cause.TOO_LONG, {"what": "text", "limit": f"{MAX_TOKENS} tokens"})
     worded = [tree for tree in trees if any(map(str.isalnum, "".join(tree.forms)))]
     if not worded:
         return Reason(Cause.EMPTY)

@@ -15,20 +15,17 @@ from ccds_spark.syntax.words import TAGS
 
 DIMENSIONS = 96
 _FIT_WORDS = 12_000  # the commonest, whose principal components are the space
-_SHARED = 0.3  # a coordinate that all words have, so that opposed vectors do not pass for alike
-_WHITEN = 0.25
+_SHARED = 0.45  # a coordinate that all words have, so that opposed vectors do not pass for alike
 
-_OWN = 1.5
-_OF = 0.15
-_VOWN = 0.1
-_VOF = 0.4
-_GAIN = 1.0
-_GEN = 1.5
-_UP = 0.5
-_ARG = 0.002
-_BY = 0.0
+# The weights below were chosen by hand, on the development sets of docs/density.md.
+_USUAL_COUNT = 3000
+_USUAL_SALIENCE = 10
 _PASSED_UP = 6  # A noun also takes the members of so many of its members.
+
 _REMEMBERED = 1024
+
+Evidence = list[tuple[Floats, Floats]]
+"""Groups of unit vectors, and their weights."""
 
 
 class WordOperators:
@@ -43,39 +40,44 @@ class WordOperators:
             raise Unscorable(Cause.NO_PROFILE, word=word, seen=self._profiles.frequency(word))
         return self._cached(row)
 
-    def vectors(self, rows: Ints) -> Floats:
-        """Unit vectors in the operators' space, for some rows of the profiles."""
-        mean, components = self._space
-        reduced = unit((self._profiles.vectors("meaning", rows) - mean) @ components)
-        return unit(np.column_stack([reduced, np.full(len(rows), _SHARED, np.float32)]))
-
     def _operator(self, row: int) -> Floats:
-        own = self.vectors(np.array([row]))[0]
-        frequency = float(self._profiles.column("count")[row]) / 3000
-        rows, members, weights = self._members(row, own)
-        if TAGS[self._profiles.column("tag")[row]] in ("NOUN", "PROPN"):
-            parts = [(own[None], np.array([_OWN * frequency**_OF])), (members, weights)]
-            for place in np.argsort(-weights)[:_PASSED_UP]:
-                _, below, trust = self._members(rows[place], members[place])
-                parts.append((below, _UP * min(weights[place], 1) * trust * (below @ own).clip(0)))
-        else:
-            parts = [(own[None], np.array([_VOWN * frequency**_VOF]))]
-            _, rows, salience = self._profiles.lists("hyponyms").of(np.array([row]))
-            parts.append((self.vectors(rows), _ARG * _VOWN * frequency**_VOF * salience / 10))
-            if _BY:
-                rows, counts = self._profiles.linked_to(row, "by")
-                ways = self.vectors(rows)
-                parts.append((ways, _BY * np.log1p(counts) * (ways @ own).clip(0) ** 2))
-        vectors, weights = (np.concatenate(each, dtype=float) for each in zip(*parts, strict=True))
+        is_noun = TAGS[self._profiles.column("tag")[row]] in ("NOUN", "PROPN")
+        frequency = self._profiles.column("count")[[row]] / _USUAL_COUNT
+        evidence = (self._of_noun if is_noun else self._of_predicate)(row, frequency)
+        vectors, weights = (np.concatenate(x, dtype=float) for x in zip(*evidence, strict=True))
         operator = saturated((vectors.T * weights) @ vectors)
         operator.flags.writeable = False
         return operator
 
-    def _members(self, row: int, own: Floats) -> tuple[Ints, Floats, Floats]:
+    def _of_noun(self, row: int, frequency: Floats) -> Evidence:
+        own = self._vectors(np.array([row]))
+        rows, members, weights = self._hyponyms(row, own[0])
+        evidence = [(own, 1.5 * frequency**0.1), (members, weights)]
+        for place in np.argsort(-weights)[:_PASSED_UP]:
+            _, below, trust = self._hyponyms(rows[place], members[place])
+            evidence.append((below, min(weights[place], 1) / 2 * trust * (below @ own[0]).clip(0)))
+        return evidence
+
+    def _of_predicate(self, row: int, frequency: Floats) -> Evidence:
+        """Patterns say little of verbs and adjectives. Frequency is the best sign of breadth."""
+        weight = 0.1 * frequency**0.4
+        _, nouns, salience = self._profiles.lists("hyponyms").of(np.array([row]))
+        return [
+            (self._vectors(np.array([row])), weight),
+            (self._vectors(nouns), 0.002 * weight * salience / _USUAL_SALIENCE),
+        ]
+
+    def _hyponyms(self, row: int, own: Floats) -> tuple[Ints, Floats, Floats]:
+        """Their rows, vectors and weights. Those of a noun that names no category are noise."""
         _, rows, salience = self._profiles.lists("hyponyms").of(np.array([row]))
-        members = self.vectors(rows)
-        generality = ((self._profiles.column("as_category")[row] + 0.5) / 4) ** _GEN
-        return rows, members, _GAIN * generality * salience / 10 * (members @ own).clip(0)
+        members = self._vectors(rows)
+        generality = ((self._profiles.column("as_category")[row] + 0.5) / 4) ** 1.5
+        return rows, members, generality * salience / _USUAL_SALIENCE * (members @ own).clip(0)
+
+    def _vectors(self, rows: Ints) -> Floats:
+        mean, components = self._space
+        reduced = unit((self._profiles.vectors("meaning", rows) - mean) @ components)
+        return unit(np.column_stack([reduced, np.full(len(rows), _SHARED, np.float32)]))
 
     @cached_property
     def _space(self) -> tuple[Floats, Floats]:
@@ -83,6 +85,5 @@ class WordOperators:
         vectors = self._profiles.vectors("meaning", common)
         mean = vectors.sum(axis=0) / max(len(vectors), 1)
         centred = vectors - mean
-        values, components = np.linalg.eigh(centred.T @ centred)
-        components = components / (values.clip(0) + 1) ** (_WHITEN / 2)
-        return mean, components[:, :-DIMENSIONS:-1]
+        _, components = np.linalg.eigh(centred.T @ centred)
+        return mean, np.ascontiguousarray(components[:, :-DIMENSIONS:-1])

@@ -16,7 +16,7 @@ from ccds_spark.algebra.density import Density
 from ccds_spark.algebra.operators import Block, Operator, as_matrix, blocks, complement
 
 _HALF_FIT = 0.3  # so that one block which fits well cannot make up for another which does not
-_LEAST_GRADE = 0.001  # so that two failures score less than one
+_LEAST_GRADE = 0.03  # so that two failures score less than one
 
 
 def k_e(a: Floats, b: Floats) -> float:

@@ -7,6 +7,7 @@ from functools import partial
 from ccds_spark.algebra import closed_forms, updates
 from ccds_spark.algebra.closed_forms import Transitive
 from ccds_spark.composition import baselines, categorical, logical, operators
+from ccds_spark.composition.lexical_function import lexical_function
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.scoring.composed import Kind, Meaning, PhraseModel
 
@@ -79,6 +80,10 @@ _ALL = [
     _model("multiplicative", "their element-wise product", baselines.multiplicative, "r-kl"),
     *_family("relational", "a verb is diag(v) · Σ n nᵀ over its nouns", categorical.relational),
     *_family("original-relational", "a verb is Σ subj objᵀ", categorical.original_relational),
+    PhraseModel(
+        "lexical-function", lexical_function, ("cosine",), "vector",
+        "a sum of unit vectors, in which each verb acts on its arguments", sentences=True,
+    ),
     PhraseModel(
         "density", operators.operator, ("covering",), "operator",
         "operators that mix what each word covers, with a block for each role", sentences=True,

@@ -92,6 +92,12 @@ def test_original_relational():
     check_transitive("original-relational", matrix @ cat * dog, matrix.T @ dog * cat)
 
 
+def test_lexical_function():
+    matrix = original_verb_matrix(LEXICON, CHASE)
+    terms = vector(DOG), matrix.T @ vector(DOG), matrix @ vector(CAT), vector(CAT)
+    check("lexical-function", SVO, sum(term / np.linalg.norm(term) for term in terms))
+
+
 @pytest.mark.parametrize("kind", ["context", "correlation", "gram"])
 def test_densities(kind):
     matrices = (LEXICON.densities[w, kind].astype(float) for w in (*SVO.words, BIG, OLD, FAST))

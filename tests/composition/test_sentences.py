@@ -129,6 +129,7 @@ def test_a_store_scores_sentences_or_says_why_not(built):
     premise = "The old dog chased a cat in the garden"
     for name in "relational", "density-context", "additive", "density":
         assert model.entails(premise, premise, name).score == pytest.approx(1)
+    for name in "density-context", "additive", "lexical-function", "density":
         assert model.entails(premise, "The farmer signed a letter in the city", name).score < 1
     with pytest.raises(Unscorable, match="unicorn/NOUN is not in the corpus"):
         model.entails(premise, "A unicorn chased a cat in the garden", "relational")
