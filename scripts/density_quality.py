@@ -40,7 +40,7 @@ SETS = {
 }
 UNIT_SUM = PhraseModel(
     "addition of unit vectors",
-    lambda words, text: sum(unit(words.vector(word)) for word in text.words),
+    lambda words, text: np.sum([unit(words.vector(word)) for word in text.words], axis=0),
     sentences=True,
 )
 ON_RELPRON = ("additive", UNIT_SUM, "relational", "original-relational", "lexical-function")
@@ -90,14 +90,16 @@ def figure(model: Model, chosen: Scorer, title: str, dataset: Dataset) -> str:
     """The metric that ends the title, and the share of pairs scored if that is not nearly all."""
     [scores] = score_dataset(model.meanings(), dataset, [chosen]).scores.values()
     values = np.nan_to_num(scores.values, nan=-1e300)
+    truth = dataset.ratings if title.endswith("ρ") else dataset.labels
+    assert truth is not None
     if title == "MAP":
         queries = np.unique(dataset.premises, return_inverse=True)[1]
-        value = metrics.mean_average_precision(values, dataset.labels, queries)
+        value = metrics.mean_average_precision(values, truth.astype(bool), queries)
     elif title.endswith("ρ"):
-        value = metrics.spearman(values, dataset.ratings)
+        value = metrics.spearman(values, truth)
     else:
         metric = metrics.auc if title.endswith("AUC") else metrics.average_precision
-        value = metric(values, dataset.labels)
+        value = metric(values, truth)
     scored = np.isfinite(scores.values).mean()
     return f"{value:.3f}" + (f" ({scored:.0%})" if scored < 0.98 else "")
 

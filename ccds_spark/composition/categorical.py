@@ -51,7 +51,8 @@ class _Contraction:
 
     tensors: Tensors
     transitive: Transitive
-    is_parsed: bool  # If so, an adjective or an adverb that has no meaning is passed over.
+    # If so, function words are passed over, and so is an adjective or adverb with no meaning.
+    is_parsed: bool
 
     def phrase(self, head: Derivation) -> Floats | None:
         subject, object_, complement = (
@@ -71,7 +72,11 @@ class _Contraction:
                 return verb((Relation.SUBJECT,)).on_subject(subject)
             if object_ is not None:
                 return verb((Relation.OBJECT,)).on_object(object_)
-        return _merge(subject, self.tensors.state(head.word) if head.is_content else None, object_)
+        state = self.tensors.state(head.word) if self._has_state(head) else None
+        return _merge(subject, state, object_)
+
+    def _has_state(self, word: Derivation) -> bool:
+        return word.is_content or not self.is_parsed
 
     def _modified(self, meaning: Floats | None, head: Derivation) -> Floats | None:
         """A meaning, after a word's modifiers, then its negation, and then its conjuncts."""
@@ -81,7 +86,7 @@ class _Contraction:
 
         negations = len(head.dependents(Role.NEGATION))
         negations += sum(map(is_negative, head.dependents(*ARGUMENTS, Role.ADJUNCT)))
-        if meaning is not None and negations % 2:
+        if self.is_parsed and meaning is not None and negations % 2:
             meaning = self.tensors.negation(meaning)
 
         for link in head.links:
@@ -96,7 +101,7 @@ class _Contraction:
 
     def _modifier(self, meaning: Floats | None, link: Link) -> Floats | None:
         word = link.dependent
-        is_simple = word.is_content and not word.dependents(*ARGUMENTS)
+        is_simple = self._has_state(word) and not word.dependents(*ARGUMENTS)
         if meaning is None or link.role is Role.ADJUNCT or not is_simple:
             # A preposition or a relative pronoun merges the two phrases that it joins.
             other = self.phrase(word)

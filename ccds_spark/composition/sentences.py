@@ -14,6 +14,8 @@ from ccds_spark.syntax.words import split
 MAX_TOKENS = 150
 """Of a text, which may have several sentences. Composition recurses as deep as they nest."""
 
+_MAX_CHARACTERS = 5000  # so that a far longer text is refused before it is parsed
+
 _ROLES = {
     "nsubj": Role.SUBJECT, "csubj": Role.SUBJECT, "obl:agent": Role.SUBJECT,
     "obj": Role.OBJECT, "nsubj:pass": Role.OBJECT, "csubj:pass": Role.OBJECT,
@@ -32,7 +34,9 @@ _TAGGED_RELATIVE = re.compile(
 def read_texts(texts: Iterable[str], parser: Parser) -> dict[str, Derivation | Reason]:
     """Each text's derivation, or why it has none. Its sentences are joined as if by "and"."""
     found: dict[str, Derivation | Reason] = {text: _read_tagged(text) for text in texts}
-    plain = [text for text in found if not is_tagged(text)]
+    too_long = Reason(Cause.TOO_LONG, {"what": "text", "limit": f"{_MAX_CHARACTERS:,} characters"})
+    found |= {text: too_long for text in found if len(text) > _MAX_CHARACTERS}
+    plain = [text for text in found if len(text) <= _MAX_CHARACTERS and not is_tagged(text)]
     for text, trees in zip(plain, parser(plain) if plain else [], strict=True):
         found[text] = trees.reason if isinstance(trees, Unscorable) else _joined(trees)
     return found

@@ -6,6 +6,7 @@ derived from the counts, by this same code in `Model` and on executors.
 
 from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache, partial
+from typing import Literal
 
 import numpy as np
 
@@ -171,7 +172,9 @@ class StoredLexicon:
         table = self._reader("projection").all()
         return numbers(table["marginal"]), matrix(table["factors"])
 
-    def _derive_density(self, word: int, kind: DensityKind) -> Floats:
+    def _derive_density(
+        self, word: int, kind: Literal["context", "correlation", "gram", "hyponym"]
+    ) -> Floats:
         if kind == "context":
             return _frozen(
                 densities.unpack(

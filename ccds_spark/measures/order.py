@@ -56,8 +56,8 @@ def k_fit(a: Block, b: Block) -> float:
     a, b = as_matrix(a, size), as_matrix(b, size)
     if a.trace() + b.trace() > size:
         a, b = complement(b), complement(a)
-    square = np.vdot(a, a)
-    return float(max(np.vdot(a, b), 0) / square) if square > 1e-18 else 1.0
+    square = float(np.vdot(a, a))
+    return max(float(np.vdot(a, b)), 0) / square if square > 1e-18 else 1.0
 
 
 def covering(a: Operator, b: Operator) -> float:
