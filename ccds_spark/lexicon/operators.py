@@ -42,8 +42,7 @@ class WordOperators:
 
     def _operator(self, row: int) -> Floats:
         is_noun = TAGS[self._profiles.column("tag")[row]] in ("NOUN", "PROPN")
-        frequency = self._profiles.column("count")[[row]] / _USUAL_COUNT
-        evidence = (self._of_noun if is_noun else self._of_predicate)(row, frequency)
+        evidence = (self._of_noun if is_noun else self._of_predicate)(row, self._frequency(row))
         vectors, weights = (np.concatenate(x, dtype=float) for x in zip(*evidence, strict=True))
         operator = saturated((vectors.T * weights) @ vectors)
         operator.flags.writeable = False
@@ -52,7 +51,7 @@ class WordOperators:
     def _of_noun(self, row: int, frequency: Floats) -> Evidence:
         own = self._vectors(np.array([row]))
         rows, members, weights = self._hyponyms(row, own[0])
-        evidence = [(own, 1.5 * frequency**0.1), (members, weights)]
+        evidence = [(own, 1.2 * frequency**0.15), (members, weights)]
         for place in np.argsort(-weights)[:_PASSED_UP]:
             _, below, trust = self._hyponyms(rows[place], members[place])
             evidence.append((below, min(weights[place], 1) / 2 * trust * (below @ own[0]).clip(0)))
@@ -71,8 +70,12 @@ class WordOperators:
         """Their rows, vectors and weights. Those of a noun that names no category are noise."""
         _, rows, salience = self._profiles.lists("hyponyms").of(np.array([row]))
         members = self._vectors(rows)
-        generality = ((self._profiles.column("as_category")[row] + 0.5) / 4) ** 1.5
+        as_category = (self._profiles.column("as_category")[row] + 0.5) / 4
+        generality = 0.6 * as_category**1.5 / self._frequency(row) ** 0.3
         return rows, members, generality * salience / _USUAL_SALIENCE * (members @ own).clip(0)
+
+    def _frequency(self, row: int) -> Floats:
+        return self._profiles.column("count")[[row]].clip(1) / _USUAL_COUNT
 
     def _vectors(self, rows: Ints) -> Floats:
         mean, components = self._space

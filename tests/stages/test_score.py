@@ -31,7 +31,7 @@ def test_the_job_and_the_model_give_the_same_scores(built, out):
         name: set(zip(g.model, g.measure, strict=True)) for name, g in scores.groupby("dataset")
     }
     shortlist = {scorer.info[:2] for scorer in select()}
-    assert len(shortlist) == 13
+    assert len(shortlist) == 14
     assert found == {
         "mine-vo": shortlist,
         "mine-svo": shortlist,
