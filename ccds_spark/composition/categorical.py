@@ -22,7 +22,7 @@ from ccds_spark.composition.derivations import (
     is_negative,
 )
 from ccds_spark.composition.meanings import NO_CONTENT, WordMeanings, require_nonzero
-from ccds_spark.errors import Unscorable
+from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.syntax.words import Relation
 
@@ -153,11 +153,20 @@ def density(
 ) -> Density:
     """Density matrices. A verb, an adjective or an adverb v takes n to vᵀ n v."""
 
+    def state(word: str) -> Floats:
+        try:
+            return words.density(word, kind)
+        except Unscorable as error:
+            if not (isinstance(phrase, Derivation) and error.reason.cause is Cause.TOO_RARE):
+                raise
+        # So that one rare word does not cost a sentence its score, it is its vector's pure state.
+        return unit_trace(np.outer(words.vector(word), words.vector(word)))
+
     def operator(word: str) -> Verb:
-        return conjugation(words.density(word, kind), SINGLE)
+        return conjugation(state(word), SINGLE)
 
     tensors = Tensors(
-        state=lambda word: words.density(word, kind),
+        state=state,
         predicate=lambda word, _: operator(word),
         adverb=lambda word, clause: operator(word).on_subject(clause),
         connectives=Connectives(hadamard, lambda x, y: unit_trace(x) + unit_trace(y)),
@@ -167,7 +176,7 @@ def density(
     require_nonzero(matrix, phrase)
     # vᵀ n v cubes the spread of the eigenvalues, so that real ones sink below the tolerance. But
     # conjugation, ⊙ and + keep matrices definite, so the words can vouch for the support.
-    # A sentence may have a negation, which does not.
+    # A sentence may have a negation or a pure state, which do not.
     if isinstance(phrase, Derivation):
         return Density(matrix, SINGLE)
     return Density(matrix, SINGLE, lambda: all(words.is_definite(w, kind) for w in phrase.words))
