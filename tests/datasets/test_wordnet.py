@@ -8,6 +8,7 @@ import pytest
 from ccds_spark.datasets.dataset import read_dataset
 from ccds_spark.datasets.generation import find_hypernyms, make_datasets, write_datasets
 from ccds_spark.errors import CcdsError
+from tests.wordnets import hierarchy, write_wordnet
 
 BREEDS = [f"breed{letter}" for letter in "abcdefghij"]
 # Each synset's words, and the synset above it. A word's first synset is its first sense.
@@ -23,32 +24,8 @@ WORDS += [f"{word}/VERB" for word in VERBS]
 
 @pytest.fixture(scope="module")
 def wordnet(tmp_path_factory):
-    """A database in WordNet's format. Like Debian's, it has no lexnames and no sense index."""
     folder = tmp_path_factory.mktemp("nltk_data") / "corpora" / "wordnet"
-    folder.mkdir(parents=True)
-    for part, letter, synsets in (
-        ("noun", "n", NOUNS),
-        ("verb", "v", VERBS),
-        ("adj", "a", {}),
-        ("adv", "r", {}),
-    ):
-        offsets = {synset: f"{100 * i:08d}" for i, synset in enumerate(synsets)}
-        data, index = "", {}
-        for synset, parent in synsets.items():
-            words = synset.split()
-            names = " ".join(f"{word} 0" for word in words)
-            links = f"001 @ {offsets[parent]} {letter} 0000" if parent else "000"
-            line = f"{offsets[synset]} 03 {letter} {len(words):02x} {names} {links} | gloss"
-            data += line.ljust(99) + "\n"
-            for word in words:
-                index.setdefault(word, []).append(offsets[synset])
-        entries = (
-            f"{w} {letter} {len(at)} 0 {len(at)} 0 {' '.join(at)}\n" for w, at in index.items()
-        )
-        (folder / f"data.{part}").write_bytes(data.encode())
-        (folder / f"index.{part}").write_text("".join(entries))
-        (folder / f"{part}.exc").write_text("")
-    return folder
+    return write_wordnet(folder, noun=hierarchy(NOUNS), verb=hierarchy(VERBS))
 
 
 def build(wordnet, sv, vo=(), svo=(), rare=(), **options):

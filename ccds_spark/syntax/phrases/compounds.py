@@ -30,6 +30,9 @@ def _unit(lexicon: WordCounts, run: Sequence[Token]) -> Token | None:
         and any(_is_name(lexicon, token) for token in run)
     ):
         return Token(text, "PROPN")
+    # Outside knowledge may have "guide dog" where the corpus has no "guide".
+    if lexicon.frequency(f"{text}/NOUN") and not all(candidates(lexicon, token) for token in run):
+        return Token(text, "NOUN")
     if len(run) == 2 and run[1].form in PARTICLES:
         for verb in candidates(lexicon, Token(run[0].form, "VERB")):
             if lexicon.frequency(f"{split(verb.word)[0]}_{run[1].form}/VERB"):

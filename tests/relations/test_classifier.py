@@ -1,0 +1,127 @@
+"""Features against dense matrices, and the network against finite differences."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from ccds_spark import Model
+from ccds_spark.relations import training
+from ccds_spark.relations.evidence import groups
+from ccds_spark.relations.features import features
+from ccds_spark.relations.labels import CONVERSE, ENTAILING, Label
+from ccds_spark.relations.network import shipped, softmax
+from ccds_spark.relations.word_relations import WordRelations
+from tests.composition.memory_lexicon import MemoryLexicon
+
+LEXICON = MemoryLexicon()
+WORDS = np.arange(len(LEXICON.targets))
+X, Y = np.array(list(product(WORDS, WORDS))).T
+NAMES, FORWARD, BACKWARD = features(LEXICON.profiles, X, Y)
+
+
+def dense(name):
+    matrix = np.zeros((len(WORDS), len(WORDS)))
+    rows, columns, weights = LEXICON.profiles.lists(name).of(WORDS)
+    matrix[rows, columns] = weights
+    return matrix
+
+
+def test_list_features_against_dense_matrices():
+    column = dict(zip(NAMES, FORWARD.T, strict=True))
+    conjuncts = dense("conjuncts") / dense("conjuncts").sum(axis=1, keepdims=True)
+    siblings = np.sqrt(conjuncts @ dense("hyponyms").T)
+    assert column["conjuncts_in_hyponyms"] == pytest.approx(siblings.ravel(), abs=1e-5)
+
+    meanings = LEXICON.profiles.vectors("meaning", WORDS)
+    kernel = np.exp(12 * meanings @ meanings.T) * (1 - np.eye(len(WORDS)))
+    usual = 100 * np.exp(LEXICON.profiles.column("crowding"))[:, None]
+    near = np.log1p(kernel @ dense("hyponyms").T / usual)
+    assert column["near_hyponyms"] == pytest.approx(near.ravel(), rel=1e-3)
+
+
+def test_a_reversed_pairs_features_are_its_twins():
+    assert shipped().features == NAMES
+    assert pytest.approx(features(LEXICON.profiles, Y, X)[1], abs=1e-5) == BACKWARD
+    assert pytest.approx(FORWARD[:, shipped().twins()]) == BACKWARD
+
+
+def test_every_feature_has_a_group_that_explains_it():
+    assert groups().keys() == {name.removeprefix("reverse_") for name in NAMES}
+
+
+def test_a_relation_and_its_converse_agree_whatever_the_batch():
+    pairs = list(product(LEXICON.targets, repeat=2))
+    together = WordRelations(lambda: LEXICON.profiles).relate(pairs)
+    for (x, y), relation in list(zip(pairs, together, strict=True))[::7]:
+        [alone] = WordRelations(lambda: LEXICON.profiles).relate([(y, x)])
+        assert relation.probabilities == pytest.approx(alone.probabilities[CONVERSE], abs=1e-5)
+        assert relation.shown.sum() == pytest.approx(1, abs=1e-5)
+
+
+def test_the_contributions_add_up_to_the_log_odds():
+    network = shipped()
+
+    def log_odds(forward, backward):
+        entails = softmax(network.logits(forward[None], backward[None]))[0, ENTAILING].sum()
+        return np.log(entails / (1 - entails))
+
+    for row in 1, 15, 30:
+        shares = network.contributions(FORWARD[row], BACKWARD[row], ENTAILING)
+        gain = log_odds(FORWARD[row], BACKWARD[row]) - log_odds(network.means, network.means)
+        assert shares.sum() == pytest.approx(gain, abs=0.05 * np.abs(shares).max() + 0.05)
+
+
+def test_training_learns_a_rule_and_its_converse(monkeypatch):
+    monkeypatch.setattr(training, "STEPS", 150)
+    values = np.random.default_rng(0).normal(size=(2000, 2)).astype(np.float32)
+    labels = np.where(values[:, 0] > values[:, 1], Label.HYPERNYM, Label.HYPONYM)
+    examples = training.Examples(values, values[:, ::-1], np.eye(len(Label), dtype=bool)[labels])
+    network = training.train(["size", "reverse_size"], examples.take(np.arange(1000)), seed=0)
+    guesses = network.logits(values[1000:], values[1000:, ::-1]).argmax(axis=1)
+    assert np.mean(guesses == labels[1000:]) > 0.95
+
+
+PINNED = {
+    ("teacher/NOUN", "worker/NOUN"): {
+        "entails": 0.854,
+        "sum": 102.137,
+        "cosine": 0.319,
+        "polarity": 1.298,
+        "near_hyponyms": 0.0,
+        "contrasted": 0.0,
+    },
+    ("raise/VERB", "cut/VERB"): {
+        "entails": 0.163,
+        "sum": 53.022,
+        "cosine": 0.191,
+        "polarity": -0.685,
+        "near_hyponyms": 0.487,
+        "contrasted": 0.0,
+    },
+    ("private/ADJ", "public/ADJ"): {
+        "entails": 0.093,
+        "sum": 55.004,
+        "cosine": 0.18,
+        "polarity": 0.242,
+        "near_hyponyms": 1.54,
+        "contrasted": 3.918,
+    },
+    ("health_care/NOUN", "care/NOUN"): {
+        "entails": 0.616,
+        "sum": 84.976,
+        "cosine": 0.743,
+        "polarity": 0.533,
+        "near_hyponyms": 0.0,
+        "contrasted": 0.0,
+    },
+}
+
+
+def test_features_and_probabilities_on_real_text(real):
+    """If these change, stores or weights are out of date: see `versions.py`."""
+    relations = Model.open(real).meanings().relations
+    for pair, expected in PINNED.items():
+        found = relations.explain(*pair)
+        values = {"entails": found.score, "sum": sum(found.features.values())} | found.features
+        assert {key: values[key] for key in expected} == pytest.approx(expected, rel=0.01, abs=0.02)
