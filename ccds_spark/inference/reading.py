@@ -9,6 +9,7 @@ from ccds_spark.inference.forms import Form, join
 from ccds_spark.inference.normalising.clauses import normalise
 from ccds_spark.inference.normalising.compounds import Knows
 from ccds_spark.inference.normalising.phrases import phrase_form
+from ccds_spark.inference.respelling import respell
 from ccds_spark.syntax.phrases.tree import Phrase
 from ccds_spark.syntax.repairs import reconcile, repair
 from ccds_spark.syntax.trees import Parser, Tree
@@ -70,7 +71,8 @@ def _too_long(what: str, limit: str) -> Reason:
 
 def _parse(texts: list[str], parser: Parser) -> dict[str, list[Tree] | Reason]:
     found: dict[str, list[Tree] | Reason] = {}
-    for text, trees in zip(texts, parser(texts) if texts else [], strict=True):
+    parsed = parser([respell(text) for text in texts]) if texts else []
+    for text, trees in zip(texts, parsed, strict=True):
         if isinstance(trees, Unscorable):
             found[text] = trees.reason
         else:

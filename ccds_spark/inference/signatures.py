@@ -80,6 +80,7 @@ DETERMINERS = {
         Quantifier("few", "other", DOWN, DOWN, least=0),
     ),
     **_each("less than half, at most half", Quantifier("under half", "other", FLAT, DOWN, 0)),
+    "little": Quantifier("little", "other", FLAT, FLAT, 0),
     "both": Quantifier("both", "universal", FLAT, least=2),
     "only": Quantifier("only", "other", FLAT, FLAT),
     "the only": Quantifier("the only", "definite", FLAT),
@@ -186,12 +187,13 @@ REPLICAS = _set("toy, replica, imitation")
 NON_COMMITTAL = frozenset(
     {word.partition("/")[0] for word in closed.NON_COMMITTAL}
     | _set("almost, nearly, hardly, barely, less, least, non, ex, would-be, so-called, half")
+    | {"minus"}
     | REPLICAS
     | NEGATIONS
 )
 """Modifiers that cannot be dropped: a fake gun is no gun."""
 
-SINGLING_OUT = _set("last, only, next, same, favorite, favourite, main")
+SINGLING_OUT = _set("last, only, next, same, favorite, favourite, main, more, fewer, less")
 """Like superlatives and ordinals, these make their noun flat: the last dog, the last animal."""
 
 # Subordinate clauses
@@ -205,6 +207,11 @@ class Subordinator(NamedTuple):
 
 
 IF = Subordinator("if", DOWN, False, False)
+
+CONDITIONALS = _set("""
+    provided, providing, assuming, supposing, as long, so long, on condition, the condition
+""")
+"""These mean *if*, but parsers make their last word the head of the clause that follows."""
 
 SUBORDINATORS = {
     **_each("if, in case, provided, provided that, assuming, supposing, as long as, whenever", IF),
@@ -291,11 +298,13 @@ LABILE_VERBS = _set("""
 
 PREPOSITIONS = {
     "without": DOWN,
-    **_each("except, except for, but, instead of, rather than, apart from", FLAT),
+    **_each("except, except for, but, instead of, rather than, apart from, in case of", FLAT),
 }
 """Those whose nouns are not upward."""
 
-FIXED_PREPOSITIONS = _set("according to, except, except for, but, than, apart from, depending on")
+FIXED_PREPOSITIONS = _set("""
+    according to, except, except for, but, than, apart from, depending on, in case of, minus
+""")
 """Their phrases cannot be dropped."""
 
 EXCLUDING = _set("rather than, instead of, except")

@@ -211,7 +211,7 @@ def _flattening(term: Term) -> str | None:
     for link in term.links:
         word = link.form
         if link.role == "modifier" and isinstance(word, Term):
-            singles_out = word.inflection == "superlative" or word.lemma in signatures.SINGLING_OUT
+            singles_out = word.inflection == "superlative" or word.text in signatures.SINGLING_OUT
             if word.lemma == "only" or (term.tag == "NOUN" and (singles_out or link.fixed)):
                 return word.text
     return None

@@ -169,7 +169,8 @@ class _ClauseReader:
         for verb in verbs[1:]:
             has_tense = s.fine_tags[verb] in ("VBD", "VBZ") or s.labelled(verb, *auxiliaries.LABELS)
             connective = s.marker(verb, "cc")
-            if connective == "but" or (has_tense and connective != "nor"):
+            is_denied = connective == "nor" or _never_covers(s, runs[-1][0], verb)
+            if connective == "but" or (has_tense and not is_denied):
                 runs.append([verb])
             else:
                 runs[-1].append(verb)
@@ -263,6 +264,16 @@ class _ClauseReader:
             else:
                 form = join("and", [form, self.statement(head)])
         return form
+
+
+def _never_covers(sentence: Sentence, first: int, second: int) -> bool:
+    """In *he never drinks and drives*, the adverb may deny both verbs together."""
+    if any(sentence.labelled(verb, *auxiliaries.LABELS) for verb in (first, second)):
+        return False
+    adverbs = [
+        {sentence.words[x] for x in sentence.labelled(verb, "advmod")} for verb in (first, second)
+    ]
+    return not adverbs[1] and not adverbs[0].isdisjoint(("never", "rarely", "seldom"))
 
 
 def _reported(said: Form, saying: Form) -> Form:

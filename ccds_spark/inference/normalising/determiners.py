@@ -69,6 +69,12 @@ def _longest_match(tree: Tree, words: list[str], start: int) -> tuple[Quantifier
     is_opening = tuple(words[start : start + 2]) in _OPENINGS
     if not is_opening and word in ("a", "an", "the"):
         return DETERMINERS[word], start + 1
+    if word == "little" and not _is_quantity(tree, start):
+        return None, start
+    if words[start : start + 2] == ["all", "but"]:
+        number, end = _number(tree, words, start + 2)
+        if number is not None:
+            return Quantifier(f"all but {number:.15g}", "other", FLAT, FLAT), end
     is_approximate = word in APPROXIMATORS and tree.labels[start] != "case" and not is_opening
     if is_approximate and start + 1 < len(words):
         exact, stop = _longest_match(tree, words, start + 1)
@@ -95,6 +101,13 @@ def _longest_match(tree: Tree, words: list[str], start: int) -> tuple[Quantifier
     if number == 0:
         return Quantifier("0", "other", FLAT, FLAT, 0, 0), end
     return Quantifier(f"{number:.15g}", "number", least=number) if number != 1 else _ONE, end
+
+
+def _is_quantity(tree: Tree, position: int) -> bool:
+    """*Little water* is a quantity, unlike *a little dog* and *little dogs*."""
+    noun = tree.heads[position]
+    is_first = noun not in tree.heads[:position]
+    return is_first and tree.fine_tags[noun] == "NN"
 
 
 def _number(tree: Tree, words: list[str], start: int) -> tuple[float | None, int]:

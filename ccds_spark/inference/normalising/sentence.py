@@ -1,12 +1,16 @@
 """A tree that is being read."""
 
+import unicodedata
+
 from ccds_spark.inference.forms import Form, join
 from ccds_spark.inference.normalising.determiners import find_determiners
-from ccds_spark.inference.signatures import EXCLUDING, SPATIAL
+from ccds_spark.inference.signatures import CONDITIONALS, EXCLUDING, INDEFINITE_PRONOUNS, SPATIAL
 from ccds_spark.syntax.trees import Tree
 
 _SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass")
 _FUNCTIONAL = {"aux", "aux:pass", "cop", "case", "mark"}
+_SYMBOLS = ("Sm", "Sc", "So", "No")  # Unicode's categories, as of ±, £, an emoji and ½
+_CONDITIONAL_HEADS = frozenset(phrase.split()[-1] for phrase in CONDITIONALS)
 
 
 class Sentence:
@@ -24,6 +28,8 @@ class Sentence:
         self.children: list[list[int]] = [[] for _ in labels]
         for position, head in enumerate(tree.heads):
             label = labels[position]
+            if label == "punct" and unicodedata.category(self.words[position][0]) in _SYMBOLS:
+                label = labels[position] = "symbol"
             if head < 0 or label == "punct" or position in nouns:
                 continue
             if label in _SUBJECTS and head not in self.subjects:
@@ -42,14 +48,45 @@ class Sentence:
             if head != position:
                 self.children[head].append(position)
         self._present = {*labels, "nmod", "case"}  # Most labels are absent from most sentences.
+        if not _CONDITIONAL_HEADS.isdisjoint(self.words):
+            self._mend_conditionals()
         if "conj" in self._present:
             self._mend_conjuncts()
+
+    def _mend_conditionals(self) -> None:
+        """*Provided that it rains* becomes *if it rains*."""
+        for position, word in enumerate(self.words):
+            is_conditional = {word, f"{self.words[position - 1]} {word}"} & CONDITIONALS
+            head = self.heads[position]
+            if not is_conditional or head < 0 or position in self.subjects:
+                continue
+            clauses = self.labelled(position, "ccomp", "advcl", "acl")
+            if clauses and clauses[0] in self.subjects and position in self.children[head]:
+                clause = clauses[0]
+                self.take(clause, self.labelled(clause, "mark"))
+                self.move([position], head, clause)
+                self.move([clause], position, head)
+                self.children[position] = []
+                self.words[position], self.labels[position] = "if", "mark"
+                self.labels[clause] = "advcl"
+                self._present |= {"mark", "advcl"}
+
+    def _is_exception(self, head: int, conjunct: int) -> bool:
+        """As in *every student but Tom*, and *anything but happy*."""
+        if self.marker(conjunct, "case") == "but":
+            return True
+        if self.marker(conjunct, "cc") != "but" or conjunct in self.subjects:
+            return False
+        determiner = self.determiners.get(head)
+        is_total = determiner and (
+            determiner.negation or determiner.quantifier.force == "universal"
+        )
+        return bool(is_total) or self.words[head] in INDEFINITE_PRONOUNS
 
     def _mend_conjuncts(self) -> None:
         for head, children in enumerate(self.children):
             for conjunct in [child for child in children if self.labels[child] == "conj"]:
-                is_exception = self.marker(conjunct, "case") == "but"  # "everyone but John"
-                if is_exception or self.marker(conjunct, "cc") in EXCLUDING:
+                if self._is_exception(head, conjunct) or self.marker(conjunct, "cc") in EXCLUDING:
                     self.labels[conjunct] = "nmod"
                     for word in self.labelled(conjunct, "cc"):
                         self.labels[word] = "case"

@@ -166,6 +166,17 @@ class TermReader:
         label = s.labels[child]
         if label in _SILENT:
             return []
+        if label == "symbol":
+            return [Link("other", self.term(child), fixed=True)]
+        head = s.heads[child]
+        if s.tags[head] == "ADJ" and child < head:
+            if s.lemmas[head] in signatures.PRIVATIVES and s.words[child + 1] == "-":
+                return [Link("oblique", self.noun_phrase(child), "of", fixed=True)]  # "sugar-free"
+            # Neither "two days old" nor "as old as Tom" is old.
+            if s.words[child] == "as" or (label == "obl:unmarked" and child in s.determiners):
+                form = self.term(child) if s.words[child] == "as" else self.noun_phrase(child)
+                is_comparative = s.fine_tags[head] == "JJR"
+                return [Link("oblique", form, fixed=not is_comparative)]
         if s.tags[child] == "ADP" and not s.children[child]:
             return self._modifiers(child)
         if label in _NOUN_ROLES:

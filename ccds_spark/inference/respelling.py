@@ -1,0 +1,25 @@
+"""Write out what the parser would lose: signs before numbers, and missing apostrophes."""
+
+import re
+
+_SIGNS = {
+    "-": "minus", "\N{MINUS SIGN}": "minus", "<": "less than", ">": "more than",
+    "<=": "at most", "≤": "at most", ">=": "at least", "≥": "at least",
+}  # fmt: skip
+_SIGN = re.compile(r"(?<![^\s(])(?:[-\N{MINUS SIGN}]|[<>]=? ?|[≤≥] ?)(?=[$£€]?\d)")
+_TENS = re.compile(r"(?i)\b((?:twen|thir|for|fif|six|seven|eigh|nine)ty)-(?=\w)")
+_NEGATED = re.compile(
+    r"(?i)\b(do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need|ai)nt\b"
+)
+
+
+def respell(text: str) -> str:
+    """A text that means the same.
+
+    >>> respell("It isnt -5, or > twenty-five, in 1990-95")
+    "It isn't minus 5, or > twenty five, in 1990-95"
+    """
+    text = _SIGN.sub(lambda sign: f"{_SIGNS[sign[0].strip()]} ", text)
+    if "ty-" in (lower := text.lower()):
+        text = _TENS.sub(r"\1 ", text)
+    return _NEGATED.sub(r"\1n't", text) if "nt" in lower else text
