@@ -49,6 +49,7 @@ class Quantifier(NamedTuple):
     scope: Polarity = UP
     least: float = 1  # how many things it says there are
     most: float = inf
+    is_part: bool = False  # *Some of the dogs* are not *the dogs*.
 
 
 BARE = Quantifier("", "indefinite")
@@ -59,6 +60,7 @@ SOME = Quantifier("some", "existential")
 ANY = Quantifier("any", "existential")  # Also what *no* denies. It is blind to number.
 EVERY = Quantifier("every", "universal", DOWN)
 GENERIC = Quantifier("", "generic", DOWN)
+RULE = Quantifier("", "other", FLAT, least=0)  # As in *late payments will incur a fee*.
 MANY = Quantifier("many", "other", least=3)
 MOST = Quantifier("most", "other", FLAT)
 
@@ -156,6 +158,14 @@ class Mode(NamedTuple):
 
 
 QUESTION = Mode("a question", FLAT)
+QUALIFIED = Mode("as qualified", FLAT)
+
+QUALIFIERS = _set("""
+    subject to, barring, otherwise, in that case, in the event, if only,
+    should it, should he, should she, should they, should we, should you, should the, should any,
+    respectively, in total, jointly
+""")
+"""With one of these, no part of a sentence need hold without the rest."""
 
 MODES = {
     **_each("can, could", Mode("can", follows_from_fact=True, under_negation=True)),
@@ -165,10 +175,10 @@ MODES = {
     "must": Mode("must"),
     "would": Mode("would", under_negation=True),
     **_each("allegedly, reportedly, supposedly, purportedly", Mode("allegedly")),
-    **_each("apparently, seemingly", Mode("apparently")),
+    **_each("apparently, seemingly, arguably, ostensibly, theoretically", Mode("apparently")),
     **_each("hopefully, ideally", Mode("hopefully")),
     **_each("rarely, seldom, hardly, scarcely", Mode("rarely", DOWN)),
-    **_each("almost, nearly", Mode("almost", FLAT)),
+    **_each("almost, nearly, virtually, practically", Mode("almost", FLAT)),
     **_each("formerly, previously", Mode("formerly")),
 }
 
@@ -177,7 +187,7 @@ PERIPHRASES = {"able": MODES["can"], "have": MODES["must"], "ought": MODES["shou
 
 EMPHATIC = _set("""
     ever, even, yet, at all, really, actually, also, indeed, just, certainly, definitely, clearly,
-    obviously, surely, of course, please, currently, now, then, anymore
+    obviously, surely, of course, without doubt, please, currently, now, then, anymore
 """)
 """Adverbials that add nothing which could be false."""
 
@@ -187,7 +197,7 @@ REPLICAS = _set("toy, replica, imitation")
 NON_COMMITTAL = frozenset(
     {word.partition("/")[0] for word in closed.NON_COMMITTAL}
     | _set("almost, nearly, hardly, barely, less, least, non, ex, would-be, so-called, half")
-    | {"minus"}
+    | _set("minus, partly, partially, mostly, attempted, aspiring, potential, deputy")
     | REPLICAS
     | NEGATIONS
 )
@@ -237,6 +247,7 @@ class Attitude(NamedTuple):
 
 
 _FACTIVE = Attitude(UP, True, True)
+_VERDICTS = _each("illegal, unlawful, wrong, dangerous, unsafe, hard, difficult", Attitude(FLAT))
 
 THAT_CLAUSES = {
     **_each("know, realize, realise, learn, discover, notice, remember, recall, forget", _FACTIVE),
@@ -246,6 +257,7 @@ THAT_CLAUSES = {
     **_each("deny, doubt, dispute, unlikely, doubtful", Attitude(DOWN)),
     "impossible": Attitude(DOWN, False),
     **_each("wonder, ask", Attitude(FLAT)),
+    **_VERDICTS,
 }
 
 INFINITIVES = {
@@ -256,6 +268,7 @@ INFINITIVES = {
     **_each("regret, admit", Attitude(FLAT, True, True)),
     **_each("deny, hate, reluctant, unwilling, afraid, impossible", Attitude(DOWN)),
     **_each("stop, quit, cease", Attitude(FLAT)),
+    **_VERDICTS,
 }
 """For a complement with no subject of its own: *failed to open*, *kept running*."""
 
@@ -282,7 +295,7 @@ IMAGINED_PLACES = _set("theory, principle, dream, opinion, view, imagination, fa
 PRIVATIVES = _set("free, devoid, empty, absence, lack, ban, prohibition")
 """What follows *of*, *from* or *on* after one of these is downward."""
 
-DOWNWARD_VERBS = _set("lack, ban, forbid, prohibit, outlaw, prevent, avoid, refuse, deny")
+DOWNWARD_VERBS = _set("lack, ban, forbid, prohibit, outlaw, prevent, avoid, refuse, deny, exclude")
 """Their indefinite objects are downward."""
 
 INTENSIONAL_VERBS = DOWNWARD_VERBS | _set("want, need, seek, imagine, expect, wish, hope, dream")
@@ -303,7 +316,7 @@ PREPOSITIONS = {
 """Those whose nouns are not upward."""
 
 FIXED_PREPOSITIONS = _set("""
-    according to, except, except for, but, than, apart from, depending on, in case of, minus
+    according to, except, except for, but, than, apart from, depending on, in case of, minus, per
 """)
 """Their phrases cannot be dropped."""
 

@@ -126,7 +126,9 @@ def _inserted(shorter: Tree, longer: Tree, start: int, size: int) -> tuple[Tree,
     place = {old: new for new, old in enumerate(kept)} | {-1: -1}
     is_modifier = longer.root in place and all(longer.heads[each] in place for each in kept)
     changes_voice = any(x.startswith(("aux", "cop")) for x in longer.labels[start : start + size])
-    if not is_modifier or changes_voice:
+    # In "two of the dogs", the preposition makes "dogs" depend on "two".
+    changes_head = longer.labels[start] == "case" and longer.heads[start] in place
+    if not is_modifier or changes_voice or changes_head:
         return shorter, longer
     heads = [place[longer.heads[each]] for each in kept]
     labels = [longer.labels[each] for each in kept]

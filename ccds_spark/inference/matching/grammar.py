@@ -29,6 +29,8 @@ def quantifiers(have: Term, want: Term, is_downward: bool, is_one_scene: bool) -
         rule = None
     elif _is_weaker(had, wanted):
         rule = edits.WEAKER_QUANTIFIER
+    elif wanted is THE and had.is_part and want.inflection == "plural":
+        return edits.QUANTIFIER
     elif wanted is THE and had.force != "other":
         # That he did not see the dog does not mean that he saw none.
         is_known = is_one_scene or had.force not in INTERSECTIVE or "PROPN" in (have.tag, want.tag)

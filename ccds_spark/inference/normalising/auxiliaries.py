@@ -76,7 +76,10 @@ def _is_operator(sentence: Sentence, word: int, before: int | None) -> bool:
         return False
     if words[word] == "longer":
         return words[word - 1] == "no"
-    return label in ("advmod", "aux", "cc:preconj") and words[word + 1 : word + 2] != ["only"]
+    following = words[word + 1] if word + 1 < len(words) else ""
+    is_not = sentence.lemmas[word] == "not"
+    is_not_only = following == "only" or (is_not and following in ("just", "merely"))
+    return label in ("advmod", "aux", "cc:preconj") and not is_not_only
 
 
 def apply_operators(sentence: Sentence, operators: list[int], form: Form) -> Form:

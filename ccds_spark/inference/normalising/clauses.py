@@ -39,6 +39,7 @@ from ccds_spark.syntax.trees import Tree
 
 _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
 _BEFORE_INFINITIVE = {"go", *signatures.PERIPHRASES}
+_QUALIFIER_KEYS = frozenset(max(each.split(), key=len) for each in signatures.QUALIFIERS)
 _IT = Term("it", "PRON", "it", (), THE)
 
 
@@ -52,7 +53,17 @@ def normalise(tree: Tree, knows: Knows) -> Form:
     'not: any dog chasing an old cat'
     """
     form = _ClauseReader(Sentence(tree), knows).statement(tree.root)
-    return Modal(signatures.QUESTION, form) if tree.forms[-1] == "?" else form
+    if tree.forms[-1] == "?":
+        return Modal(signatures.QUESTION, form)
+    return Modal(signatures.QUALIFIED, form) if _is_qualified(tree) else form
+
+
+def _is_qualified(tree: Tree) -> bool:
+    words = [form.lower() for form in tree.forms]
+    if _QUALIFIER_KEYS.isdisjoint(words):
+        return False
+    text = f" {' '.join(words)} "
+    return any(f" {phrase} " in text for phrase in signatures.QUALIFIERS)
 
 
 class _ClauseReader:
@@ -66,6 +77,8 @@ class _ClauseReader:
         is_noun = s.tags[head] in _NOMINAL
         if subject is None and is_noun and not s.labelled(head, "cop", "aux", "case"):
             return _existence(self._terms.noun_phrase(head), ())
+        if subject is not None and (asides := s.labelled(subject, "parataxis")):
+            s.move(asides, subject, head)  # "The drug, he claims, is safe."
         subordinate = self._take_subordinate(head)
         fronted = take_operators(s, head, before=subject) if subject else []
         groups = [[head]]
@@ -130,6 +143,8 @@ class _ClauseReader:
             return self._there_is(verbs, noun)
         if isinstance(noun, Term) and noun.quantifier is BARE and noun.inflection == "plural":
             noun = noun._replace(quantifier=GENERIC) if is_habitual(s, head) else noun
+        if isinstance(noun, Term) and noun.links and _is_rule(s, head, noun):
+            noun = noun._replace(quantifier=signatures.RULE)
         body = self._predicates(verbs)
         is_free_choice = isinstance(body, Modal) or s.labels[head] == "root"  # "Any dog can swim."
         if isinstance(noun, Term) and noun.quantifier is ANY and is_free_choice:
@@ -253,7 +268,7 @@ class _ClauseReader:
             subject = s.subjects.get(head, -1)
             if not word and any(x < subject for x in s.labelled(head, *auxiliaries.LABELS)):
                 word = "if"  # "Had he known, ..."
-            if word == "when" and is_habitual(s, head):
+            if word in ("when", "once") and is_habitual(s, head):
                 word = "whenever"
             if word:
                 unknown = Subordinator(word, FLAT, asserts_clause=False)
@@ -264,6 +279,15 @@ class _ClauseReader:
             else:
                 form = join("and", [form, self.statement(head)])
         return form
+
+
+def _is_rule(sentence: Sentence, head: int, subject: Term) -> bool:
+    """As in *late payments will incur a fee*, and *a tenant who smokes must leave*."""
+    is_kind = subject.quantifier is BARE and subject.inflection == "plural"
+    if not is_kind and subject.quantifier is not signatures.A:
+        return False
+    modals = {sentence.lemmas[each] for each in sentence.labelled(head, "aux")}
+    return not modals.isdisjoint(("must", "shall", "should")) or (is_kind and "will" in modals)
 
 
 def _never_covers(sentence: Sentence, first: int, second: int) -> bool:

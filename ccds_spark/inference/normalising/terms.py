@@ -137,9 +137,13 @@ class TermReader:
     def _whole(self, head: int) -> int | None:
         """In *some of the dogs* and *a group of dogs*, the position of *dogs*."""
         s = self._sentence
-        is_determiner = s.tags[head] not in ("NOUN", "PROPN") or s.words[head] in _QUANTITIES
+        is_determiner = s.tags[head] not in ("NOUN", "PROPN", "SYM") or s.words[head] in _QUANTITIES
         if (is_determiner and head in s.determiners) or s.lemmas[head] in signatures.MEASURES:
-            return next((x for x in s.labelled(head, "nmod") if s.marker(x, "case") == "of"), None)
+            for whole in s.labelled(head, "nmod"):
+                # One of the best films need not be the best.
+                is_ranked = any(s.fine_tags[x] == "JJS" for x in s.children[whole])
+                if s.marker(whole, "case") == "of" and not is_ranked:
+                    return whole
         return None
 
     def _portion(self, head: int, whole: int, determiner: Determiner | None) -> Form:
@@ -148,7 +152,10 @@ class TermReader:
         s.move([x for x in s.children[head] if x > whole and s.labels[x] != "conj"], head, whole)
         if s.lemmas[head] not in signatures.MEASURES:
             s.move(s.labelled(head, "advmod"), head, whole)
-            s.determiners[whole] = determiner or Determiner(BARE)
+            quantifier, negation = determiner or Determiner(BARE)
+            if quantifier.force in ("existential", "number") and quantifier is not ANY:
+                quantifier = quantifier._replace(is_part=True)
+            s.determiners[whole] = Determiner(quantifier, negation)
             return self.noun_phrase(whole)
         quantifier = determiner.quantifier if determiner else BARE
         if determiner and (determiner.negation or quantifier.force in ("universal", "other")):
@@ -166,17 +173,8 @@ class TermReader:
         label = s.labels[child]
         if label in _SILENT:
             return []
-        if label == "symbol":
-            return [Link("other", self.term(child), fixed=True)]
-        head = s.heads[child]
-        if s.tags[head] == "ADJ" and child < head:
-            if s.lemmas[head] in signatures.PRIVATIVES and s.words[child + 1] == "-":
-                return [Link("oblique", self.noun_phrase(child), "of", fixed=True)]  # "sugar-free"
-            # Neither "two days old" nor "as old as Tom" is old.
-            if s.words[child] == "as" or (label == "obl:unmarked" and child in s.determiners):
-                form = self.term(child) if s.words[child] == "as" else self.noun_phrase(child)
-                is_comparative = s.fine_tags[head] == "JJR"
-                return [Link("oblique", form, fixed=not is_comparative)]
+        if (link := self._essential(child)) is not None:
+            return [link]
         if s.tags[child] == "ADP" and not s.children[child]:
             return self._modifiers(child)
         if label in _NOUN_ROLES:
@@ -198,6 +196,22 @@ class TermReader:
             is_purpose = marker.endswith("to") or not marker
             return [Link("purpose", form) if is_purpose else Link("oblique", form, marker)]
         return [Link("other", form, fixed=s.lemmas[child] in NON_COMMITTAL)]
+
+    def _essential(self, child: int) -> Link | None:
+        """A dependent that cannot be dropped: what is *two days old* need not be old."""
+        s = self._sentence
+        label, word, head = s.labels[child], s.words[child], s.heads[child]
+        following = s.words[child + 1] if child + 1 < len(s.words) else ""
+        if s.tags[head] == "ADJ" and child < head:
+            if s.lemmas[head] in signatures.PRIVATIVES and following == "-":  # "sugar-free"
+                return Link("oblique", self.noun_phrase(child), "of", fixed=True)
+            if label == "obl:unmarked" and s.fine_tags[head] != "JJR" and child in s.determiners:
+                return Link("oblique", self.noun_phrase(child), fixed=True)
+        is_degree = s.tags[head] == "ADJ" and word in ("as", "too", "enough")
+        qualifies_amount = s.tags[head] == "SYM" or (word, following) == ("twice", "as")
+        if label == "symbol" or (label == "advmod" and (is_degree or qualifies_amount)):
+            return Link("other", self.term(child), fixed=True)
+        return None
 
     def noun_links(self, head: int, role: Role, others: list[int]) -> list[Link]:
         """A noun and its conjuncts, with their prepositions."""
@@ -222,7 +236,8 @@ class TermReader:
             form = form._replace(quantifier=signatures.EVERY)
         parts = (form,) if marker in ("without", "between") else conjuncts(form)
         is_imagined = marker == "in" and s.lemmas[head] in signatures.IMAGINED_PLACES
-        fixed = is_imagined or marker in signatures.FIXED_PREPOSITIONS
+        is_condition = marker == "without" and head < s.heads[head]  # "Without help, he will die."
+        fixed = is_imagined or is_condition or marker in signatures.FIXED_PREPOSITIONS
         return [Link(role, part, marker, fixed) for part in parts]
 
     def _modifiers(self, head: int) -> list[Link]:
