@@ -86,8 +86,11 @@ def figures(model: Model, data: Path, aside: bool) -> dict[str, str]:
         rho = spearman(scores(pairs, shape), np.array(pairs.ratings))
         found[f"HyperLex {shape}s: ρ"] = f"{rho:.3f}"
 
-    pairs = read("phrases/wordnet-mixed.tsv")
-    found["wordnet-mixed: AUC"] = f"{auc(scores(pairs), np.array(pairs.labels)):.3f}"
+    for name in "sv.txt", "vo.txt", "svo.txt", "mixed.tsv":
+        pairs = read(f"phrases/wordnet-{name}")
+        values, labels = scores(pairs), np.array(pairs.labels)
+        found[f"wordnet-{Path(name).stem}: AUC"] = f"{auc(values, labels):.3f}"
+    found["wordnet-mixed: entailments that get yes"] = yes(values[labels])
 
     pairs = read_dataset(EVERYDAY)
     said, synonyms = scores(pairs) >= 0.5, np.array(pairs.relations) == "synonym"

@@ -27,6 +27,7 @@ WORD = Rule("a word for another", 1.0)
 DOUBTFUL_WORD = Rule("a name for another, or a verb for another kind of word", 1.0)
 OPPOSITION = Rule("a word for its opposite", 1.0)
 OPPOSITE_WORD = Rule("a word for the negation of its opposite", 1.0)
+REVERSED = Rule("taken together, these words lead the other way", 1.0)
 
 KEPT = Rule("a phrase that has a counterpart", 1.0)
 DROPPED = Rule("a detail less", 1.0)

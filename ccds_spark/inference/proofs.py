@@ -39,7 +39,7 @@ class Proof(NamedTuple):
 
         There are none if it fails for another reason, or needs two words to be synonyms.
         """
-        others = [step for step in self.steps if step[0].rule not in _SUBSTITUTIONS]
+        others = [x for x in self.steps if x[0].rule not in (*_SUBSTITUTIONS, edits.REVERSED)]
         own = [edit for edit, _ in self.steps if edit.rule in _SUBSTITUTIONS]
         if product(others) < THRESHOLD or any(edit.position.is_flat for edit in own):
             return []
@@ -61,6 +61,8 @@ def prove(
 
 def _proof(weigher: Weigher, entailment: Goal, denial: Goal, undecided: list[Edit]) -> Proof:
     steps = weigher.best(entailment)
+    if product(steps) < THRESHOLD:  # This only ranks the pairs that get no.
+        steps = steps + weigher.reversal(steps)
     score = product(steps)
     opposition = weigher.opposition(entailment, undecided) if score < THRESHOLD else []
     refutations = [each for each in (opposition, weigher.best(denial)) if each]

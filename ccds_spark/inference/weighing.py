@@ -1,14 +1,16 @@
 """Give edits their probabilities, and find the likeliest way to a goal."""
 
 from collections.abc import Callable, Iterable
-from math import prod
+from math import log, prod, tanh
 from typing import NamedTuple, TypeAlias
 
 from ccds_spark.errors import Reason
 from ccds_spark.inference import edits
-from ccds_spark.inference.edits import Choice, Edit, Goal
+from ccds_spark.inference.edits import Choice, Edit, Goal, Position
+from ccds_spark.inference.forms import Term
 from ccds_spark.relations.labels import Label, WordRelation
 from ccds_spark.relations.word_relations import WordRelations
+from ccds_spark.syntax.words import split
 
 UNKNOWN = 0.02
 """The probability that one word entails another, if the store lacks either."""
@@ -16,6 +18,10 @@ UNKNOWN = 0.02
 DOUBTFUL = 0.4
 """The most that the corpus alone can say for one name against another, or a verb against a noun."""
 
+DIRECTION = 1.5
+"""How sharply a proof is marked down if its words lead from the general to the specific."""
+
+_TINY = 1e-6
 _NEGLIGIBLE = 0.1  # Words that are less likely than this to be opposites are not tried as such.
 
 Weighed: TypeAlias = tuple[Edit, float]
@@ -27,6 +33,7 @@ class _Odds(NamedTuple):
     entails: float
     synonym: float
     antonym: float
+    direction: float  # the log odds of hypernym against hyponym
     relation: WordRelation | Reason
 
 
@@ -38,11 +45,12 @@ class Weigher:
         self._odds: dict[tuple[object, object], _Odds] = {}
         for words, found in zip(pairs, relations.relate(pairs), strict=True):
             if isinstance(found, Reason):
-                self._odds[words] = _Odds(UNKNOWN, UNKNOWN, 0.0, found)
+                self._odds[words] = _Odds(UNKNOWN, UNKNOWN, 0.0, 0.0, found)
             else:
                 each = found.probabilities.tolist()
-                odds = _Odds(found.entails, each[Label.SYNONYM], each[Label.ANTONYM], found)
-                self._odds[words] = odds
+                direction = log((each[Label.HYPERNYM] + _TINY) / (each[Label.HYPONYM] + _TINY))
+                synonym, antonym = each[Label.SYNONYM], each[Label.ANTONYM]
+                self._odds[words] = _Odds(found.entails, synonym, antonym, direction, found)
 
     def relation(self, edit: Edit) -> WordRelation | Reason | None:
         return self._odds[edit.have, edit.want].relation if edit.words else None
@@ -50,6 +58,23 @@ class Weigher:
     def best(self, goal: Goal) -> list[Weighed]:
         """The likeliest way to a goal."""
         return _best(goal, self._holds, {})
+
+    def reversal(self, steps: list[Weighed]) -> list[Weighed]:
+        """One more step, if several words together lead the wrong way.
+
+        Words that change together mostly go the same way, so their evidence of direction adds up.
+        """
+        own = [edit for edit, _ in steps if edit.rule is edits.WORD and not edit.position.is_flat]
+        direction = sum(self._odds[edit.have, edit.want].direction for edit in own)
+        if len(own) < 2 or direction >= 0:
+            return []
+        pairs = [(x.want, x.have) if x.position.is_swapped else (x.have, x.want) for x in own]
+        lists = (
+            ", ".join(split(str(word))[0] for word in side) for side in zip(*pairs, strict=True)
+        )
+        old, new = (Term(text, "X", text) for text in lists)
+        holds = max(1 + tanh(DIRECTION * direction), _TINY)
+        return [(Edit(edits.REVERSED, old, new, Position()), holds)]
 
     def opposition(self, goal: Goal, open_edits: list[Edit]) -> list[Weighed]:
         """A would-be entailment in which one word is the opposite of its counterpart, if any."""

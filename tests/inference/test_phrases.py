@@ -63,8 +63,13 @@ def test_connectives_agree_with_truth_tables():
 
 
 def test_a_phrase_is_never_surer_than_its_weakest_step():
-    both = score(Clause(DOG, CHASE, None), Clause(ANIMAL, FOLLOW, None))
-    assert both == pytest.approx(score(DOG, ANIMAL) * score(Word(CHASE), Word(FOLLOW)), 1e-4)
+    sides = (DOG, CHASE), (ANIMAL, FOLLOW)
+    shares = [
+        score(Clause(a, v, None), Clause(b, w, None)) / score(a, b) / score(Word(v), Word(w))
+        for (a, v), (b, w) in (sides, sides[::-1])
+    ]
+    # One way round it is the product of its steps. The other way it is marked down as well.
+    assert max(shares) == pytest.approx(1, 1e-4) and min(shares) < 1
 
 
 def test_an_unknown_word_matters_only_if_it_must_be_compared():

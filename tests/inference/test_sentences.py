@@ -67,3 +67,19 @@ def test_what_is_empty_or_too_long_has_a_reason():
     assert "40 levels deep" in str(deep)
     assert empty.cause is dots.cause is Cause.EMPTY
     assert "250 tokens" in str(sentence) and "5,000 characters" in str(text)
+
+
+def test_words_that_together_lead_the_wrong_way_are_marked_down():
+    wrong, right, alone = proofs(
+        [
+            ("An animal moved.", "A dog ran."),
+            ("A dog ran.", "An animal moved loudly."),
+            ("An animal ran.", "A dog ran."),
+        ]
+    )
+    *words, last = worded(wrong.steps, Taxonomy())
+    assert str(last) == "animal, move -> dog, run"
+    assert wrong.score < prod(step.probability for step in words)
+    assert len(wrong.word_entailments()) == 2
+    for proof in right, alone:
+        assert not any("other way" in step.reason for step in worded(proof.steps, Taxonomy()))
