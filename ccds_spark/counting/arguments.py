@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from ccds_spark._util.arrays import Ints
-from ccds_spark.counting.text import spans
+from ccds_spark._util.arrays import Ints, spans
 from ccds_spark.syntax.words import Relation
 
 

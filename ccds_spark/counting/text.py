@@ -25,15 +25,6 @@ class Text(NamedTuple):
         return np.repeat(np.arange(len(self.offsets) - 1, dtype=np.int32), np.diff(self.offsets))
 
 
-def spans(starts: Ints, sizes: Ints) -> Ints:
-    """Several ranges, end to end.
-
-    >>> spans(np.array([5, 0]), np.array([2, 3]))
-    array([5, 6, 0, 1, 2])
-    """
-    return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
-
-
 def narrow(values: Ints) -> Ints:
     """Non-negative integers in the smallest type that holds them, to be sent to another task."""
     return values.astype(np.min_scalar_type(values.max(initial=0)))

@@ -9,10 +9,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints, spans
 from ccds_spark._util.jit import kernel
 from ccds_spark.counting.buckets import plan_buckets
-from ccds_spark.counting.text import Text, narrow, spans
+from ccds_spark.counting.text import Text, narrow
 
 MAX_OCCURRENCES = 2_000_000
 """The most occurrences whose sentences one task holds."""

@@ -6,11 +6,10 @@ from functools import cache, cached_property
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints, spans
 from ccds_spark._util.arrow import from_numpy
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import HYPONYMY, Pattern
-from ccds_spark.counting.text import spans
 from ccds_spark.store.reading import numbers
 from ccds_spark.store.vocabulary import Vocabulary
 

@@ -1,7 +1,7 @@
 """Each pair's scores as tables. This is where readings and reasons are put into words."""
 
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -110,7 +110,7 @@ def _details(piece: Dataset) -> dict[str, pa.Array]:
         "kind": piece.kinds,
         "split": piece.splits,
     }
-    return {name: pa.array(column) for name, column in columns.items() if column is not None}
+    return _present(columns)
 
 
 def _given(piece: Dataset) -> dict[str, pa.Array]:
@@ -120,6 +120,10 @@ def _given(piece: Dataset) -> dict[str, pa.Array]:
         "label": piece.labels,
         "rating": piece.ratings,
     }
+    return _present(columns)
+
+
+def _present(columns: dict[str, Any]) -> dict[str, pa.Array]:
     return {name: pa.array(column) for name, column in columns.items() if column is not None}
 
 

@@ -99,7 +99,7 @@ def _open(root: str, file: File, footer: pq.FileMetaData | None = None) -> Itera
 
 
 def numbers(column: pa.ChunkedArray | pa.Array) -> Any:
-    """A numeric column as NumPy. Unlike `to_numpy`, this never imports pandas, which is slow."""
+    """A numeric column as NumPy. Unlike Arrow's own method, this never imports pandas."""
     chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
     arrays = [np.from_dlpack(chunk) for chunk in chunks if len(chunk)]
     if len(arrays) == 1:

@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints, spans
 from ccds_spark.corpus.blocks import BadRecords, Block, cut
 from ccds_spark.corpus.settings import IngestSettings
 from ccds_spark.corpus.streams import NOT_TEXT
@@ -64,7 +64,7 @@ def tagged(blocks: Sequence[Block], settings: IngestSettings, bad: BadRecords) -
     return Tagged(
         types,
         CLAWS5,
-        tokens=codes[_ranges(starts.astype(np.int64), lengths.astype(np.int64))],
+        tokens=codes[spans(starts.astype(np.int64), lengths.astype(np.int64))],
         offsets=np.cumsum([0, *sizes]),
         documents=np.repeat(np.arange(len(documents)), [len(d.sentences) for d in documents]),
         sources=[document.path for document in documents],
@@ -85,10 +85,6 @@ def _without_undecoded(block: Block, bad: BadRecords) -> Block:
         line += text.count("\n", done, end)
         done = end
     return block._replace(text="".join([*kept, text[done:]])) if kept else block
-
-
-def _ranges(starts: Ints, lengths: Ints) -> Ints:
-    return np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
 
 
 def _plain_tokens(pieces: pa.StringArray) -> tuple[pa.RecordBatch, Ints]:
