@@ -20,7 +20,6 @@ from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.model import Model
 from ccds_spark.store.reading import TableReader, matrix, numbers
-from ccds_spark.store.spelling import spelt_out
 from ccds_spark.store.tables import COUNT_TABLES, LAYOUTS
 from ccds_spark.syntax.words import Relation
 
@@ -54,18 +53,18 @@ def write_parquet(model: Model, pieces: Iterable[pa.Table], out: files.Location)
     pieces = iter(pieces)
     first = next(pieces)
     with parquet_writer(model, first.schema, out) as writer:
-        for piece in chain([first], pieces):
+        for piece in filter(len, chain([first], pieces)):
             writer.write_table(piece)
 
 
 def export_parquet(model: Model, table: str, out: files.Location) -> None:
     """A table, with its words spelt out."""
-    write_parquet(model, _pieces(model, table), out)
+    write_parquet(model, model.lexicon.pieces(table), out)
 
 
 def export_csv(model: Model, table: str, out: files.Location) -> None:
     """A table for people to read, with relations and patterns by name."""
-    pieces = map(_name_codes, _pieces(model, table))
+    pieces = map(_name_codes, model.lexicon.pieces(table))
     first = next(pieces)
     if any(map(pa.types.is_nested, first.schema.types)):
         raise CcdsError(f"{table} has lists, which CSV cannot hold; write it to a .parquet file")
@@ -169,11 +168,6 @@ def _name_codes(rows: pa.Table) -> pa.Table:
         names = pa.array([code.name for code in _CODES[key]]).take(rows[key])
         rows = rows.set_column(rows.schema.get_field_index(key), key, names)
     return rows
-
-
-def _pieces(model: Model, table: str) -> Iterator[pa.Table]:
-    model.files(table)  # An unknown table, or one not yet made, is an error.
-    return spelt_out(model.root, model.snapshot, model.lexicon.vocabulary, table)
 
 
 def _vectors(model: Model, words: Sequence[str]) -> Arrays:

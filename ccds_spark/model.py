@@ -31,8 +31,6 @@ from ccds_spark.scoring.scores import Scores, read_pairs, score_pairs
 from ccds_spark.scoring.selection import MeasureChoice, ModelChoice, scorer
 from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
-from ccds_spark.store.spelling import spelt_out
-from ccds_spark.store.tables import STAGE_OF
 from ccds_spark.syntax.parsers import load_parser
 from ccds_spark.syntax.phrases.reader import read_word
 from ccds_spark.syntax.phrases.shapes import check_shape
@@ -423,7 +421,12 @@ class Model:
         >>> model.files("pairs")[0].endswith(".parquet")
         True
         """
-        self._require_table(table)
+        self.snapshot.require_table(table, self.root)
+        if table == "densities" and not self.snapshot.files(table):
+            raise CcdsError(
+                "density matrices are summed on demand, and none is stored; run `ccds-spark export "
+                "densities --out FILE.parquet`, or `build` with density.stored_words=all"
+            )
         root = files.for_glob_readers(self.root)
         return [f"{root}/{file.path}" for file in self.snapshot.files(table)]
 
@@ -433,13 +436,7 @@ class Model:
         >>> model.table("pairs").column_names
         ['word', 'context', 'count']
         """
-        self._require_table(table)
-        return pa.concat_tables(spelt_out(self.root, self.snapshot, self.lexicon.vocabulary, table))
-
-    def _require_table(self, table: str) -> None:
-        if table not in STAGE_OF:
-            raise CcdsError(f"unknown table {table!r}; choose from {', '.join(STAGE_OF)}")
-        self.snapshot.require(STAGE_OF[table], self.root)
+        return pa.concat_tables(self.lexicon.pieces(table))
 
     @cached_property
     def _relations(self) -> WordRelations:

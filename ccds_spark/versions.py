@@ -22,6 +22,7 @@ VERSIONS = {
     "compounds": 1,
     "frame": 1,
     "vectors": 1,
+    "contexts": 1,
     "densities": 1,
     "profiles": version.VERSION,
 }
@@ -30,6 +31,7 @@ VERSIONS = {
 MADE_FROM = {
     "frame": ["pairs"],
     "vectors": ["frame"],
+    "contexts": ["frame"],
     "densities": ["frame"],
     "profiles": ["pairs", "arguments", "patterns", "cooccurrences", "compounds"],
 }

@@ -13,7 +13,7 @@ from ccds_spark.cli.stages import pipeline
 from ccds_spark.errors import CcdsError
 
 # A corpus of this size supports a smaller space than the papers'.
-SETTINGS = ["count.min_count=10", "density.min_count=20", "space.dimensions=100"]
+SETTINGS = ["count.min_count=10", "space.dimensions=100"]
 
 QUESTIONS = [
     ("The navy bought no vessels.", "The navy bought no new ships."),

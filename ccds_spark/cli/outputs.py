@@ -36,7 +36,7 @@ def export(store: str, table: str, out: str, words: Sequence[str], kind: Any) ->
 
     model = ccds_spark.Model.open(store)
     if table != "tensors":
-        model.files(table)  # An unknown table, or one not yet made, is an error.
+        model.snapshot.require_table(table, model.root)
     if files.info(out).type.name == "Directory":
         raise CcdsError(f"{out} is a folder; --out names the file to write")
     ending = PurePath(out).suffix.lower()

@@ -1,123 +1,155 @@
 """Density matrices from context vectors: Σ ccᵀ over a word's occurrences.
 
-c is the mean vector of the other words in the sentence, scaled to unit length. Sentences travel
-between tasks as rows of the context vectors, and become vectors only in the task that sums them.
+c is the mean vector of the other words in the sentence, scaled to unit length. All the matrices
+would take 80 times the space of the sentences that fix them. So a store keeps the sentences, as
+the table `contexts`, and a matrix is summed when it is asked for.
+
+That table is one line of codes. A code is a word's place in `coded_words`, counted from 1. Other
+words are left out, and a 0 stands on both sides of every sentence.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple, TypeAlias
+import tempfile
+import threading
+from itertools import count, repeat
 
 import numpy as np
 
-from ccds_spark._util.arrays import Floats, Ints, spans
+from ccds_spark._util.arrays import Bools, Floats, Ints, spans
 from ccds_spark._util.jit import kernel
-from ccds_spark.counting.buckets import plan_buckets
-from ccds_spark.counting.text import Text, narrow
+from ccds_spark.counting.text import Text
+from ccds_spark.store.reading import TableReader, matrix, numbers
+from ccds_spark.store.snapshot import Snapshot
 
-MAX_OCCURRENCES = 2_000_000
-"""The most occurrences whose sentences one task holds."""
-
-_MATRIX_COST = 1000  # Writing a matrix takes as long as summing this many occurrences.
-_BUFFER_ROWS = 1024  # This many context vectors stay in the processor's cache.
-
-
-class Occurrences(NamedTuple):
-    """Some sentences, and the targets that occur in them."""
-
-    contexts: Ints  # the sentences' context words, end to end
-    lengths: Ints  # of each sentence
-    sizes: Ints  # how many occurrences each sentence has
-    targets: Ints  # for each occurrence
-    places: Ints  # its own place among its sentence's contexts, from 1; or 0 if it is not one
+_BLOCK_ROWS = 2048  # context vectors for one call of BLAS
+_SCAN_CODES = 1 << 18  # So many stay in the processor's cache.
+_FEW_WORDS = 24  # So few are found and summed in less time than an index and Numba need to start.
+_MEMORY_BYTES = 1 << 28  # A larger array is kept in a temporary file.
 
 
-ShuffleBlock: TypeAlias = Occurrences | Floats
+def coded_words(root: str, snapshot: Snapshot, targets: Bools) -> Ints:
+    """The targets, and the words that have context vectors. A refresh can make the two differ."""
+    reader = TableReader(root, "context_vectors", snapshot.files("context_vectors"))
+    framed = np.concatenate([numbers(rows["word"]) for rows in reader.groups(["word"])])
+    return np.union1d(np.flatnonzero(targets), framed)
 
 
-class ContextSummer:
-    """Targets are numbered from 0. The context vectors are large, so each call is given them."""
-
-    def __init__(self, frequencies: Ints, capacity: int = MAX_OCCURRENCES) -> None:
-        self._size = len(frequencies)
-        self.buckets = plan_buckets(frequencies + _MATRIX_COST, capacity)
-        # The spare entry puts the target -1 in no bucket.
-        self._bucket_of = self.buckets.of(np.arange(self._size + 1) < self._size)
-
-    def targets(self, bucket: int) -> range:
-        return range(*np.append(self.buckets.starts, self._size)[bucket : bucket + 2])
-
-    def scatter(
-        self, text: Text, targets: Ints, vectors: Floats
-    ) -> Iterator[tuple[int, ShuffleBlock]]:
-        """`text` has each token's row of `vectors`, and `targets` its target; -1 for none."""
-        is_context = text.words >= 0
-        sentence_of, before = text.sentence_of(), np.cumsum(is_context, dtype=np.int32)
-        words, offsets = text.keep(is_context)
-        words, lengths = narrow(words), np.diff(offsets)
-        for bucket, positions in self.buckets.group(self._bucket_of[targets]):
-            own = sentence_of[positions]
-            places = (before[positions] - offsets[own]) * is_context[positions]
-            firsts = np.flatnonzero(np.diff(own, prepend=-1))
-            sentences, sizes = own[firsts], np.diff(firsts, append=len(own))
-            contexts = words[spans(offsets[sentences], lengths[sentences])]
-            rest = lengths[sentences], sizes, targets[positions], places
-            found = Occurrences(contexts, *map(narrow, rest))
-            # A very frequent word is summed where it is read, and so by many tasks.
-            hot = self.buckets.hot[bucket]
-            yield bucket, next(self._sums(bucket, [found], vectors)) if hot else found
-
-    def gather(
-        self, bucket: int, blocks: Iterable[ShuffleBlock], vectors: Floats
-    ) -> Iterator[Floats]:
-        """The sum for each of a bucket's targets, given all of the bucket's blocks."""
-        if self.buckets.hot[bucket]:
-            yield sum(blocks, np.zeros((vectors.shape[1],) * 2))  # type: ignore[arg-type]
-        else:
-            found = [block for block in blocks if isinstance(block, Occurrences)]
-            yield from self._sums(bucket, found, vectors)
-
-    def _sums(self, bucket: int, found: list[Occurrences], vectors: Floats) -> Iterator[Floats]:
-        columns = zip(Occurrences(*np.empty((5, 0), np.int32)), *found, strict=True)
-        contexts, lengths, sizes, targets, places = (
-            np.concatenate(c, dtype=np.int32) for c in columns
-        )
-        stops = np.repeat(np.cumsum(lengths), sizes)
-        starts = stops - np.repeat(lengths, sizes)
-        order = np.argsort(narrow(targets), kind="stable")
-        spots = np.stack([starts, starts + places - 1, stops], axis=1)[order]
-        buffer = np.empty((_BUFFER_ROWS, vectors.shape[1]), np.float32)
-        for own in np.split(spots, np.searchsorted(targets[order], self.targets(bucket)[1:])):
-            total = np.zeros((vectors.shape[1],) * 2)
-            for start in range(0, len(own), _BUFFER_ROWS):
-                unit = buffer[: len(own) - start]
-                _unit_means(contexts, own[start : start + _BUFFER_ROWS], vectors, unit)
-                total += unit.T @ unit
-            yield total
+def encode(text: Text, words: Ints) -> Ints:
+    """A text's line of codes, given the coded words."""
+    code_of = np.zeros(words[-1] + 2, np.min_scalar_type(len(words)))
+    code_of[words] = np.arange(1, len(words) + 1)
+    codes = code_of.take(text.words, mode="clip")  # The last entry serves every higher id.
+    codes, offsets = Text(codes, text.offsets).keep(codes > 0)
+    return np.insert(codes, offsets, 0)
 
 
-@kernel
-def _unit_means(contexts: Ints, spots: Ints, vectors: Floats, means: Floats) -> None:
-    """A row for each (start, own, stop): the contexts from start to stop, less the one at own."""
-    others = np.empty((spots[:, 2] - spots[:, 0]).max(), np.int32)
-    for n in range(len(spots)):
-        start, own, stop = spots[n]
-        size = 0
-        for position in range(start, stop):
-            others[size] = contexts[position]
-            size += position != own
-        mean = means[n]
-        mean[:] = 0
-        for i in range(0, size - 3, 4):  # Four at a time, so that their cache misses overlap.
-            a, b = vectors[others[i]], vectors[others[i + 1]]
-            c, d = vectors[others[i + 2]], vectors[others[i + 3]]
-            for k in range(len(mean)):
-                mean[k] += a[k] + b[k] + c[k] + d[k]
-        for i in range(size - size % 4, size):
-            a = vectors[others[i]]
-            for k in range(len(mean)):
-                mean[k] += a[k]
-        length = np.sqrt(np.dot(mean, mean))
-        if length > 0:
-            scale = np.float32(1) / length
-            for k in range(len(mean)):
-                mean[k] *= scale
+class ContextSums:
+    def __init__(self, line: Ints, words: Ints, vectors: Floats) -> None:
+        """`vectors` has a row for each code, which is zero if its word is no context."""
+        self._line, self._words, self._vectors = line, words, vectors
+        self._asked, self._lock = count(), threading.Lock()
+        self._ends: Ints | None = None
+        self._index: tuple[Ints, Ints] | None = None
+
+    @classmethod
+    def read(cls, root: str, snapshot: Snapshot, targets: Bools) -> "ContextSums":
+        files = snapshot.files("contexts")
+        words = coded_words(root, snapshot, targets)
+        kind = np.min_scalar_type(len(words))
+        line, end = _allocate(sum(file.size for file in files) // kind.itemsize, kind), 0
+        for rows in TableReader(root, "contexts", files).groups():
+            codes = np.frombuffer(rows["codes"][0].as_buffer(), kind)
+            line[end : end + len(codes)] = codes
+            end += len(codes)
+
+        frame = TableReader(root, "context_vectors", snapshot.files("context_vectors")).all()
+        vectors = np.zeros((len(words) + 1, len(frame["vector"][0])), np.float32)
+        vectors[1 + words.searchsorted(numbers(frame["word"]))] = matrix(frame["vector"])
+        return cls(line[:end], words, vectors)
+
+    def of(self, word: int) -> Floats:
+        """The matrix of a coded word, by its id. Both ways to it add in the same order."""
+        code = 1 + int(self._words.searchsorted(word))
+        few = next(self._asked) < _FEW_WORDS
+        places = self._scan(code) if few else self._look_up(code)
+        total = np.zeros((self._vectors.shape[1],) * 2)
+        for start in range(0, len(places), _BLOCK_ROWS):
+            block = places[start : start + _BLOCK_ROWS].astype(np.int64)
+            sums = self._sums(block) if few else kernel(_sums)(self._line, block, self._vectors)
+            lengths = np.sqrt(np.vecdot(sums, sums))
+            sums *= 1 / np.where(lengths > 0, lengths, 1)[:, None]
+            total += sums.T @ sums
+        return total.astype(np.float32)
+
+    def _scan(self, code: int) -> Ints:
+        starts = range(0, len(self._line), _SCAN_CODES)
+        found = (i + np.flatnonzero(self._line[i : i + _SCAN_CODES] == code) for i in starts)
+        return np.concatenate(list(found))
+
+    def _look_up(self, code: int) -> Ints:
+        with self._lock:
+            if self._index is None:
+                places = _allocate(len(self._line), np.min_scalar_type(len(self._line)))
+                self._index = kernel(_sort)(self._line, len(self._vectors), places), places
+        starts, places = self._index
+        return places[starts[code] : starts[code + 1]]
+
+    def _sums(self, places: Ints) -> Floats:
+        """For each place, the sum of the vectors of the other words in its sentence."""
+        from scipy.sparse import csr_array  # Slow to import, and most questions never need it.
+
+        if self._ends is None:
+            self._ends = self._scan(0)
+        after = self._ends.searchsorted(places)
+        starts = self._ends[after - 1] + 1
+        sizes = self._ends[after] - starts
+        every = spans(starts, sizes)
+        others = self._line[every[every != np.repeat(places, sizes)]]
+        entries = np.ones(len(others), np.float32), others, np.append(0, np.cumsum(sizes - 1))
+        return csr_array(entries, shape=(len(places), len(self._vectors))) @ self._vectors
+
+
+def _allocate(size: int, kind: np.dtype) -> Ints:
+    if size * kind.itemsize <= _MEMORY_BYTES:
+        return np.empty(size, kind)
+    with tempfile.TemporaryFile() as file:
+        # Writing first makes a full disk an error. In a mapped file it would kill the process.
+        file.writelines(repeat(bytes(1 << 20), (size * kind.itemsize >> 20) + 1))
+        file.flush()
+        return np.asarray(np.memmap(file, kind, "r+", shape=size))
+
+
+def _sort(line: Ints, codes: int, places: Ints) -> Ints:
+    """Fill `places` with the line's positions in order of code, and say where each code starts."""
+    starts = np.zeros(codes + 1, np.int64)
+    for code in line:
+        starts[code + 1] += 1
+    for code in range(codes):
+        starts[code + 1] += starts[code]
+    free = starts.copy()
+    for place, code in enumerate(line):
+        places[free[code]] = place
+        free[code] += 1
+    return starts
+
+
+def _sums(line: Ints, places: Ints, vectors: Floats) -> Floats:
+    """`ContextSums._sums`, twice as fast."""
+    sums = np.zeros((len(places), vectors.shape[1]), np.float32)
+    starts = places.copy()
+    for n in range(len(places)):  # Apart from the arithmetic, so that these cache misses overlap.
+        while line[starts[n] - 1]:
+            starts[n] -= 1
+    four = np.empty(4, np.int64)
+    for n in range(len(places)):
+        total, place = sums[n], starts[n]
+        while True:
+            for i in range(4):  # Four at a time, so that the total is stored less often.
+                place += place == places[n]
+                four[i] = line[place]
+                place += four[i] > 0
+            if not four[0]:
+                break
+            a, b, c, d = vectors[four[0]], vectors[four[1]], vectors[four[2]], vectors[four[3]]
+            for k in range(len(total)):
+                total[k] = total[k] + a[k] + b[k] + c[k] + d[k]
+    return sums

@@ -1,20 +1,22 @@
 """The `Lexicon` of a built store. It reads only the rows that a question needs.
 
-Vectors and context densities are stored. Weights, the other densities and a verb's arguments are
-derived from the counts, by this same code in `Model` and on executors.
+Vectors are stored. Weights, density matrices and a verb's arguments are derived from the counts
+and the sentences, by this same code in `Model` and on executors.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Literal
 
 import numpy as np
+import pyarrow as pa
 
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.counting.patterns import HYPONYMY
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.lexicon import densities
+from ccds_spark.lexicon.contexts import ContextSums
 from ccds_spark.lexicon.interface import DENSITY_KINDS, DensityKind
 from ccds_spark.lexicon.operators import WordOperators
 from ccds_spark.lexicon.settings import DensitySettings
@@ -23,10 +25,14 @@ from ccds_spark.relations.profiles import Profiles, unit
 from ccds_spark.store.counts import Counts
 from ccds_spark.store.reading import TableReader, matrix, numbers, read_whole
 from ccds_spark.store.snapshot import Snapshot
+from ccds_spark.store.spelling import spelt_out
+from ccds_spark.store.tables import LAYOUTS
 from ccds_spark.store.vocabulary import Vocabulary
+from ccds_spark.store.writing import float_lists
 from ccds_spark.syntax.words import Relation
 
 _RUN_TOKENS = 1_000_000  # Arguments are read for a run of word ids with about this many tokens.
+_ROWS_AT_ONCE = 32
 
 
 class StoredLexicon:
@@ -40,7 +46,8 @@ class StoredLexicon:
         self._cached_vector = lru_cache(maxsize=1 << 15)(self._vector)
         self._cached_arguments = lru_cache(maxsize=1 << 7)(self._arguments)
         self._cached_pairs = lru_cache(maxsize=1 << 12)(self._pairs)
-        self._cached_density = lru_cache(maxsize=1 << 9)(self._derive_density)
+        self._cached_density = lru_cache(maxsize=1 << 8)(self._derive_density)
+        self._cached_triangle = lru_cache(maxsize=1 << 10)(self._triangle)  # the dearest to make
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -118,6 +125,24 @@ class StoredLexicon:
         kept = self.vocabulary.targets[subjects] & self.vocabulary.targets[objects]
         return self._vectors_of(subjects[kept]), self._vectors_of(objects[kept]), counts[kept]
 
+    def pieces(self, table: str) -> Iterator[pa.Table]:
+        """A whole table with its words spelt out, in one piece or more."""
+        self._snapshot.require_table(table, self._root)
+        if table == "densities":
+            return self._density_rows()
+        return spelt_out(self._root, self._snapshot, self.vocabulary, table)
+
+    def _density_rows(self) -> Iterator[pa.Table]:
+        """Every word's row, whether it is stored or not."""
+        frequent = self.vocabulary.frequencies >= self._density.min_count
+        schema = LAYOUTS["densities"].schema.set(0, pa.field("word", pa.string()))
+        yield schema.empty_table()
+        words = np.flatnonzero(self.vocabulary.targets & frequent)
+        for start in range(0, len(words), _ROWS_AT_ONCE):
+            some = words[start : start + _ROWS_AT_ONCE]
+            triangles = float_lists(np.array(list(map(self._triangle, some))))
+            yield pa.table([self.vocabulary.spell(some), triangles], schema=schema)
+
     def triples(self, word: int) -> list[Ints]:
         """The columns first, second and count of a word's triples."""
         if not self._count.triples:
@@ -172,15 +197,19 @@ class StoredLexicon:
         table = self._reader("projection").all()
         return numbers(table["marginal"]), matrix(table["factors"])
 
+    @cached_property
+    def _context_sums(self) -> ContextSums:
+        return ContextSums.read(self._root, self._snapshot, self.vocabulary.targets)
+
+    def _triangle(self, word: int) -> Floats:
+        stored = self._reader("densities").between(word, word)["triangle"]
+        return matrix(stored)[0] if len(stored) else densities.pack(self._context_sums.of(word))
+
     def _derive_density(
         self, word: int, kind: Literal["context", "correlation", "gram", "hyponym"]
     ) -> Floats:
         if kind == "context":
-            return _frozen(
-                densities.unpack(
-                    matrix(self._reader("densities").between(word, word)["triangle"])[0]
-                )
-            )
+            return _frozen(densities.unpack(self._cached_triangle(word)))
         if kind == "hyponym":
             return _frozen(self._covered(word))
         first, second, counts = self.triples(word)

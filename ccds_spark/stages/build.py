@@ -14,7 +14,7 @@ from ccds_spark.lexicon import reduction
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.measures.association import weigh
 from ccds_spark.spark.progress import log
-from ccds_spark.stages.densities import build_densities
+from ccds_spark.stages.densities import build_contexts, build_densities
 from ccds_spark.stages.job import Job, rows, since
 from ccds_spark.stages.profiles import start_profiles
 from ccds_spark.stages.what_to_redo import (
@@ -23,6 +23,7 @@ from ccds_spark.stages.what_to_redo import (
     frame_inputs,
     frame_origin,
     made_from,
+    stored_inputs,
 )
 from ccds_spark.store.counts import Counts
 from ccds_spark.store.reading import TableReader, matrix, numbers
@@ -97,14 +98,16 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
     for part, make in _ON_EXECUTORS.items():
         if part not in learnt:
             learnt[part] = {part: make(job, snapshot, vocabulary)}
+            snapshot = stamped(replace(snapshot, learnt=dict(learnt)), part)
     for part, future in running.items():
         tables = future.result()
         learnt[part] = {name: [write_whole(job.root, name, tables[name])] for name in tables}
     inputs = {"corpus": snapshot.stages["ingest"].id, **build_inputs(snapshot, job.settings)}
+    inputs["stored"] = stored_inputs(job.settings)
     built = Part(inputs, {}, facts | since(started))
-    snapshot = stamped(replace(snapshot, built=built, learnt=learnt, pending=None), *learnt)
-    sizes = (f"{rows(snapshot.files(table)):,}" for table in ("vectors", "densities"))
-    log.info("build: %s vectors, %s density matrices; %.0f s", *sizes, built.facts["seconds"])
+    snapshot = stamped(replace(snapshot, built=built, learnt=learnt), *learnt)
+    vectors = f"{rows(snapshot.files('vectors')):,}"
+    log.info("build: vectors and matrices of %s words; %.0f s", vectors, built.facts["seconds"])
     return snapshot
 
 
@@ -115,8 +118,9 @@ def _word_vectors(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list[
 
 
 # The learnt parts. Each also has a line in `versions.py`.
-_ON_EXECUTORS = {"vectors": _word_vectors, "densities": build_densities}  # One table's files.
-_ON_DRIVER = {"profiles": start_profiles}  # A function that gives Arrow tables by name.
+# Those on executors give one table's files, and the others a function that gives tables by name.
+_ON_EXECUTORS = {"vectors": _word_vectors, "contexts": build_contexts, "densities": build_densities}
+_ON_DRIVER = {"profiles": start_profiles}
 
 
 def _frame_is_new(job: Job, snapshot: Snapshot) -> bool:

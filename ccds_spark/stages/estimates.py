@@ -6,8 +6,6 @@ The bytes for each row and occurrence were measured on 100M words.
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from ccds_spark._util.arrays import Ints
 from ccds_spark.counting.counter import bucket_capacity
 from ccds_spark.counting.forecast import Forecast, typical_frequencies
@@ -81,17 +79,18 @@ def to_fit(words: int, contexts: int, space: SpaceSettings) -> Estimate:
     )
 
 
-def to_build(
-    extent: Extent, space: SpaceSettings, density: DensitySettings, afresh: bool
-) -> Iterator[Estimate]:
+def to_build(extent: Extent, space: SpaceSettings) -> Iterator[Estimate]:
     size = min(space.dimensions, len(extent.targets), len(extent.basis))
     vectors, what = 4 * len(extent.targets) * size, f"{len(extent.targets):,} vectors"
     advice = "raise count.min_count, or lower space.dimensions"
     yield Estimate("store", vectors, what, advice)
     yield Estimate("task", 2 * vectors, what, advice)
-    chosen = extent.targets[extent.targets >= density.min_count]
-    advice = "raise density.min_count, or lower space.dimensions"
-    matrices = len(chosen) * 2 * size * (size + 1)
-    yield Estimate("store", matrices, f"{len(chosen):,} density matrices", advice)
-    if afresh:
-        yield Estimate("shuffle", 21 * float(np.sum(chosen)), "the shuffle of the sentences", _MOVE)
+    codes = (2 if len(extent.targets) < 1 << 16 else 4) * float(extent.targets.sum())
+    yield Estimate("store", codes, "the sentences' contexts", "free some space")
+
+
+def to_store(extent: Extent, space: SpaceSettings, density: DensitySettings) -> Estimate:
+    size = min(space.dimensions, len(extent.targets), len(extent.basis))
+    stored = density.stored(extent.targets)
+    advice = "lower density.stored_words or space.dimensions"
+    return Estimate("store", stored * 2 * size * (size + 1), f"{stored:,} density matrices", advice)

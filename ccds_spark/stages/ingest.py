@@ -18,7 +18,7 @@ from ccds_spark.stages.annotation import Annotated, annotate_settled, check_lang
 from ccds_spark.stages.corpus_changes import CorpusChanges, reading_inputs
 from ccds_spark.stages.job import Job, rows, since, write_frequencies
 from ccds_spark.stages.segments import follow, gather, text_part, write_sources
-from ccds_spark.stages.what_to_redo import build_inputs, drop_outdated, rebased
+from ccds_spark.stages.what_to_redo import drop_outdated, rebased
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, Tables
@@ -34,7 +34,7 @@ def ingest(job: Job, snapshot: Snapshot, found: CorpusChanges) -> Snapshot:
     every = [each for group in annotated.values() for each in group]
     report(found, [each.notes for each in every])
     trimmed = [follow(job, segment, found.kept) for segment in snapshot.segments]
-    kept = replace(snapshot, corpus=found.corpus, segments=[each for each, _ in trimmed if each])
+    kept = replace(snapshot, corpus=found.corpus, segments=[each for each in trimmed if each])
     if found.relisted:
         copies = found.copies and Part({}, {"sources": [write_sources(job.root, found.copies)]})
         kept = replace(kept, copies=copies or None, location=job.root)
@@ -58,12 +58,7 @@ def ingest(job: Job, snapshot: Snapshot, found: CorpusChanges) -> Snapshot:
     inputs = {"segments": [segment.text.id for segment in segments]}
     changes = {kind: len(paths) for kind, paths in found.by_kind.items()}
     part = Part(inputs, {"words": [words]}, {**since(started), "tokens": size, "files": changes})
-    pending = _pending_changes(
-        job, snapshot, [text.tables for text in added], [left for _, left in trimmed]
-    )
-    snapshot = replace(
-        kept, segments=segments, words=part, counted=None, built=None, learnt={}, pending=pending
-    )
+    snapshot = replace(kept, segments=segments, words=part, counted=None, built=None, learnt={})
     done = ", ".join(f"{changes[kind]:,} {kind}" for kind in ("added", "changed", "removed"))
     log.info(
         "ingest: files: %s; %s tokens in all; %.0f s", done, f"{size:,}", part.facts["seconds"]
@@ -88,22 +83,6 @@ def _rebase_if_due(job: Job, snapshot: Snapshot) -> Snapshot:
             )
             return rebased(snapshot)
     return snapshot
-
-
-def _pending_changes(
-    job: Job, old: Snapshot, added: list[Tables], removed: list[Tables]
-) -> Part | None:
-    """What `build` needs to bring the last density matrices up to date."""
-    earlier = old.pending.tables if old.pending else old.learnt.get("densities")
-    if earlier is None:
-        return None
-    changes = {
-        "added_tokens": gather(added, "tokens")["tokens"],
-        "added_frequencies": gather(added, "frequencies")["frequencies"],
-        "removed_frequencies": gather(removed, "frequencies")["frequencies"],
-    }
-    tables = gather([earlier, changes], "densities", *changes)
-    return Part(build_inputs(old, job.settings), tables)
 
 
 def _renumber(root: str, words: File, annotated: Annotated) -> Tables:

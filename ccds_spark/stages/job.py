@@ -1,5 +1,6 @@
 """What every stage works with."""
 
+import heapq
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -47,3 +48,13 @@ def since(started: float) -> dict[str, Any]:
 
 def rows(files: Iterable[File]) -> int:
     return sum(file.rows for file in files)
+
+
+def shared(files: Iterable[File], tasks: int) -> list[list[File]]:
+    """Some files in at most so many lists of about one size, the largest files first."""
+    files = sorted(files, key=lambda file: -file.size)
+    shares: list[tuple[int, int, list[File]]] = [(0, n, []) for n in range(min(tasks, len(files)))]
+    for file in files:
+        size, n, share = shares[0]
+        heapq.heapreplace(shares, (size + file.size, n, [*share, file]))
+    return [share for *_, share in shares]

@@ -3,7 +3,7 @@
 from collections.abc import Container
 from dataclasses import replace
 
-from ccds_spark.stages.what_to_redo import rebased
+from ccds_spark.stages.what_to_redo import rebased, without
 from ccds_spark.store.snapshot import Part, Segment, Snapshot, Tables
 
 _NOT_READ = {"lost": True}
@@ -25,7 +25,7 @@ def without_damage(snapshot: Snapshot, damaged: Container[str]) -> Snapshot:
     if is_hit(snapshot.basis):
         snapshot = rebased(snapshot)
     if is_hit(snapshot.frame):
-        snapshot = replace(snapshot, frame=None, built=None, learnt={}, pending=None)
+        snapshot = replace(snapshot, frame=None, built=None, learnt={})
 
     segments = []
     for segment in snapshot.segments:
@@ -33,21 +33,15 @@ def without_damage(snapshot: Snapshot, damaged: Container[str]) -> Snapshot:
             sources = [file for file in segment.text.tables["sources"] if file.path not in damaged]
             tables: Tables = {"sources": sources, "tokens": [], "frequencies": [], "skipped": []}
             segment = Segment(Part({"reading": _NOT_READ}, tables))
-            snapshot = replace(snapshot, counted=None, built=None, learnt={}, pending=None)
+            snapshot = replace(snapshot, counted=None, built=None, learnt={})
         elif is_hit(segment.counts) or is_hit(segment.removed):
             segment = Segment(segment.text)
             snapshot = replace(snapshot, counted=None)
         segments.append(segment)
 
     lost = {name for name, tables in snapshot.learnt.items() if spoilt(tables)}
-    return replace(
-        snapshot,
-        segments=segments,
-        copies=None if is_hit(snapshot.copies) else snapshot.copies,
-        pending=None if is_hit(snapshot.pending) else snapshot.pending,
-        learnt={name: tables for name, tables in snapshot.learnt.items() if name not in lost},
-        versions={name: number for name, number in snapshot.versions.items() if name not in lost},
-    )
+    copies = None if is_hit(snapshot.copies) else snapshot.copies
+    return without(replace(snapshot, segments=segments, copies=copies), lost)
 
 
 def lacks_text(snapshot: Snapshot) -> bool:

@@ -78,9 +78,10 @@ def _problem(
     found: list[Estimate] = []
     if "count" in stages:
         found += estimates.to_count(extent, settings.count)
+    if "build" in stages and "contexts" not in snapshot.learnt:
+        found += estimates.to_build(extent, settings.space)
     if "build" in stages and "densities" not in snapshot.learnt:
-        afresh = not snapshot.pending or bool(snapshot.pending.tables["removed_frequencies"])
-        found += estimates.to_build(extent, settings.space, settings.density, afresh)
+        found.append(estimates.to_store(extent, settings.space, settings.density))
     if "build" in stages and not snapshot.frame:
         words, contexts = min(len(extent.targets), settings.space.fit_words), len(extent.basis)
         fit = estimates.to_fit(words, contexts, settings.space)

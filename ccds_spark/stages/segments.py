@@ -47,15 +47,15 @@ def gather(each: Iterable[Tables], *names: str) -> Tables:
     return {name: [f for tables in each for f in tables.get(name, ()) if f.rows] for name in names}
 
 
-def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> tuple[Segment | None, Tables]:
-    """A segment with only the files that are kept, as they now are; and the text that has left."""
+def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> Segment | None:
+    """A segment with only the files that are kept, as they now are."""
     text = segment.text
     sources = sources_of(job.root, text)
     staying = [kept[source.path] for source in sources if source.path in kept]
     if not staying:
-        return None, text.tables
+        return None
     if staying == sources:
-        return segment, {}
+        return segment
     paths = {
         source.path: kept[source.path].path if source.path in kept else None for source in sources
     }
@@ -74,7 +74,7 @@ def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> tuple[Segm
         segment = replace(
             segment, removed=Part({}, gather([*earlier, leaves], "tokens", "frequencies"))
         )
-    return segment, leaves
+    return segment
 
 
 def follow_skipped(root: str, fates: Mapping[str, str | None], files: list[File]) -> File:

@@ -5,6 +5,7 @@ Each part of a snapshot records its inputs: the settings and other parts that de
 Changes to the text are found by `corpus_changes.py`, and changes to the code by `versions.py`.
 """
 
+from collections.abc import Container
 from dataclasses import replace
 
 from ccds_spark._util.plain import Json
@@ -28,19 +29,25 @@ def drop_outdated(snapshot: Snapshot, settings: Settings) -> Snapshot:
     same_frame = made_from(snapshot.frame, frame_inputs(snapshot, settings))
     if not same_frame or "frame" not in snapshot.versions:
         snapshot = replace(snapshot, frame=None)
-    inputs = build_inputs(snapshot, settings)
-    if not made_from(snapshot.built, inputs):
+    if not made_from(snapshot.built, build_inputs(snapshot, settings)):
         snapshot = replace(snapshot, built=None, learnt={})
-    if not made_from(snapshot.pending, inputs) or "densities" not in snapshot.versions:
-        snapshot = replace(snapshot, pending=None)
+    if snapshot.built and snapshot.built.inputs.get("stored") != stored_inputs(settings):
+        snapshot = without(snapshot, {"densities"})
     # If both the frame and the counts are to be redone, nothing needs the old basis: choose again.
     return snapshot if snapshot.frame or snapshot.counted else rebased(snapshot)
 
 
 def rebased(snapshot: Snapshot) -> Snapshot:
     """The snapshot without its frame, so that the next count and build make a new one."""
+    return replace(snapshot, basis=None, counted=None, frame=None, built=None, learnt={})
+
+
+def without(snapshot: Snapshot, parts: Container[str]) -> Snapshot:
+    """The snapshot less some learnt parts, so that the next build makes those alone."""
     return replace(
-        snapshot, basis=None, counted=None, frame=None, built=None, learnt={}, pending=None
+        snapshot,
+        learnt={name: tables for name, tables in snapshot.learnt.items() if name not in parts},
+        versions={name: number for name, number in snapshot.versions.items() if name not in parts},
     )
 
 
@@ -88,7 +95,12 @@ def frame_origin(snapshot: Snapshot, settings: Settings) -> Json:
 
 def build_inputs(snapshot: Snapshot, settings: Settings) -> Json:
     frame = snapshot.frame and snapshot.frame.id
-    return {"frame": frame, **pick(settings, "count.min_count", "density")}
+    return {"frame": frame, **pick(settings, "count.min_count")}
+
+
+def stored_inputs(settings: Settings) -> Json | None:
+    """What decides which density matrices are stored, if any are."""
+    return pick(settings, "density") if settings.density.stored_words else None
 
 
 def remember_settings(snapshot: Snapshot, settings: Settings) -> Snapshot:

@@ -32,5 +32,4 @@ def upgrade(manifest: Json) -> Json:
         "versions": dict.fromkeys(_DERIVED.split(), 1),
         "built": built,
         "learnt": learnt,
-        "pending": manifest["backlog"],
     }

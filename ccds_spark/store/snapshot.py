@@ -10,7 +10,7 @@ import msgspec
 
 from ccds_spark.errors import CcdsError
 from ccds_spark.store import format1
-from ccds_spark.store.tables import VERSIONED_AS
+from ccds_spark.store.tables import STAGE_OF, VERSIONED_AS
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,6 @@ class Snapshot:
     built: Part | None = None
     # What build made: the tables of each learnt part, such as "vectors" or "profiles".
     learnt: dict[str, Tables] = field(default_factory=dict)
-    # Between ingest and build: the last density matrices, and the text added and removed since.
-    pending: Part | None = None
 
     @property
     def origin(self) -> int:
@@ -94,6 +92,12 @@ class Snapshot:
                     f"{root} has not been {state} with this corpus and these settings; "
                     f"run `ccds-spark {needed}` with them"
                 )
+
+    def require_table(self, table: str, root: str) -> None:
+        """Refuse a table that users may not ask for, or that has not been made."""
+        if table not in STAGE_OF:
+            raise CcdsError(f"unknown table {table!r}; choose from {', '.join(STAGE_OF)}")
+        self.require(STAGE_OF[table], root)
 
     def require_current(self, *names: str) -> None:
         """Refuse to go on if a count table, the frame or a learnt part is stale."""

@@ -93,6 +93,11 @@ LAYOUTS = {
     "context_vectors": _arrays("vector", 1 << 7),
     # Learnt parts. The others bring their own columns: see `write_whole`.
     "vectors": _arrays("vector", 1 << 7),
+    "contexts": Layout(
+        pa.schema([("codes", pa.binary())]),
+        1,
+        {"compression": "none", "use_dictionary": False, "write_statistics": False},
+    ),
     "densities": _arrays("triangle", 1),
 }
 
@@ -107,7 +112,7 @@ COUNT_TABLES = (
 )
 
 VERSIONED_AS = {
-    **{table: table for table in (*COUNT_TABLES, "vectors", "densities")},
+    **{table: table for table in (*COUNT_TABLES, "vectors", "contexts", "densities")},
     **dict.fromkeys(("projection", "context_vectors"), "frame"),
 }
 """The name under which a snapshot records the version of each derived table."""

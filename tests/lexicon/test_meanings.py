@@ -1,5 +1,4 @@
 import math
-from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -10,8 +9,7 @@ from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
 from ccds_spark.counting.text import Text
-from ccds_spark.lexicon import densities, reduction
-from ccds_spark.lexicon.contexts import ContextSummer
+from ccds_spark.lexicon import contexts, densities, reduction
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.measures.association import weigh
 from tests import slow
@@ -123,27 +121,23 @@ def test_packing_keeps_the_upper_triangle_row_by_row():
 
 
 @given(
-    st.lists(st.lists(st.integers(0, 5), max_size=11), min_size=2, max_size=10),
-    st.sampled_from([1, 1003, 2010, 10**6]),
+    st.lists(st.lists(st.integers(0, 6), max_size=11), min_size=2, max_size=10),
     st.sampled_from([1, 400]),
 )
-def test_context_sums_equal_the_slow_ones_however_the_work_is_split(sentences, capacity, repeats):
+def test_context_sums_equal_the_slow_ones_by_scan_and_by_index(sentences, repeats):
     # One word is a million times longer than the rest, as frequent words are under LMI.
     scale = np.array([1e6, 1, 1, 1, 0])[:, None]
     vectors = (np.random.default_rng(0).random((5, 3)) * scale).astype(np.float32)
-    # Word 5 is a target with no vector, and word 2 has a vector but is no target.
-    targets = [0, 1, 3, 4, 5]
-    row_of, target_of = np.array([0, 1, 2, 3, 4, -1]), np.array([0, 1, -1, 2, 3, 4])
-    seen = np.bincount([word for sentence in sentences for word in sentence], minlength=6)
-    summer = ContextSummer(seen[targets], capacity)
-    blocks = defaultdict(list)
-    for share in sentences[::2] * repeats, sentences[1::2] * repeats:
-        words = np.array([word for sentence in share for word in sentence], np.int32)
-        text = Text(row_of[words], np.cumsum([0, *map(len, share)]))
-        for bucket, block in summer.scatter(text, target_of[words], vectors):
-            blocks[bucket].append(block)
-    buckets = range(len(summer.buckets))
-    found = [total for b in buckets for total in summer.gather(b, blocks[b], vectors)]
-    for word, total in zip(targets, found, strict=True):
+    # Word 4 is a target with no vector, and the last two are not coded at all.
+    words, repeated = np.arange(5), sentences * repeats
+    ids = np.array([word for sentence in repeated for word in sentence], np.int32)
+    line = contexts.encode(Text(ids, np.cumsum([0, *map(len, repeated)])), words)
+    sums = contexts.ContextSums(line, words, np.pad(vectors, [(1, 0), (0, 0)]))
+    scanned = list(map(sums.of, words))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(contexts, "_FEW_WORDS", 0)
+        patch.setattr(contexts, "_MEMORY_BYTES", 20)  # The index of a longer line goes to a file.
+        assert np.array_equal(list(map(sums.of, words)), scanned)
+    for word, total in zip(words, scanned, strict=True):
         expected = slow.context_sum(sentences, word, dict(enumerate(vectors))) + np.zeros((3, 3))
         assert total / repeats == pytest.approx(expected, rel=1e-4, abs=1e-6)

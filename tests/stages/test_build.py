@@ -3,6 +3,7 @@
 import shutil
 
 import numpy as np
+import pyarrow.parquet as pq
 import pytest
 from scipy.optimize import nnls
 
@@ -101,7 +102,14 @@ def test_a_changed_setting_redoes_only_the_stages_that_it_affects(built, model, 
         return other.snapshot.files(table) == model.snapshot.files(table)
 
     denser = Pipeline(store, {"density.min_count": 7}).build()
-    assert same(denser, "vectors") and denser.density("yak/NOUN").shape == (8, 8)
+    assert same(denser, "contexts") and denser.density("yak/NOUN").shape == (8, 8)
+    with pytest.raises(CcdsError, match=r"density\.stored_words=all"):
+        denser.files("densities")
+    stored = Pipeline(store, {"density.stored_words": "all"}).build()
+    assert same(stored, "contexts") and stored.table("densities") == denser.table("densities")
+    assert pq.read_table(stored.files("densities")).num_rows == len(stored.table("densities"))
+    fewer = Pipeline(store, {"density.stored_words": 3}).build()
+    assert pq.read_table(fewer.files("densities")).num_rows == 3
     smaller = Pipeline(store, {"space.dimensions": 4, "count.min_count": 1}).build()
     assert same(smaller, "triples") and smaller.vector("aardvark/NOUN").shape == (4,)
     assert smaller.settings.density.min_count == 7

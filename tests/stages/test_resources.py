@@ -30,7 +30,7 @@ def test_matrices_that_would_not_fit_on_the_disk_are_refused(store, leave_free):
     words = len(before.table("densities"))
     leave_free(words * 4 * 36 - 1)  # 36 entries of 8 × 8
     with pytest.raises(CcdsError, match=f"{words} density matrices would need"):
-        Pipeline(store, {"space.seed": 1}).build()
+        Pipeline(store, {"density.stored_words": "all"}).build()
     assert Model.open(store).snapshot == before.snapshot
 
 
@@ -70,7 +70,7 @@ def test_what_would_not_fit_in_memory_is_refused(store, monkeypatch, settings, s
 def test_a_run_is_refused_before_its_text_is_read(spark, tmp_path, leave_free):
     (tmp_path / "text.txt").write_text(prose(40_000))
     leave_free(200_000_000)
-    settings = {"space.dimensions": 1000, "density.min_count": 20}
+    settings = {"space.dimensions": 1000, "density.stored_words": "all"}
     with pytest.raises(CcdsError, match=r"density matrices would need .* English of about 0.4M"):
         Pipeline(tmp_path / "store", settings).run(tmp_path / "text.txt")
     assert not list(tmp_path.rglob("*.parquet"))
@@ -97,7 +97,7 @@ def test_text_that_was_hard_to_size_is_checked_before_counting(spark, tmp_path, 
 
 @pytest.mark.parametrize("case", ["a zip that is mostly a picture", "nouns alone"])
 def test_what_typical_english_cannot_size_is_not_refused(spark, tmp_path, leave_free, case):
-    settings = {"space.dimensions": 1000, "density.min_count": 20}
+    settings = {"space.dimensions": 1000, "density.stored_words": "all"}
     if case == "nouns alone":
         (corpus := tmp_path / "text.txt").write_text(prose(40_000))
         settings["count.content_tags"] = ["NOUN"]

@@ -23,7 +23,7 @@ QUESTIONS = {
     **{table: lambda model, table=table: model.table(table) for table in COUNT_TABLES},
     "frame": lambda model: model.table("projection"),
     "vectors": lambda model: model.vector("dog/NOUN"),
-    "densities": lambda model: model.density("dog/NOUN"),
+    "contexts": lambda model: model.density("dog/NOUN"),
     "profiles": lambda model: model.entails("dog", "animal"),
 }
 
@@ -53,9 +53,9 @@ def files_of(snapshot):
     ("raised", "stale", "stages"),
     [
         ("profiles", {"profiles"}, "build"),
-        ("densities", {"densities"}, "build"),
+        ("contexts", {"contexts"}, "build"),
         ("vectors", {"vectors"}, "build"),
-        ("frame", {"frame", "vectors", "densities"}, "build"),
+        ("frame", {"frame", "vectors", "contexts"}, "build"),
         ("arguments", {"arguments", "profiles"}, "count, build"),
     ],
 )

@@ -73,7 +73,7 @@ def test_status_notices_any_file_that_is_lost_cut_or_changed(store, capsys):
 @pytest.mark.parametrize(
     "harms",
     [
-        {"densities": Path.unlink, "triples": rot},
+        {"contexts": Path.unlink, "triples": rot},
         {"basis": cut},
         {"projection": Path.unlink, "tokens": rot},
         {"words": cut, "sources": Path.unlink},
@@ -136,9 +136,9 @@ def test_a_damaged_checkpoint_is_thrown_away(store):
 
 
 def test_a_damaged_snapshot_is_not_restored(store):
-    densities = file_of(store, "densities")
-    Pipeline(store, {"density.min_count": 20}).build()
-    densities.unlink()
+    contexts = file_of(store, "contexts")
+    Pipeline(store, {"count.min_count": 20}).build()
+    contexts.unlink()
     with Store(store).writing() as writer, pytest.raises(CcdsError, match="cannot be restored"):
         writer.roll_back()
 

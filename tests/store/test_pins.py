@@ -2,10 +2,12 @@
 
 import json
 import os
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from ccds_spark import Model
@@ -54,6 +56,10 @@ def summarise(model, name):
         return {name: fingerprint(sorted(zip(*columns, strict=True)))}
     if name == "frame":
         tables = {"projection": model.table("projection")}
+    elif name == "contexts":  # These are exact too, but the sentences are in no fixed order.
+        codes = pq.read_table([f"{model.root}/{f.path}" for f in model.snapshot.files(name)])
+        line = np.frombuffer(b"".join(codes["codes"].to_pylist()), np.uint16).tolist()
+        return {name: fingerprint(sorted(list(run) for word, run in groupby(line, bool) if word))}
     elif name in LAYOUTS:
         tables = {name: model.table(name)}
     else:
