@@ -42,3 +42,10 @@ def context_sum(sentences, word, vectors):
             if others and np.any(mean := np.mean(others, axis=0, dtype=float)):
                 total = total + np.outer(mean, mean) / (mean @ mean)
     return total
+
+
+def indexed_sentence(sentence):
+    """Its lemmas with no spaces between them, and the words that the index has for it."""
+    tags = "NOUN", "PROPN", "VERB", "ADJ", "NUM"
+    indexed = [word for word in sentence if word.endswith(tags) and word != "have/VERB"]
+    return "".join(word.rsplit("/", 1)[0] for word in sentence), indexed

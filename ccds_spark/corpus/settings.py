@@ -36,6 +36,8 @@ class IngestSettings(Section):
     skip_bad_records: bool = False
     # Refuse to give the English annotator a corpus that is mostly in another language.
     check_language: bool = True
+    # Keep the sentences as they were written, for `search` and for quotations.
+    keep_text: bool = True
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -13,6 +13,7 @@ from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark._util.strings import matches
 from ccds_spark.corpus import tagsets
 from ccds_spark.syntax.dependencies import arcs_from_dependencies
+from ccds_spark.syntax.joining import join_tokens
 from ccds_spark.syntax.sentences import Arcs, Batch, Sentences
 
 MAX_ANNOTATED_TOKENS = 10_000
@@ -52,8 +53,9 @@ def standardise(tagged: Tagged) -> Batch:
     words = _words(tagged.types, tagged.tagset).dictionary_encode()
     tokens = words.indices.to_numpy()[tagged.tokens]
     vocabulary, tokens = _mark_auxiliaries(words.dictionary, tokens, tagged.offsets)
-    arcs = _arcs(tagged, vocabulary, tokens)
-    sentences = Sentences(vocabulary, tokens, tagged.offsets, tagged.documents, arcs)
+    forms = pc.ascii_trim_whitespace(tagged.types["form"]).dictionary_encode().take(tagged.tokens)
+    arcs, texts = _arcs(tagged, forms, vocabulary, tokens), join_tokens(forms, tagged.offsets)
+    sentences = Sentences(vocabulary, tokens, tagged.offsets, tagged.documents, arcs, texts)
     return Batch(sentences, tagged.sources, tagged.ids)
 
 
@@ -112,25 +114,28 @@ def _mark_auxiliaries(
     return vocabulary.filter(pa.array(used)), (np.cumsum(used, dtype=np.int32) - 1)[tokens]
 
 
-def _arcs(tagged: Tagged, vocabulary: pa.StringArray, tokens: Ints) -> Arcs:
+def _arcs(
+    tagged: Tagged, forms: pa.DictionaryArray, vocabulary: pa.StringArray, tokens: Ints
+) -> Arcs:
     """From dependencies in the sentences that have them, and from tags in the others."""
     syntax, offsets = tagged.syntax, tagged.offsets
     if syntax is None:
-        return _arcs_from_tags(tagged, vocabulary, tokens)
+        return _arcs_from_tags(forms, vocabulary, tokens, offsets)
     arcs = arcs_from_dependencies(
         vocabulary, tokens, offsets, syntax.heads, syntax.labels, tagged.sources, tagged.documents
     )
     if syntax.parsed.all():
         return arcs
-    guessed = _arcs_from_tags(tagged, vocabulary, tokens)
+    guessed = _arcs_from_tags(forms, vocabulary, tokens, offsets)
     wanted = ~np.repeat(syntax.parsed, np.diff(offsets))[guessed.predicates]
     both = [np.concatenate([a, b[wanted]]) for a, b in zip(arcs, guessed, strict=True)]
     order = np.argsort(both[0], kind="stable")
     return Arcs(*(column[order] for column in both))
 
 
-def _arcs_from_tags(tagged: Tagged, vocabulary: pa.StringArray, tokens: Ints) -> Arcs:
+def _arcs_from_tags(
+    forms: pa.DictionaryArray, vocabulary: pa.StringArray, tokens: Ints, offsets: Ints
+) -> Arcs:
     from ccds_spark.syntax.english.arguments import find_arcs  # It loads Numba.
 
-    forms = pc.ascii_trim_whitespace(tagged.types["form"]).dictionary_encode()
-    return find_arcs(forms.take(tagged.tokens), vocabulary, tokens, tagged.offsets)
+    return find_arcs(forms, vocabulary, tokens, offsets)

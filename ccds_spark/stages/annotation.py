@@ -1,8 +1,9 @@
 """The first job of ingest: annotate the new text, and tell the user what was found in it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,18 +20,29 @@ from ccds_spark.errors import CcdsError
 from ccds_spark.spark.progress import log
 from ccds_spark.stages.corpus_changes import CorpusChanges
 from ccds_spark.stages.job import Job
-from ccds_spark.stages.segments import follow_skipped, split
+from ccds_spark.stages.segments import follow_skipped, follow_text, split
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File
 from ccds_spark.store.writing import TableWriter, write_table
+from ccds_spark.syntax.sentences import Batch
+
+FILE_TOKENS = 16_000_000
+"""Past this many tokens a task starts new files, so that an index can be sorted in memory."""
 
 
-class Annotated(NamedTuple):
-    """One task's tokens, whose numbers are rows of its own list of words."""
+class Written(NamedTuple):
+    """Some of a task's sentences. The numbers in `tokens` are rows of `words`."""
 
     tokens: File
     words: File
+    text: File  # has no rows if the text is not kept
+
+
+class Annotated(NamedTuple):
+    """One task's work."""
+
+    written: list[Written]
     skipped: File
     notes: Notes
 
@@ -67,34 +79,50 @@ def annotate_settled(
 
 def _leave_out(root: str, gone: dict[str, None], annotated: Annotated) -> Annotated:
     """A task's work, less what came from some files."""
-    stays, _ = split(root, gone, annotated.tokens)
-    spellings = TableReader(root, "task_words", [annotated.words]).all()["word"]
-    seen = TableReader(root, "frequencies", stays["frequencies"]).all()
-    counts = np.zeros(len(spellings), np.int64)
-    counts[numbers(seen["word"])] = numbers(seen["count"])
-    words = write_table(root, "task_words", [spellings, counts])
-    skipped = follow_skipped(root, gone, [annotated.skipped])
-    return Annotated(stays["tokens"][0], words, skipped, annotated.notes)
+    left = []
+    for written in annotated.written:
+        stays, _ = split(root, gone, written.tokens)
+        spellings = TableReader(root, "task_words", [written.words]).all()["word"]
+        seen = TableReader(root, "frequencies", stays["frequencies"]).all()
+        counts = np.zeros(len(spellings), np.int64)
+        counts[numbers(seen["word"])] = numbers(seen["count"])
+        words = write_table(root, "task_words", [spellings, counts])
+        left.append(Written(stays["tokens"][0], words, follow_text(root, gone, written.text)[0]))
+    return Annotated(left, follow_skipped(root, gone, [annotated.skipped]), annotated.notes)
 
 
 def _annotate(root: str, settings: IngestSettings, pieces: Sequence[Piece]) -> Annotated:
-    notes, listed = Notes(), 0
-    with TableWriter(root, "tokens") as text, TableWriter(root, "task_words") as words:
-        for batch in read(pieces, settings, notes):
-            found = batch.sentences
-            text.write(
-                [
-                    pa.array(batch.sources, pa.string()).take(found.documents),
-                    pa.array(batch.ids, pa.string()).take(found.documents),
-                    tokens.lists(found.tokens.astype(np.int32) + listed, found.offsets),
-                    tokens.arc_lists(*found.arcs, found.offsets),
-                ]
-            )
-            size = len(found.vocabulary)
-            words.write([found.vocabulary, np.bincount(found.tokens, minlength=size)])
-            listed += size
+    notes = Notes()
+    batches = read(pieces, settings, notes)
+    written = [_write(root, chain([first], batches), settings.keep_text) for first in batches]
     skipped = write_table(root, "skipped", [notes.skipped])
-    return Annotated(text.file, words.file, skipped, replace(notes, skipped=[]))
+    return Annotated(written, skipped, replace(notes, skipped=[]))
+
+
+def _write(root: str, batches: Iterator[Batch], keep_text: bool) -> Written:
+    """Take batches until the files are full."""
+    listed = size = 0
+    with (
+        TableWriter(root, "tokens") as sentences,
+        TableWriter(root, "task_words") as words,
+        TableWriter(root, "text") as text,
+    ):
+        for batch in batches:
+            found = batch.sentences
+            origins = [
+                pa.array(names, pa.string()).take(found.documents)
+                for names in (batch.sources, batch.ids)
+            ]
+            numbered = tokens.lists(found.tokens.astype(np.int32) + listed, found.offsets)
+            sentences.write([*origins, numbered, tokens.arc_lists(*found.arcs, found.offsets)])
+            counts = np.bincount(found.tokens, minlength=len(found.vocabulary))
+            words.write([found.vocabulary, counts])
+            if keep_text:
+                text.write([*origins, found.texts])
+            listed, size = listed + len(counts), size + len(found.tokens)
+            if size >= FILE_TOKENS:
+                break
+    return Written(sentences.file, words.file, text.file)
 
 
 def report(found: CorpusChanges, notes: Sequence[Notes]) -> None:

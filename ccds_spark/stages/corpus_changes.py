@@ -35,7 +35,8 @@ class Held(NamedTuple):
     reading: dict[str, Any]  # the `reading_inputs` that it was read with
 
     def suits(self, how: IngestSettings) -> bool:
-        return reading_inputs(how).items() <= self.reading.items()
+        reading = {"ingest.keep_text": False} | self.reading  # Format 1 kept no text.
+        return reading_inputs(how).items() <= reading.items()
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ class CorpusChanges:
 
 
 def reading_inputs(settings: IngestSettings) -> dict[str, Any]:
-    """All that decides a file's tokens."""
+    """All that decides what the store keeps of a file."""
     return {"annotator_version": annotator_version(settings.annotator), **_deciding(settings)}
 
 

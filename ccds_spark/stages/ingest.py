@@ -1,7 +1,7 @@
-"""ingest: corpus files to the token table.
+"""ingest: corpus files to tokens, and to the text and its index.
 
 A task cannot know a word's id until every task has reported its words. So the first job annotates
-the text and numbers words as it meets them, and a second, much quicker one renumbers them.
+the text and numbers words as it meets them, and a second, quicker one renumbers and indexes.
 """
 
 import time
@@ -11,17 +11,19 @@ from functools import partial
 import numpy as np
 
 from ccds_spark.corpus.language import Evidence
+from ccds_spark.counting.text import Text
 from ccds_spark.errors import CcdsError
 from ccds_spark.spark.progress import log
 from ccds_spark.stages import numbering
-from ccds_spark.stages.annotation import Annotated, annotate_settled, check_language, report
+from ccds_spark.stages.annotation import Written, annotate_settled, check_language, report
 from ccds_spark.stages.corpus_changes import CorpusChanges, reading_inputs
 from ccds_spark.stages.job import Job, rows, since, write_frequencies
-from ccds_spark.stages.segments import follow, gather, text_part, write_sources
+from ccds_spark.stages.segments import follow, gather, gather_text, text_part, write_sources
 from ccds_spark.stages.what_to_redo import drop_outdated, rebased
 from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, Tables
+from ccds_spark.store.text import index_sentences, is_indexed
 from ccds_spark.store.writing import TableWriter
 
 REBASE_GROWTH = 2
@@ -42,16 +44,17 @@ def ingest(job: Job, snapshot: Snapshot, found: CorpusChanges) -> Snapshot:
         log.info("ingest: up to date")
         return _rebase_if_due(job, kept)
 
-    if not rows(each.tokens for each in every) and not kept.files("tokens"):
+    written = [files for each in every for files in each.written]
+    if not rows(files.tokens for files in written) and not kept.files("tokens"):
         raise CcdsError(f"{', '.join(found.corpus) or job.root}: no text; the corpus is empty")
-    words, size = numbering.number(job, kept, [each.words for each in every])
+    words, size = numbering.number(job, kept, [files.words for files in written])
     check_language(found, sum((each.notes.language for each in every), Evidence()), size)
     added = []
     for how, group in annotated.items():
-        written = job.tasks.map(
-            "ingest: numbering words", partial(_renumber, job.root, words), group
-        )
-        tables = gather(written, "tokens", "frequencies", "skipped")
+        work = [files for each in group for files in each.written]
+        made = job.tasks.map("ingest: indexing", partial(_renumber, job.root, words), work)
+        tables = gather(made, "tokens", "frequencies") | gather_text(made)
+        tables["skipped"] = [each.skipped for each in group if each.skipped.rows]
         added.append(text_part(job.root, reading_inputs(how), found.read_as(how), tables))
 
     segments = kept.segments + [Segment(text) for text in added]
@@ -85,15 +88,20 @@ def _rebase_if_due(job: Job, snapshot: Snapshot) -> Snapshot:
     return snapshot
 
 
-def _renumber(root: str, words: File, annotated: Annotated) -> Tables:
-    own = TableReader(root, "task_words", [annotated.words]).all()
-    if not len(own):
-        return {"skipped": [annotated.skipped]}
+def _renumber(root: str, words: File, written: Written) -> Tables:
+    own = TableReader(root, "task_words", [written.words]).all()
     ids = numbering.look_up(root, words, own["word"])
-    with TableWriter(root, "tokens") as text:
-        for sentences in TableReader(root, "tokens", [annotated.tokens]).groups():
+    wanted, indexed = is_indexed(own["word"].combine_chunks()), []
+    with TableWriter(root, "tokens") as writer:
+        for sentences in TableReader(root, "tokens", [written.tokens]).groups():
             numbered, offsets = tokens.read_words(sentences)
+            text = Text(ids[numbered], offsets)
             source, document, _, arcs = sentences.columns
-            text.write([source, document, tokens.lists(ids[numbered], offsets), arcs])
+            writer.write([source, document, tokens.lists(*text), arcs])
+            if written.text.rows:
+                indexed.append(text.keep(wanted[numbered]))
     frequencies = write_frequencies(root, np.bincount(ids, numbers(own["count"])))
-    return {"tokens": [text.file], "frequencies": [frequencies], "skipped": [annotated.skipped]}
+    tables = {"tokens": [writer.file], "frequencies": [frequencies]}
+    if indexed:
+        tables |= {"text": [written.text], "index": [index_sentences(root, indexed)]}
+    return tables

@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from ccds_spark._util.arrays import Bools
+from ccds_spark._util.strings import mask
 from ccds_spark.corpus.blocks import file_name
 from ccds_spark.corpus.sources import Source, holder
 from ccds_spark.stages.job import Job, write_frequencies
@@ -17,9 +19,10 @@ from ccds_spark.store import tokens
 from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File, Part, Segment, Tables, fingerprint
 from ccds_spark.store.tables import LAYOUTS
+from ccds_spark.store.text import filter_index, join_indexes
 from ccds_spark.store.writing import TableWriter, write_table
 
-_JOINED_BYTES = 16_000_000  # Token files are joined up to this size.
+_JOINED_BYTES = 16_000_000  # Files of tokens or text are joined up to this size.
 
 
 def text_part(
@@ -47,6 +50,16 @@ def gather(each: Iterable[Tables], *names: str) -> Tables:
     return {name: [f for tables in each for f in tables.get(name, ()) if f.rows] for name in names}
 
 
+def gather_text(each: Iterable[Tables]) -> Tables:
+    """The files of `text` and of `index`, which stay in step even if an index is empty."""
+    pairs = [pair for tables in each for pair in _with_indexes(tables) if pair[0].rows]
+    return {"text": [text for text, _ in pairs], "index": [index for _, index in pairs]}
+
+
+def _with_indexes(tables: Tables) -> list[tuple[File, File]]:
+    return list(zip(tables.get("text", ()), tables.get("index", ()), strict=True))
+
+
 def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> Segment | None:
     """A segment with only the files that are kept, as they now are."""
     text = segment.text
@@ -68,6 +81,8 @@ def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> Segment | 
             gather((pair[i] for pair in halves), "tokens", "frequencies") for i in (0, 1)
         )
         tables["skipped"] = [follow_skipped(job.root, fates, text.tables["skipped"])]
+        follow_pair = partial(_follow_indexed, job.root, fates)
+        tables |= gather_text(job.tasks.map(title, follow_pair, _with_indexes(text.tables)))
     segment = replace(segment, text=text_part(job.root, text.inputs["reading"], staying, tables))
     if segment.counts and leaves.get("tokens"):
         earlier = [segment.removed.tables] if segment.removed else []
@@ -88,6 +103,23 @@ def follow_skipped(root: str, fates: Mapping[str, str | None], files: list[File]
         elif new := fates[old]:
             records.append(new + record[len(old) :])
     return write_table(root, "skipped", [records])
+
+
+def follow_text(root: str, fates: Mapping[str, str | None], file: File) -> tuple[File, Bools]:
+    """A text file under its sources' new paths, and which of its rows have stayed."""
+    reader = TableReader(root, "text", [file])
+    paths = {path for rows in reader.groups(["source"]) for path in pc.unique(rows[0]).to_pylist()}
+    if not any(holder(path, fates) for path in paths):
+        return file, np.ones(file.rows, bool)
+    renamed = _renamed(reader.all(), fates)
+    stays = renamed["source"].combine_chunks().is_valid()
+    return write_table(root, "text", renamed.filter(stays).columns), mask(stays)
+
+
+def _follow_indexed(root: str, fates: Mapping[str, str | None], pair: tuple[File, File]) -> Tables:
+    text, stays = follow_text(root, fates, pair[0])
+    index = pair[1] if stays.all() else filter_index(root, pair[1], stays)
+    return {"text": [text], "index": [index]}
 
 
 def split(root: str, fates: Mapping[str, str | None], file: File) -> tuple[Tables, Tables]:
@@ -146,11 +178,7 @@ def _renamed(sentences: pa.Table, fates: Mapping[str, str | None]) -> pa.Table:
 def join_texts(job: Job, texts: Sequence[Part], words: int) -> Part:
     """One text from several that were read in the same way, with its small files joined."""
     tables = gather((text.tables for text in texts), "tokens", "frequencies", "skipped")
-    runs: list[list[File]] = []
-    for file in sorted(tables["tokens"], key=lambda file: file.size):
-        if not runs or sum(each.size for each in runs[-1]) + file.size > _JOINED_BYTES:
-            runs.append([])
-        runs[-1].append(file)
+    runs = _runs(tables["tokens"])
     several = [run for run in runs if len(run) > 1]
     joined = job.tasks.map(
         "count: compacting text", partial(_concatenate, job.root, "tokens"), several
@@ -160,8 +188,28 @@ def join_texts(job: Job, texts: Sequence[Part], words: int) -> Part:
         "frequencies": [write_frequencies(job.root, job.frequencies(tables["frequencies"], words))],
         "skipped": [_concatenate(job.root, "skipped", tables["skipped"])],
     }
+    indexes = dict(pair for text in texts for pair in _with_indexes(text.tables))
+    join = partial(_join_indexed, job.root, indexes)
+    tables |= gather_text(job.tasks.map("count: compacting text", join, _runs(indexes)))
     sources = [source for text in texts for source in sources_of(job.root, text)]
     return text_part(job.root, texts[0].inputs["reading"], sources, tables)
+
+
+def _runs(files: Iterable[File]) -> list[list[File]]:
+    """Files in groups that are small enough to join."""
+    runs: list[list[File]] = []
+    for file in sorted(files, key=lambda file: file.size):
+        if not runs or sum(each.size for each in runs[-1]) + file.size > _JOINED_BYTES:
+            runs.append([])
+        runs[-1].append(file)
+    return runs
+
+
+def _join_indexed(root: str, indexes: Mapping[File, File], texts: list[File]) -> Tables:
+    own = [indexes[text] for text in texts]
+    if len(texts) == 1:
+        return {"text": texts, "index": own}
+    return {"text": [_concatenate(root, "text", texts)], "index": [join_indexes(root, texts, own)]}
 
 
 def _concatenate(root: str, table: str, files: list[File]) -> File:

@@ -74,6 +74,28 @@ LAYOUTS = {
             "write_statistics": False,
         },
     ),
+    "text": Layout(
+        pa.schema([("source", pa.string()), ("document", pa.string()), ("text", pa.string())]),
+        1 << 11,
+        {
+            "compression": "zstd",
+            "compression_level": 3,
+            "use_dictionary": ["source", "document"],
+            "column_encoding": {"text": "DELTA_LENGTH_BYTE_ARRAY"},
+            "write_statistics": False,
+        },
+    ),
+    "index": Layout(
+        pa.schema([("word", ID), ("gap", pa.int32()), ("position", pa.int8())]),
+        1 << 13,
+        {
+            "compression": "zstd",
+            "use_dictionary": False,
+            "column_encoding": "BYTE_STREAM_SPLIT",
+            "write_statistics": ["word"],
+        },
+        ("word",),
+    ),
     "frequencies": _counts("word"),
     "skipped": _plain(("record", pa.string())),
     "task_words": _plain(("word", pa.string()), ("count", pa.int64())),  # only during ingest
@@ -118,7 +140,7 @@ VERSIONED_AS = {
 """The name under which a snapshot records the version of each derived table."""
 
 STAGE_OF = {
-    **dict.fromkeys(("sources", "tokens", "skipped", "words"), "ingest"),
+    **dict.fromkeys(("sources", "tokens", "text", "skipped", "words"), "ingest"),
     **dict.fromkeys(("basis", *COUNT_TABLES), "count"),
     **dict.fromkeys(("projection", "vectors", "densities"), "build"),
 }

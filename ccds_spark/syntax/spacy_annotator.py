@@ -14,13 +14,14 @@ from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark.errors import CcdsError
 from ccds_spark.syntax.dependencies import arcs_from_dependencies
 from ccds_spark.syntax.english.spelling import normalise
+from ccds_spark.syntax.joining import join_spaced
 from ccds_spark.syntax.sentences import MAX_SENTENCE_TOKENS, Sentences
 from ccds_spark.syntax.words import TAGS
 
 _REVISION = 1
 """Raise this when a change to this file changes its results."""
 
-_ATTRIBUTES = ("ORTH", "LEMMA", "POS", "DEP", "HEAD", "SENT_START")
+_ATTRIBUTES = ("ORTH", "SPACY", "LEMMA", "POS", "DEP", "HEAD", "SENT_START")
 # A parser's memory grows with its input, so a long line goes in pieces: at a full stop where there
 # is one, or else at a space.
 _PIECE = re.compile(r"(?=\S)(?:.{1,10000}$|.{5000,10000}[.!?](?= )|.{1,10000}(?= )|.{10000})")
@@ -82,7 +83,7 @@ class SpacyAnnotator:
                 table[0, -1] = 1
                 tables.append(table)
                 owners.append(number)
-        forms, lemmas, tags, labels, heads, starts = np.concatenate(tables).T
+        forms, spaces, lemmas, tags, labels, heads, starts = np.concatenate(tables).T
 
         lemmas[lemmas == 0] = forms[lemmas == 0]  # A pipeline may have no lemmatiser.
         vocabulary, tokens = self._words(lemmas, tags)
@@ -91,7 +92,8 @@ class SpacyAnnotator:
         # spaCy gives the distance to the head, which is 0 for a root.
         heads = np.where(heads == 0, -1, np.arange(len(heads)) + heads.view(np.int64))
         arcs = arcs_from_dependencies(vocabulary, tokens, offsets, heads, self._strings(labels))
-        return Sentences(vocabulary, tokens, offsets, text_of_token[offsets[:-1]], arcs)
+        written = join_spaced(self._strings(forms), spaces == 1, offsets)
+        return Sentences(vocabulary, tokens, offsets, text_of_token[offsets[:-1]], arcs, written)
 
     def _words(self, lemmas: Ints, tags: Ints) -> tuple[pa.StringArray, Ints]:
         pairs, inverse = np.unique(np.column_stack([lemmas, tags]), axis=0, return_inverse=True)

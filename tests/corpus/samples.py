@@ -160,8 +160,9 @@ def split_at_spaces(texts):
     tokens = tokens.dictionary_encode()
     offsets = np.cumsum([0] + [len(words) for _, words in found])
     owners, none = np.array([i for i, _ in found], int), np.array([], int)
+    written = pa.array([" ".join(words) for _, words in found], pa.string())
     return Sentences(
-        tokens.dictionary, np.array(tokens.indices), offsets, owners, Arcs(*[none] * 3)
+        tokens.dictionary, np.array(tokens.indices), offsets, owners, Arcs(*[none] * 3), written
     )
 
 

@@ -17,6 +17,7 @@ from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.folder import Store, Writer
 from tests import slow
 from tests.stages.test_counts import counts_of, random_sentences, rows
+from tests.store.test_text import indexed_sentences
 from tests.texts import conllu
 
 SETTINGS = {"count.basis_size": 8, "count.min_count": 3, "space.dimensions": 2}
@@ -130,6 +131,9 @@ class Machine:
         assert counts_of(model) == slow.windows(sentences, model.basis, 5)
         assert {word: n for word, _, n in rows(model, "words") if n} == slow.frequencies(sentences)
         assert len(model.table("sources")) == len(self.held)
+        assert indexed_sentences(model) == sorted(map(slow.indexed_sentence, sentences))
+        origins = (sorted({row[:2] for row in rows(model, table)}) for table in ("text", "tokens"))
+        assert next(origins) == next(origins)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

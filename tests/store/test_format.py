@@ -32,7 +32,9 @@ def test_format_1_opens_whole(store):
     before = contents(store)
     model = Model.open(store)
     assert len(model.snapshot.segments) == 2
-    assert all(len(model.table(table)) for table in STAGE_OF.keys() - {"skipped", *NEW_TABLES})
+    assert all(
+        len(model.table(table)) for table in STAGE_OF.keys() - {"skipped", "text", *NEW_TABLES}
+    )
     sentences = model.table("tokens")["words"].to_pylist()
     assert len(sentences) == 154
     assert counts_of(model) == slow.windows(sentences, model.basis, 5)

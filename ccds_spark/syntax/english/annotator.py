@@ -14,7 +14,8 @@ from ccds_spark.syntax.english.features import load_weights
 from ccds_spark.syntax.english.lemmas import INFLECTED_TAGS, lemmatise
 from ccds_spark.syntax.english.spelling import normalise
 from ccds_spark.syntax.english.tagger import tag
-from ccds_spark.syntax.english.tokens import Tokens, tokenise
+from ccds_spark.syntax.english.tokens import Tokens, tokenise_with_texts
+from ccds_spark.syntax.joining import join_tokens
 from ccds_spark.syntax.sentences import Sentences
 from ccds_spark.syntax.words import TAGS
 
@@ -26,20 +27,21 @@ def annotate(texts: Sequence[str]) -> Sentences:
     >>> sentences.vocabulary.take(sentences.tokens).to_pylist()
     ['the/DET', 'dog/NOUN', 'chase/VERB', 'a/DET', 'cat/NOUN', './PUNCT']
     """
-    return _annotate(*tokenise(texts))
+    return _annotate(*tokenise_with_texts(texts))
 
 
 def annotate_tokens(text: Tokens) -> Sentences:
     """Annotate text that is already split into tokens and sentences."""
     spellings = pa.array(map(normalise, text.forms.dictionary.to_pylist()), pa.string())
     forms = pa.DictionaryArray.from_arrays(text.forms.indices, spellings)
-    return _annotate(forms, text.offsets, text.documents)
+    return _annotate(text._replace(forms=forms), join_tokens(text.forms, text.offsets))
 
 
-def _annotate(forms: pa.DictionaryArray, offsets: Ints, documents: Ints) -> Sentences:
+def _annotate(text: Tokens, written: pa.StringArray) -> Sentences:
+    forms, offsets, documents = text
     vocabulary, tokens = find_words(forms, tag(forms, offsets, load_weights("tagger")))
     arcs = find_arcs(forms, vocabulary, tokens, offsets)
-    return Sentences(vocabulary, tokens, offsets, documents, arcs)
+    return Sentences(vocabulary, tokens, offsets, documents, arcs, written)
 
 
 def find_words(forms: pa.DictionaryArray, tags: Ints) -> tuple[pa.StringArray, Ints]:

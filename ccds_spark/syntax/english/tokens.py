@@ -77,6 +77,23 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     >>> tokens.forms.to_pylist(), tokens.offsets.tolist()
     (['Dr.', 'Lee', 'ca', "n't", 'come', '.', 'Why', '?'], [0, 6, 8])
     """
+    return _split(texts)[0]
+
+
+def tokenise_with_texts(texts: Sequence[str]) -> tuple[Tokens, pa.StringArray]:
+    """The tokens, and each sentence as it was written, with single spaces.
+
+    >>> tokenise_with_texts(["Dr. Lee  can’t come. Why?"])[1].to_pylist()
+    ['Dr. Lee can’t come.', 'Why?']
+    """
+    tokens, chunks, chunk_starts = _split(texts)
+    bounds = np.searchsorted(chunk_starts, tokens.offsets, side="right") - 1
+    sentences = pa.ListArray.from_arrays(bounds.astype(np.int32), chunks)
+    return tokens, pc.ascii_rtrim_whitespace(pc.binary_join(sentences, " "))
+
+
+def _split(texts: Sequence[str]) -> tuple[Tokens, pa.StringArray, Ints]:
+    """The tokens; the chunks; and the position of each chunk's first token."""
     lines = pc.split_pattern(from_strings([text.replace("\u200b", " ") for text in texts]), "\n")
     chunks_by_line = pc.utf8_split_whitespace(lines.values)
     chunks = chunks_by_line.values.dictionary_encode()
@@ -94,7 +111,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     text_starts = line_starts[to_numpy(lines.offsets)]
     documents = np.searchsorted(text_starts, offsets[:-1], side="right") - 1
     forms = pa.DictionaryArray.from_arrays(tokens.values, forms.dictionary)
-    return Tokens(forms, offsets, documents)
+    return Tokens(forms, offsets, documents), chunks_by_line.values, chunk_starts
 
 
 def _space_tokens(chunks: pa.StringArray) -> pa.StringArray:
