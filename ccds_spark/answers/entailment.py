@@ -61,7 +61,7 @@ class Entailment(Shown):
 
 def answer(scorer: Scorer, pair: Pair, reverse: Pair, words: WordMeanings) -> Entailment:
     """Score a pair both ways. Raises `Unscorable` if it has no score in the way that was asked."""
-    outcomes, info = list(scorer.score([pair, reverse], words)), scorer.info
+    outcomes, info = scorer.outcomes([pair, reverse], words), scorer.info
     values, reasons, thin, labels, contradictions = checked(scorer, outcomes, 2)
     if reasons[0]:
         raise Unscorable(reasons[0])

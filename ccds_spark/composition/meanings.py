@@ -1,5 +1,6 @@
 """The meanings of single words, in the forms that the models compose."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -15,13 +16,18 @@ from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.interface import DensityKind, Lexicon
 from ccds_spark.measures.association import Weighting
 from ccds_spark.relations.word_relations import WordRelations
+from ccds_spark.syntax.parsers import load_parser
 from ccds_spark.syntax.phrases.tree import spell
+from ccds_spark.syntax.trees import Tree
 from ccds_spark.syntax.words import Relation
 
 NO_CONTENT = "the text has no content word"
 
 RECENT_VERBS = 4
 """Phrases come sorted by verb, and a common verb's nouns take tens of megabytes, so keep few."""
+
+RECENT_TEXTS = 40_000
+"""Parses are kept for as many texts as one task of `score` can have."""
 
 
 def require_nonzero(meaning: Floats, text: Text) -> None:
@@ -47,6 +53,7 @@ class WordMeanings:
         self.relational = lru_cache(RECENT_VERBS)(self._relational)
         self.original_relational = lru_cache(RECENT_VERBS)(self._original_relational)
         self.is_definite = cache(self._is_definite)
+        self._parsed: dict[str, list[Tree] | Unscorable] = {}
 
     def frequency(self, word: str) -> int:
         """How often a word occurs. One that only `score.knowledge` has counts as seen once."""
@@ -68,6 +75,15 @@ class WordMeanings:
         """A word's weights for the commonest basis words, as in `words.features("dog/NOUN")`."""
         weights = self.lexicon.weights(word, weighting or self.settings.skew_weighting)
         return weights[: self.settings.skew_features].astype(np.float64)
+
+    def parse(self, texts: Sequence[str]) -> list[list[Tree] | Unscorable]:
+        """Each text's trees, as in `words.parse(["Dogs bark."])`. Scorers share recent ones."""
+        if len(self._parsed) > RECENT_TEXTS:
+            self._parsed = {}
+        parsed = self._parsed
+        if new := [text for text in dict.fromkeys(texts) if text not in parsed]:
+            parsed.update(zip(new, load_parser(self.settings.parser)(new), strict=True))
+        return [parsed[text] for text in texts]
 
     def _is_definite(self, word: str, kind: DensityKind) -> bool:
         return is_definite(self.density(word, kind), SINGLE)

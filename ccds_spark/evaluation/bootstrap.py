@@ -10,7 +10,7 @@ from ccds_spark._util.arrays import Floats, Ints
 CONFIDENCE = 0.95
 MIN_GROUPS = 5  # Fewer agree by chance so often that an interval or a p-value would mislead.
 _BLOCK = 1 << 16  # Weights made at a time: few enough to stay in the processor's cache.
-_MIN_ROWS = 24  # Each block costs a sort. A power of two would make its rows collide in the cache.
+_MIN_ROWS = 4  # A statistic may have work to do for each block.
 
 Statistic: TypeAlias = Callable[[Floats], Floats]
 """From weights with a row for each resample, to values whose last axis is the resamples."""
@@ -43,10 +43,9 @@ def resample(statistic: Statistic, groups: Ints, resamples: int, seed: int) -> F
     step = max(_MIN_ROWS, _BLOCK // len(groups))
     values = []
     for start in range(0, resamples, step):
-        rows = min(step, resamples - start)
-        draws = random.integers(size, size=(rows, size)) * rows + np.arange(rows)[:, None]
-        counts = np.bincount(draws.ravel(), minlength=size * rows).reshape(size, rows)
-        values.append(statistic(counts.astype(float)[members].T))
+        draws = random.integers(size, size=(min(step, resamples - start), size))
+        counts = np.array([np.bincount(row, minlength=size) for row in draws], float)
+        values.append(statistic(counts.take(members, axis=1)))
     return np.concatenate(values, axis=-1)
 
 

@@ -1,7 +1,7 @@
 """How well scores agree with labels and ratings.
 
 A weight says how many times a pair counts. Weights may have a row for each resample: the result
-then has a value for each row, at the cost of one sort. An undefined value is NaN.
+then has a value for each row. An undefined value is NaN.
 """
 
 from collections.abc import Iterable
@@ -12,8 +12,62 @@ from numpy.typing import ArrayLike
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
 
-# Inside this module weights have a row for each pair, so that selecting pairs copies whole rows.
 # Results are `Any`: a float for one set of weights, and an array for several.
+
+
+class Ranking:
+    """Scores and their labels, sorted once for any number of weights."""
+
+    def __init__(self, scores: ArrayLike, labels: ArrayLike) -> None:
+        values, positive = -np.asarray(scores, float), np.asarray(labels, bool)
+        order = np.argsort(values)
+        self._positives, self._negatives = order[positive[order]], order[~positive[order]]
+        cuts, negatives = values[self._positives], values[self._negatives]
+        # For each positive, how many pairs score higher, or at least as high.
+        self._negatives_above = negatives.searchsorted(cuts, "left")
+        self._negatives_taken = negatives.searchsorted(cuts, "right")
+        self._positives_taken = cuts.searchsorted(cuts, "right")
+
+    def auc(self, weights: ArrayLike | None = None) -> Any:
+        positives, negatives = self._weigh(weights)
+        totals = _cumulate(negatives)
+        ahead = totals.take(self._negatives_above, -1) + totals.take(self._negatives_taken, -1)
+        contests = positives.sum(-1) * totals[..., -1]
+        return _ratio(contests - np.vecdot(positives, ahead) / 2, contests)
+
+    def average_precision(self, weights: ArrayLike | None = None) -> Any:
+        positives, negatives = self._weigh(weights)
+        hits = _cumulate(positives).take(self._positives_taken, -1)
+        taken = hits + _cumulate(negatives).take(self._negatives_taken, -1)
+        precision = hits / np.maximum(taken, np.finfo(float).tiny)
+        return _ratio(np.vecdot(positives, precision), positives.sum(-1))
+
+    def _weigh(self, weights: ArrayLike | None) -> tuple[Floats, Floats]:
+        counts = _counts(weights, len(self._positives) + len(self._negatives))
+        return counts.take(self._positives, -1), counts.take(self._negatives, -1)
+
+
+class Ranks:
+    """Values, sorted once for any number of weights."""
+
+    def __init__(self, values: ArrayLike) -> None:
+        values = np.asarray(values)
+        self._order = np.argsort(values)
+        self._below, self._up_to = (
+            values[self._order].searchsorted(values, side) for side in ("left", "right")
+        )
+
+    def correlation(self, other: "Ranks", weights: ArrayLike | None = None) -> Any:
+        counts = _counts(weights, len(self._order))
+        x, y = self.centred(counts), other.centred(counts)
+        weighted = counts * x
+        spread = np.sqrt(np.vecdot(weighted, x) * np.vecdot(counts * y, y))
+        return _ratio(np.vecdot(weighted, y), spread)
+
+    def centred(self, counts: Floats) -> Floats:
+        """For each value, the weight below it less the weight above it."""
+        totals = _cumulate(counts.take(self._order, -1))
+        return totals.take(self._below, -1) + totals.take(self._up_to, -1) - totals[..., -1:]
 
 
 def auc(scores: ArrayLike, labels: ArrayLike, weights: ArrayLike | None = None) -> Any:
@@ -22,11 +76,7 @@ def auc(scores: ArrayLike, labels: ArrayLike, weights: ArrayLike | None = None) 
     >>> float(auc([0.9, 0.5, 0.5, 0.1], [True, True, False, False]))
     0.875
     """
-    values, positive = np.asarray(scores), np.asarray(labels, bool)
-    counts = _by_pair(weights, len(values))
-    positives, negatives = counts[positive], counts[~positive]
-    beaten = _midranks(values[~positive], negatives, values[positive])
-    return _ratio(_dot(positives, beaten), positives.sum(0) * negatives.sum(0))
+    return Ranking(scores, labels).auc(weights)
 
 
 def average_precision(
@@ -37,13 +87,7 @@ def average_precision(
     >>> float(average_precision([4, 3, 2, 1], [True, False, False, True]))
     0.75
     """
-    values, positive = -np.asarray(scores, float), np.asarray(labels, bool)
-    counts = _by_pair(weights, len(values))
-    cuts, positives = values[positive], counts[positive]
-    hits = _weight_up_to(cuts, positives, cuts)
-    taken = _weight_up_to(values, counts, cuts)
-    precision = np.divide(hits, taken, out=hits, where=taken > 0)
-    return _ratio(_dot(positives, precision), positives.sum(0))
+    return Ranking(scores, labels).average_precision(weights)
 
 
 def mean_average_precision(
@@ -55,19 +99,19 @@ def mean_average_precision(
     >>> float(mean_average_precision(np.array([4, 3, 2, 1]), labels, np.array([0, 0, 1, 1])))
     0.75
     """
-    counts = _by_pair(weights, len(scores))
+    counts = _counts(weights, len(scores))
     order = np.argsort(queries, kind="stable")
-    total, weight = np.zeros((2, *counts.shape[1:]))
+    total, weight = np.zeros((2, *counts.shape[:-1]))
     for rows in np.split(order, np.flatnonzero(np.diff(queries[order])) + 1):
-        precision = average_precision(scores[rows], labels[rows], counts[rows].T)
-        own = np.where(np.isnan(precision), 0, counts[rows].max(0))
+        precision = average_precision(scores[rows], labels[rows], counts[..., rows])
+        own = np.where(np.isnan(precision), 0, counts[..., rows].max(-1))
         total, weight = total + own * np.nan_to_num(precision), weight + own
     return _ratio(total, weight)
 
 
 def mean(values: Floats, weights: ArrayLike | None = None) -> Any:
-    counts = _by_pair(weights, len(values))
-    return _ratio(values @ counts, counts.sum(0))
+    counts = _counts(weights, len(values))
+    return _ratio(counts @ values, counts.sum(-1))
 
 
 def spearman(scores: ArrayLike, ratings: ArrayLike, weights: ArrayLike | None = None) -> Any:
@@ -76,12 +120,7 @@ def spearman(scores: ArrayLike, ratings: ArrayLike, weights: ArrayLike | None = 
     >>> float(spearman([1, 2, 3, 4], [10, 30, 20, 40]))
     0.8
     """
-    sides = np.asarray(scores), np.asarray(ratings)
-    counts = _by_pair(weights, len(sides[0]))
-    middle = counts.sum(0) / 2
-    x, y = (_midranks(side, counts, side) - middle for side in sides)
-    weighted = counts * x
-    return _ratio(_dot(weighted, y), np.sqrt(_dot(weighted, x) * _dot(counts * y, y)))
+    return Ranks(scores).correlation(Ranks(ratings), weights)
 
 
 class Confusion(NamedTuple):
@@ -125,14 +164,15 @@ def confusion(
     """
     said, true = np.asarray(decisions, bool), np.asarray(labels, bool)
     outcomes = np.array([said & true, ~said & true, said & ~true, ~said & ~true], float)
-    return Confusion(*outcomes @ _by_pair(weights, len(said)))
+    return Confusion(*outcomes @ _counts(weights, len(said)).T)
 
 
 def weighted_f1(classes: Iterable[tuple[Bools, Bools]], weights: ArrayLike | None = None) -> Any:
     """The mean F1 of some classes, weighted by their sizes. Each is (decisions, labels)."""
     outcomes = [confusion(decisions, labels, weights) for decisions, labels in classes]
     sizes = np.array([each.hits + each.misses for each in outcomes])
-    return _ratio(_dot(sizes, np.nan_to_num([each.f1 for each in outcomes])), sizes.sum(0))
+    f1s = np.nan_to_num([each.f1 for each in outcomes])
+    return _ratio((sizes * f1s).sum(0), sizes.sum(0))
 
 
 def rater_agreement(raters: Floats) -> float:
@@ -151,34 +191,16 @@ def rater_agreement(raters: Floats) -> float:
     return float(np.mean(defined)) if defined else np.nan
 
 
-def _by_pair(weights: ArrayLike | None, size: int) -> Floats:
-    return np.ones(size) if weights is None else np.asarray(weights, float).T
+def _counts(weights: ArrayLike | None, size: int) -> Floats:
+    return np.ones(size) if weights is None else np.asarray(weights, float)
 
 
-def _cumulate(values: Floats, counts: Floats) -> tuple[Floats, Floats]:
-    """The values in order, and the weight of the first 0, 1, 2, … of them."""
-    order = np.argsort(values)
-    totals = np.zeros((len(values) + 1, *counts.shape[1:]))
-    np.cumsum(counts[order], axis=0, out=totals[1:])
-    return values[order], totals
-
-
-def _weight_up_to(values: Floats, counts: Floats, cuts: Floats) -> Floats:
-    ordered, totals = _cumulate(values, counts)
-    return totals[ordered.searchsorted(cuts, "right")]
-
-
-def _midranks(values: Floats, counts: Floats, cuts: Floats) -> Floats:
-    """The weight of the values below each cut, and half that of the values equal to it."""
-    ordered, totals = _cumulate(values, counts)
-    ranks = totals[ordered.searchsorted(cuts, "left")]
-    ranks += totals[ordered.searchsorted(cuts, "right")]
-    ranks /= 2
-    return ranks
-
-
-def _dot(a: Floats, b: Floats) -> Floats:
-    return np.einsum("i...,i...->...", a, b)
+def _cumulate(counts: Floats) -> Floats:
+    """The weight of the first 0, 1, 2, … pairs."""
+    totals = np.empty((*counts.shape[:-1], counts.shape[-1] + 1))
+    totals[..., 0] = 0
+    np.cumsum(counts, axis=-1, out=totals[..., 1:])
+    return totals
 
 
 def _ratio(top: Floats, bottom: Floats) -> Any:

@@ -113,6 +113,14 @@ class Predictions:
         return said
 
     @cached_property
+    def _ranking(self) -> metrics.Ranking:
+        return metrics.Ranking(self.values, self.gold.labels)
+
+    @cached_property
+    def _ranks(self) -> tuple[metrics.Ranks, metrics.Ranks]:
+        return metrics.Ranks(self.values), metrics.Ranks(self.gold.ratings)
+
+    @cached_property
     def _right(self) -> Floats:
         if self.classes is None:
             return np.full(len(self.scored), np.nan)
@@ -138,11 +146,11 @@ class Predictions:
         if metric == "accuracy":
             return metrics.mean(self._right, weights)
         if metric == "spearman":
-            return metrics.spearman(self.values, gold.ratings, weights)
+            return metrics.Ranks.correlation(*self._ranks, weights)
         if metric == "auc":
-            return metrics.auc(self.values, gold.labels, weights)
+            return self._ranking.auc(weights)
         if metric == "average_precision":
-            return metrics.average_precision(self.values, gold.labels, weights)
+            return self._ranking.average_precision(weights)
         if metric == "mean_average_precision":
             return metrics.mean_average_precision(self.values, gold.labels, gold.groups, weights)
         return np.full(weights.shape[:-1], np.nan)

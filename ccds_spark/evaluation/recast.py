@@ -7,10 +7,11 @@ Two positive verb-object entries, p ⊢ q and p′ ⊢ q′, give a positive ent
     swapped    p′ ∧ p ⊢ q ∧ q′    q′ ∧ q ⊢ p ∧ p′    the paper's "comm."
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
-from typing import Literal, TypeAlias
+from functools import cache, partial
+from itertools import product
+from typing import Literal, TypeAlias, cast
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.measures.association import Weighting
 from ccds_spark.measures.inclusion import by_name
 from ccds_spark.measures.overlap import overlap_of_rows
-from ccds_spark.syntax.phrases.tree import Clause, spell
+from ccds_spark.syntax.phrases.tree import Clause, NounPhrase, spell
 
 Features: TypeAlias = Weighting | Literal["nmf"]
 Operation: TypeAlias = Callable[[Ints, Ints], list[Floats]]
@@ -68,36 +69,44 @@ def recast(
     options = options or RecastOptions()
     words = WordMeanings(lexicon, settings)
     lexicons = {name: _skew_lexicon(words, name, options) for name in options.weightings}
-    sources, left_out, frequencies = [], [], []
-    matrices: dict[str, list[Triangular]] = {name: [] for name in lexicons}
+    usable, left_out = [], []
     for pair in dict.fromkeys(positives):
-        spelt = spell(pair[0]), spell(pair[1])
-        try:
-            found = {name: [own.compose(p) for p in pair] for name, own in lexicons.items()}
-            premise, hypothesis = (baselines.frequency(words, phrase)[0] for phrase in pair)
-        except Unscorable as error:
-            left_out.append((*spelt, str(error)))
-            continue
-        sources.append(spelt)
-        frequencies.append(hypothesis - premise)
-        for name, both in found.items():
-            matrices[name] += both
-
+        if why := _refusal(pair, lexicons.values()):
+            left_out.append((spell(pair[0]), spell(pair[1]), why))
+        else:
+            usable.append(pair)
+    sources = [(spell(premise), spell(hypothesis)) for premise, hypothesis in usable]
     draws = _draw(len(sources), settings, options.all_pairs or settings.recast_all_pairs)
+
+    # A large set has far more sources than are drawn, and only those are composed.
+    drawn = np.unique(draws)
+    phrases, places = [phrase for row in drawn for phrase in usable[row]], drawn.searchsorted(draws)
+    scores = {}
     with threaded() as each:
-        scores = {
-            (weighting, name): _score(each, operation, draws)
-            for weighting, composed in matrices.items()
-            if len(draws)
-            for name, operation in _operations(skew.stack(composed), options).items()
-        }
-    gain = np.array(frequencies)[draws].mean(axis=1)
+        for weighting, own in lexicons.items() if phrases else ():
+            matrices = skew.stack([own.compose(phrase) for phrase in phrases])
+            for name, operation in _operations(matrices, options).items():
+                scores[str(weighting), name] = _score(each, operation, places)
+    frequencies = np.array([baselines.frequency(words, phrase)[0] for phrase in phrases])
+    gain = (frequencies[1::2] - frequencies[::2])[places].mean(axis=1)
     frequency = np.stack([gain, -gain], axis=1).ravel()
     chosen = asdict(options) | {"weightings": list(options.weightings)}
     return Recast(chosen, settings, sources, left_out, draws, scores, frequency)
 
 
+def _refusal(pair: tuple[Clause, Clause], lexicons: Iterable[SkewLexicon]) -> str | None:
+    """Why two verb-object phrases cannot be composed, if they cannot."""
+    try:
+        for lexicon, clause in product(lexicons, pair):
+            lexicon.transitive_verb(clause.verb)
+            lexicon.weights(cast(NounPhrase, clause.object).noun)
+    except Unscorable as error:
+        return str(error)
+    return None
+
+
 def _skew_lexicon(words: WordMeanings, features: Features, options: RecastOptions) -> SkewLexicon:
+    @cache
     def weights(word: str) -> Floats:
         if features != "nmf":
             return words.features(word, features)
@@ -111,7 +120,7 @@ def _skew_lexicon(words: WordMeanings, features: Features, options: RecastOption
         "no-mask": lambda verb: skew.verb(np.ones_like(weights(verb))),
         "weighted": lambda verb: skew.weighted_verb(weights(verb)),
     }
-    return SkewLexicon(weights, verbs[options.verbs])
+    return SkewLexicon(weights, cache(verbs[options.verbs]))
 
 
 def _operations(matrices: Triangular, options: RecastOptions) -> dict[str, Operation]:

@@ -1,9 +1,11 @@
 """The scored entries of a recast, as a summary and as a table."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark._util.jit import kernel
@@ -99,7 +101,7 @@ class Recast:
                     **shared,
                     **dict(zip(MEASURES, scores, strict=True)),
                     "premise": premises,
-                    "reason": [ZERO if missing else None for missing in np.isnan(scores[0])],
+                    "reason": pc.if_else(np.isnan(scores[0]), ZERO, None),
                 }
                 parts.append(pa.table(columns, schema=SCHEMA))
         return pa.concat_tables(parts)
@@ -118,24 +120,27 @@ class Recast:
         ]
         return pa.array(texts, pa.string())
 
+    @cached_property
+    def _resamples(self) -> tuple[Ints, Floats]:
+        """Each draw's two rows in a table that has a source's count in each resample.
+
+        Entries that share a source are not independent, so it is the sources that are resampled.
+        """
+        drawn, settings = np.unique(self.draws), self.settings
+        every = np.arange(len(self.sources))
+        counts = bootstrap.resample(
+            lambda weights: weights.T[drawn], every, settings.recast_resamples, settings.seed
+        )
+        return drawn.searchsorted(self.draws), np.ascontiguousarray(counts)
+
     def _figure(self, scores: Floats) -> Json:
         """How well the scores put the even entries above the odd ones."""
         entries = np.flatnonzero(~np.isnan(scores))
         values, labels = scores[entries], self._labels[entries]
         order = np.argsort(values)
-        ranked = values[order], labels[order], self.draws[entries[order] // 2]
-
-        def statistic(counts: Floats) -> Floats:
-            # Entries that share a source are not independent, so it is the sources that are drawn.
-            return kernel(_resampled_auc)(*ranked, np.ascontiguousarray(counts.T))
-
-        low = high = np.nan
-        if len(entries):
-            sources, settings = np.arange(len(self.sources)), self.settings
-            resampled = bootstrap.resample(
-                statistic, sources, settings.recast_resamples, settings.seed
-            )
-            low, high = bootstrap.interval(resampled)
+        sources, counts = self._resamples
+        ranked = values[order], labels[order], sources[entries[order] // 2]
+        low, high = bootstrap.interval(kernel(_resampled_auc)(*ranked, counts))
         cuts = entries.searchsorted(np.arange(0, len(scores) + SAMPLE_SIZE, SAMPLE_SIZE))
         samples = map(slice, cuts[:-1], cuts[1:])
         return {

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ccds_spark._util.arrays import Bools, Floats
+from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark._util.plain import Json, number
 from ccds_spark.composition.settings import ScoreSettings
 from ccds_spark.datasets.dataset import Dataset
@@ -32,35 +33,53 @@ _SPLITS_WITH_INTERVALS = 10  # Each costs a bootstrap.
 _REASONS = 5
 
 
+class _Test(NamedTuple):
+    """What every scorer of one dataset is judged by."""
+
+    gold: Gold
+    names: list[str]  # of the metrics, with the main one first
+    kind_metric: str
+    splits: dict[str, Ints]
+    kinds: dict[str, Ints]
+    settings: ScoreSettings
+
+
 def summarise(
-    dataset: Dataset, scored: Scored, settings: ScoreSettings, reference: str | None = None
+    dataset: Dataset,
+    scored: Scored,
+    settings: ScoreSettings,
+    reference: str | None = None,
+    each: Callable[..., Iterable[Any]] = map,
 ) -> Json:
-    """Each scorer's coverage and metrics. A value that is undefined is None."""
+    """Each scorer's coverage and metrics. A value that is undefined is None.
+
+    `each` is a `map` over the scorers, which may run elsewhere.
+    """
     summary = _describe_dataset(dataset)
-    rows = {info: _describe_scorer(info, each) for info, each in scored.scores.items()}
+    rows = {info: _describe_scorer(info, scores) for info, scores in scored.scores.items()}
     if names := metric_names(dataset):
-        gold, main = Gold(dataset), names[0]
-        every = [
-            Predictions(gold, info, each, settings.seed, scored.relations.get(info))
-            for info, each in scored.scores.items()
-        ]
-        _assess(rows, every, names, settings, reference)
         # A kind often has one class only, and then it has an accuracy but no ranking.
-        by_kind = (
-            "accuracy" if "accuracy" in names and main not in ("spearman", "relation_f1") else main
-        )
-        summary |= {"metric": main, "kind_metric": by_kind}
-        splits = _parts(dataset.splits)
-        relations = dataset.relations if by_kind == "accuracy" else None
-        kinds = _parts(dataset.kinds or relations)
-        for each in every:
-            row = rows[each.info]
-            row |= _decisions(each) | _relations(each)
-            if splits:
-                few = len(splits) <= _SPLITS_WITH_INTERVALS
-                row["by_split"] = _breakdown(each, main, splits, settings if few else None)
-            if kinds:
-                row["by_kind"] = _breakdown(each, by_kind, kinds)
+        by_accuracy = "accuracy" in names and names[0] not in ("spearman", "relation_f1")
+        by_kind = "accuracy" if by_accuracy else names[0]
+        summary |= {"metric": names[0], "kind_metric": by_kind}
+        kinds = dataset.kinds or (dataset.relations if by_kind == "accuracy" else None)
+        test = _Test(Gold(dataset), names, by_kind, _parts(dataset.splits), _parts(kinds), settings)
+        work = [
+            (info, scores, scored.relations.get(info)) for info, scores in scored.scores.items()
+        ]
+        main: dict[ScorerInfo, Floats] = {}
+        for info, (figures, values) in zip(rows, each(partial(_assess, test), work), strict=True):
+            rows[info] |= figures
+            main[info] = values
+        for info, other in references({i: v[0] for i, v in main.items()}, reference).items():
+            differences = main[info] - main[other]
+            rows[info]["against_baseline"] = {
+                "reference": str(other),
+                "metric": names[0],
+                "pairs": len(dataset),
+                "difference": _estimate(differences),
+                "p": number(bootstrap.p_value(differences[1:])),
+            }
     return {**summary, "scorers": list(rows.values())}
 
 
@@ -108,52 +127,37 @@ def commonest_reasons(reasons: Iterable[Reason]) -> list[Json]:
     return found
 
 
-def _assess(
-    rows: dict[ScorerInfo, Json],
-    every: Sequence[Predictions],
-    names: Sequence[str],
-    settings: ScoreSettings,
-    reference: str | None,
-) -> None:
-    """Add the figures that have intervals. All see the same resamples, so tests are paired."""
-    held_out = {each.info: _tune(rows[each.info], each) for each in every}
-    keys = [(each.info, "metrics", name) for each in every for name in names]
-    keys += [
-        (info, "cross_validated", name)
-        for info, decisions in held_out.items()
-        if decisions is not None
-        for name in DECISION_METRICS
-    ]
-    gold = every[0].gold
+def _assess(test: _Test, work: tuple[ScorerInfo, Scores, np.ndarray | None]) -> tuple[Json, Floats]:
+    """One scorer's figures; and its main metric on all pairs, and then on each resample.
+
+    Every scorer draws the same resamples, so tests between them are paired.
+    """
+    info, scores, relations = work
+    gold, names = test.gold, test.names
+    found = Predictions(gold, info, scores, test.settings.seed, relations)
+    row: Json = {}
+    held_out = _tune(row, found)
+    keys = [("metrics", name) for name in names]
+    if held_out is not None:
+        keys += [("cross_validated", name) for name in DECISION_METRICS]
 
     def statistics(weights: Floats) -> Floats:
-        found = [each.measure(name, weights) for each in every for name in names]
-        for decisions in held_out.values():
-            if decisions is not None:
-                found += _decision_metrics(decisions, gold.labels, weights)
-        return np.array(found)
+        values = [found.measure(name, weights) for name in names]
+        if held_out is not None:
+            values += _decision_metrics(held_out, gold.labels, weights)
+        return np.array(values)
 
-    values = dict(zip(keys, statistics(np.ones(len(gold.groups))), strict=True))
-    resampled = dict(zip(keys, _resample(statistics, gold, settings), strict=True))
-    for key in keys:
-        info, group, name = key
-        rows[info].setdefault(group, {})[name] = _estimate(values[key], resampled[key])
-    for each in every:
-        rows[each.info]["scored_only"] = {
-            name: number(each.measure(name, each.answered(name))) for name in names
-        }
-
-    main = {each.info: (each.info, "metrics", names[0]) for each in every}
-    figures = {info: values[key] for info, key in main.items()}
-    for info, other in references(figures, reference).items():
-        differences = resampled[main[info]] - resampled[main[other]]
-        rows[info]["against_baseline"] = {
-            "reference": str(other),
-            "metric": names[0],
-            "pairs": len(gold.groups),
-            "difference": _estimate(figures[info] - figures[other], differences),
-            "p": number(bootstrap.p_value(differences)),
-        }
+    values = _with_resamples(statistics, gold, test.settings)
+    for (group, name), own in zip(keys, values, strict=True):
+        row.setdefault(group, {})[name] = _estimate(own)
+    row["scored_only"] = {name: number(found.measure(name, found.answered(name))) for name in names}
+    row |= _decisions(found) | _relations(found)
+    if test.splits:
+        few = len(test.splits) <= _SPLITS_WITH_INTERVALS
+        row["by_split"] = _breakdown(found, names[0], test.splits, test.settings if few else None)
+    if test.kinds:
+        row["by_kind"] = _breakdown(found, test.kind_metric, test.kinds)
+    return row, values[0]
 
 
 def _tune(row: Json, found: Predictions) -> Bools | None:
@@ -201,30 +205,38 @@ def _relations(found: Predictions) -> Json:
     return {"relations": relations}
 
 
-def _parts(names: Sequence[str] | None) -> dict[str, Bools]:
-    """The pairs of each split or kind, the largest first; nothing unless there are several."""
-    counts, column = Counter(names or ()), np.array(names or (), object)
-    parts = {name or "(blank)": column == name for name, _ in counts.most_common(MAX_PARTS)}
-    return parts if len(parts) > 1 else {}
+def _parts(names: Sequence[str] | None) -> dict[str, Ints]:
+    """The rows of each split or kind, the largest first; nothing unless there are several."""
+    rows = defaultdict(list)
+    for row, name in enumerate(names or ()):
+        rows[name].append(row)
+    largest = sorted(rows, key=lambda name: -len(rows[name]))[:MAX_PARTS]
+    return {name or "(blank)": np.array(rows[name]) for name in largest} if len(rows) > 1 else {}
 
 
 def _breakdown(
-    found: Predictions, metric: str, parts: dict[str, Bools], settings: ScoreSettings | None = None
+    found: Predictions, metric: str, parts: dict[str, Ints], settings: ScoreSettings | None = None
 ) -> Json:
     """A metric on each part. With `settings`, it has an interval."""
 
-    def figure(rows: Bools) -> Json:
-        resampled: Floats = np.empty(0)
+    def figure(rows: Ints) -> Json:
+        within = np.bincount(rows, minlength=len(found.scored)) > 0
         if settings and len(np.unique(found.gold.groups[rows])) >= bootstrap.MIN_GROUPS:
-            resampled = _resample(lambda w: found.measure(metric, w * rows), found.gold, settings)
-        coverage = {"scored": int(found.answered(metric)[rows].sum()), "total": int(rows.sum())}
-        return _estimate(found.measure(metric, rows), resampled) | coverage
+            values = _with_resamples(
+                lambda weights: found.measure(metric, weights * within), found.gold, settings
+            )
+        else:
+            values = np.array([found.measure(metric, within)])
+        coverage = {"scored": int(found.answered(metric)[rows].sum()), "total": len(rows)}
+        return _estimate(values) | coverage
 
     return {name: figure(rows) for name, rows in parts.items()}
 
 
-def _resample(statistic: Callable[[Floats], Floats], gold: Gold, settings: ScoreSettings) -> Floats:
-    return bootstrap.resample(statistic, gold.groups, settings.resamples, settings.seed)
+def _with_resamples(statistic: bootstrap.Statistic, gold: Gold, settings: ScoreSettings) -> Floats:
+    """A statistic's value on all the pairs, and then on each resample."""
+    resampled = bootstrap.resample(statistic, gold.groups, settings.resamples, settings.seed)
+    return np.concatenate([statistic(np.ones((1, len(gold.groups)))), resampled], axis=-1)
 
 
 def _decision_metrics(decisions: Bools, labels: Bools, weights: Floats | None) -> list[Any]:
@@ -232,6 +244,7 @@ def _decision_metrics(decisions: Bools, labels: Bools, weights: Floats | None) -
     return [getattr(outcomes, name) for name in DECISION_METRICS]
 
 
-def _estimate(value: float, resampled: Floats) -> Json:
-    low, high = bootstrap.interval(resampled)
-    return {"value": number(value), "low": number(low), "high": number(high)}
+def _estimate(values: Floats) -> Json:
+    """From what `_with_resamples` gives."""
+    low, high = bootstrap.interval(values[1:])
+    return {"value": number(values[0]), "low": number(low), "high": number(high)}

@@ -6,6 +6,7 @@ from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark._util.plain import Json
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import Unscorable
+from ccds_spark.evaluation.metrics import Ranks
 from ccds_spark.evaluation.predictions import NO, YES, Predictions
 from ccds_spark.model import Model
 
@@ -67,10 +68,9 @@ def _wrong_relations(found: Predictions, said: np.ndarray) -> dict[str, Ints]:
 
 def _out_of_rank(found: Predictions, truth: Floats) -> dict[str, Ints]:
     """The pairs whose rank by score is farthest from their rank by judgement. It needs no scale."""
-    from scipy.stats import rankdata  # Slow to import.
-
     rows = np.flatnonzero(found.scored)
-    excess = rankdata(found.values[rows]) - rankdata(truth[rows])
+    ones = np.ones(len(rows))
+    excess = Ranks(found.values[rows]).centred(ones) - Ranks(truth[rows]).centred(ones)
     order = np.argsort(excess, kind="stable")
     return {
         "missed": rows[order[excess[order] < 0]],

@@ -16,9 +16,8 @@ from ccds_spark.composition.derivations import Derivation, Text, TextPair
 from ccds_spark.composition.meanings import WordMeanings, require_nonzero
 from ccds_spark.composition.sentences import is_tagged_relative, read_texts
 from ccds_spark.errors import Cause, CcdsError, Reason, Unscorable
-from ccds_spark.scoring.interface import Outcome, Pair, Scorer
-from ccds_spark.scoring.schedule import blocks, by_verb
-from ccds_spark.syntax.parsers import load_parser
+from ccds_spark.scoring.interface import Outcome, Pair, Scorer, in_halves
+from ccds_spark.scoring.schedule import blocks, by_verb, verbs_apart
 from ccds_spark.syntax.phrases.tree import Clause, Coordination
 
 BLOCK_PAIRS = 4096
@@ -124,7 +123,7 @@ def _derived(pairs: Sequence[Pair], words: WordMeanings) -> list[TextPair | Reas
     """Each pair's phrases or, if it is beyond them, its derivations."""
     rows = [row for row, pair in enumerate(pairs) if _is_beyond_phrases(pair)]
     texts = {text for row in rows for text in (pairs[row].premise, pairs[row].hypothesis)}
-    derived = read_texts(texts, load_parser(words.settings.parser)) if texts else {}
+    derived = read_texts(texts, words.parse) if texts else {}
     readings: list[TextPair | Reason] = [pair.reading for pair in pairs]
     for row in rows:
         premise, hypothesis = derived[pairs[row].premise], derived[pairs[row].hypothesis]
@@ -184,6 +183,7 @@ def _score(
             phrases = {phrase for row in block for phrase in pairs[row]}
             meanings = {phrase: meanings[phrase] for phrase in phrases & meanings.keys()}
             new = sorted(phrases - meanings.keys(), key=by_verb)
+            new = verbs_apart(new) if model.kind == "density" else new
             meanings |= zip(new, each(partial(_meaning, words, model), new), strict=True)
             sides = {row: (meanings[pairs[row][0]], meanings[pairs[row][1]]) for row in block}
             for measure in measures:
@@ -217,14 +217,17 @@ def _compare(
         except Unscorable as error:
             return error.reason
 
+    def compare_batch(rows: Sequence[int]) -> Iterable[Outcome]:
+        premises, hypotheses = zip(*(sides[row] for row in rows), strict=True)
+        return measure.function(np.array(premises), np.array(hypotheses), *setting)
+
     outcomes: dict[int, Outcome] = {}
     for row, (premise, hypothesis) in sides.items():
         if reason := _refusal(premise, measure) or _refusal(hypothesis, measure):
             outcomes[row] = reason
     rows = [row for row in sides if row not in outcomes]
     if rows and measure.batch and model.kind != "density":
-        premises, hypotheses = zip(*(sides[row] for row in rows), strict=True)
-        values = measure.function(np.array(premises), np.array(hypotheses), *setting)
+        values = in_halves(compare_batch, rows)
     else:
         values = each(compare, rows)
     return outcomes | dict(zip(rows, values, strict=True))

@@ -10,7 +10,6 @@ from ccds_spark.errors import Cause, Reason
 from ccds_spark.inference.proofs import THRESHOLD, Proof, prove
 from ccds_spark.inference.reading import Statement, read_phrase, read_sentences
 from ccds_spark.scoring.interface import Outcome, Pair, Score, Scorer
-from ccds_spark.syntax.parsers import load_parser
 
 _BATCH = 5000  # pairs whose forms and goals are held at once
 
@@ -68,7 +67,7 @@ def _read(
 ) -> Iterator[tuple[Statement, Statement] | Reason]:
     knows = words.relations.knows
     texts = [(pair.premise, pair.hypothesis) for pair in pairs if pair.needs_parser]
-    parsed = read_sentences(texts, load_parser(words.settings.parser), knows) if texts else iter(())
+    parsed = read_sentences(texts, words.parse, knows) if texts else iter(())
     phrase = cache(partial(read_phrase, knows=knows))
     for pair in pairs:
         if pair.needs_parser:

@@ -6,12 +6,14 @@ and `ccds_spark.answers` or the report puts the outcome into words.
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Self, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, Self, TypeAlias, TypeVar, get_args
 
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Reason, Unscorable
 from ccds_spark.inference.proofs import Label, Proof
 from ccds_spark.syntax.phrases.tree import PhrasePair
+
+T = TypeVar("T")
 
 Reading: TypeAlias = PhrasePair | Reason
 """The phrases that a pair's texts stand for, or why there are none."""
@@ -54,6 +56,19 @@ class Score(NamedTuple):
 
 Outcome: TypeAlias = float | Score | Reason | None
 """What a scorer makes of a pair. None or NaN is no score, with no reason given."""
+
+
+def in_halves(
+    score: Callable[[Sequence[T]], Iterable[Outcome]], batch: Sequence[T]
+) -> list[Outcome]:
+    """Score a batch. If that raises `Unscorable`, halve it until the pairs at fault stand alone."""
+    try:
+        return list(score(batch))
+    except Unscorable as error:
+        if len(batch) <= 1:
+            return [error.reason] * len(batch)
+    middle = len(batch) // 2
+    return in_halves(score, batch[:middle]) + in_halves(score, batch[middle:])
 
 
 class ScorerInfo(NamedTuple):
@@ -121,12 +136,16 @@ class Scorer:
             except Unscorable as error:
                 yield error.reason
 
+    def outcomes(self, pairs: Sequence[Pair], words: WordMeanings) -> list[Outcome]:
+        """Return what `score` gives. If it refuses a batch, only the pairs at fault are lost."""
+        return in_halves(lambda batch: self.score(batch, words), pairs)
+
     @classmethod
     def score_together(
         cls, scorers: Sequence[Self], pairs: Sequence[Pair], words: WordMeanings
     ) -> Iterable[Iterable[Outcome]]:
         """Return what `score` gives for each of some scorers. Override this to share their work."""
-        return [scorer.score(pairs, words) for scorer in scorers]
+        return [scorer.outcomes(pairs, words) for scorer in scorers]
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby, zip_longest
 
 from ccds_spark.composition.derivations import Derivation, Text, TextPair
 from ccds_spark.syntax.phrases.tree import Clause
@@ -12,6 +13,15 @@ def by_verb(phrase: Text) -> tuple[str, ...]:
     if isinstance(phrase, Derivation):
         return (phrase.word, *phrase.words)
     return (phrase.verb, *phrase.words) if isinstance(phrase, Clause) else phrase.words
+
+
+def verbs_apart(phrases: list[Text]) -> list[Text]:
+    """Each verb's first phrase, then each one's second, so that two threads seldom derive one verb.
+
+    The phrases are in the order of `by_verb`.
+    """
+    groups = (list(group) for _, group in groupby(phrases, lambda each: by_verb(each)[:1]))
+    return [phrase for turn in zip_longest(*groups) for phrase in turn if phrase is not None]
 
 
 def blocks(pairs: dict[int, TextPair], max_phrases: int, max_pairs: int) -> Iterator[list[int]]:

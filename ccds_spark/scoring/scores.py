@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.memory import collector_paused
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import Cause, CcdsError, Reason, Unscorable
 from ccds_spark.inference.proofs import Label
@@ -41,6 +42,7 @@ class Scores(NamedTuple):
         return Scores(*(column[rows] for column in self))
 
 
+@collector_paused()
 def read_pairs(
     lexicon: WordCounts, texts: Iterable[tuple[str, str, str | None]], sentences: bool = True
 ) -> list[Pair]:

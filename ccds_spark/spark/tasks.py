@@ -23,6 +23,7 @@ from ccds_spark.spark import session
 from ccds_spark.spark.checks import check_executors
 from ccds_spark.spark.progress import progress
 from ccds_spark.spark.shipping import package_zip
+from ccds_spark.spark.user_code import Shipped
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -87,6 +88,16 @@ class Tasks(ExitStack):
         with _plain_errors():
             return session.parallelism(context)
 
+    @property
+    def chosen(self) -> bool:
+        """Whether the user has said where Spark runs, and so wants even a small job run there."""
+        master = self._master or self._conf.get("spark.master")
+        return bool(self._given or master or session.submitted())
+
+    def ship(self, value: Work) -> Callable[[], Work]:
+        """A function that gives a task some of the user's own code."""
+        return Shipped(value).open
+
     def map(self, title: str, run: Callable[[Work], Result], work: Sequence[Work]) -> list[Result]:
         """Run a task for each item. The results come back in order."""
         if not work:
@@ -131,9 +142,33 @@ class Tasks(ExitStack):
         return indices.selectExpr("int(id) AS key", "binary(NULL) AS value")
 
     def _collect(self, title: str, results: "DataFrame", tasks: int) -> list[Any]:
-        with progress(self.spark, title, tasks):
+        tracker = self.spark.sparkContext.statusTracker()
+        stages: set[int] = set()
+
+        def done() -> int:
+            stages.update(tracker.getActiveStageIds())
+            found = filter(None, map(tracker.getStageInfo, stages))
+            return sum(stage.numCompletedTasks for stage in found)
+
+        with progress(title, tasks, done):
             rows = results.collect()
         return [pickle.loads(value) for _, value in sorted(rows, key=itemgetter(0))]
+
+
+class InProcess:
+    """Runs a map's tasks in turn, in this process. It needs neither Java nor PySpark."""
+
+    parallelism = 1
+
+    def ship(self, value: Work) -> Callable[[], Work]:
+        return lambda: value
+
+    def map(self, title: str, run: Callable[[Work], Result], work: Sequence[Work]) -> list[Result]:
+        results: list[Result] = []
+        with progress(title, len(work), lambda: len(results)):
+            for item in work:
+                results.append(run(item))
+        return results
 
 
 @lru_cache(maxsize=1)

@@ -18,14 +18,10 @@ from ccds_spark.model import Model
 from ccds_spark.scoring.selection import Choices, select
 from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
-from ccds_spark.stages.build import build, make_frame
 from ccds_spark.stages.comparisons import open_variants
 from ccds_spark.stages.corpus_changes import CorpusChanges
-from ccds_spark.stages.count import count
-from ccds_spark.stages.ingest import ingest
 from ccds_spark.stages.job import Job
 from ccds_spark.stages.repair import lacks_text, without_damage
-from ccds_spark.stages.resources import check_before_reading, check_resources
 from ccds_spark.stages.scan import find_changes
 from ccds_spark.stages.score import score
 from ccds_spark.stages.what_to_redo import (
@@ -46,8 +42,6 @@ if TYPE_CHECKING:
 Paths: TypeAlias = files.Location | Sequence[files.Location]
 Datasets: TypeAlias = Paths | Sequence[Dataset]
 Step: TypeAlias = Callable[[Job, Snapshot], Snapshot]
-
-_STEPS: dict[str, list[Step]] = {"count": [count], "build": [make_frame, build]}
 
 DRIVER_BYTES = 4_000_000_000
 """If more new bytes than this are to be hashed, the executors share the first look at them."""
@@ -309,12 +303,19 @@ def _steps(
 
     Work that cannot fit in memory or on disk is refused now.
     """
+    # These load Numba and SciPy, which a small `score` would spend a fifth of its time on.
+    from ccds_spark.stages.build import build, make_frame
+    from ccds_spark.stages.count import count
+    from ccds_spark.stages.ingest import ingest
+    from ccds_spark.stages.resources import check_before_reading, check_resources
+
+    of_stage: dict[str, list[Step]] = {"count": [count], "build": [make_frame, build]}
     check = partial(check_resources, stages=stages)
     if found is None or not found.any:
         check(job, snapshot)
     elif stages:
         check_before_reading(job, snapshot, found)
-    steps = [step for stage in stages for step in _STEPS[stage]]
+    steps = [step for stage in stages for step in of_stage[stage]]
     if found is None:
         return steps
     # Check again after ingest: only then is it known what the text holds, and if a frame is due.
@@ -335,6 +336,8 @@ def _run(
     The last step always publishes. An earlier one does so only if it ends a stage and the store
     is not built, because a built store must go on answering until its successor can.
     """
+    from ccds_spark.stages.build import make_frame
+
     for step in steps:
         before = snapshot
         snapshot = remember_settings(step(job, snapshot), job.settings)

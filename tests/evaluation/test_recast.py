@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from itertools import permutations, product
 
 import numpy as np
@@ -146,8 +147,19 @@ def test_weighted_verbs_have_no_disjunction():
         RecastOptions(connective="or", verbs="weighted")
 
 
-def test_the_interval_is_that_of_weighting_each_entry_by_its_sources():
-    result = recast(LEXICON, POSITIVES, SETTINGS, RecastOptions(weightings=("ppmi",)))
+def test_an_entry_scores_the_same_when_most_sources_are_not_drawn():
+    def rows(**draw):
+        found = recast(LEXICON, POSITIVES[:20], replace(SETTINGS, **draw), RATIO).table()
+        return set(map(str, found.drop_columns(["entry", "sample"]).to_pylist()))
+
+    few = rows(recast_pairs=3)
+    assert len(few) == 3 * 8 and few < rows(recast_all_pairs=True)
+
+
+@pytest.mark.parametrize("draws", [15, 3000])
+def test_the_interval_is_that_of_weighting_each_entry_by_its_sources(draws):
+    settings = replace(SETTINGS, recast_pairs=draws)
+    result = recast(LEXICON, POSITIVES, settings, RecastOptions(weightings=("ppmi",)))
     scores = result.scores["ppmi", "skew"][0, 1]  # APinc has ties, and some entries have no score.
     kept = np.flatnonzero(~np.isnan(scores))
 

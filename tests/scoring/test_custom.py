@@ -16,8 +16,12 @@ from ccds_spark import (
     TextScorer,
     Unscorable,
 )
+from ccds_spark.composition import meanings
+from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import Cause
+from ccds_spark.evaluation.scored import score_dataset
 from ccds_spark.scoring.selection import select
+from ccds_spark.syntax.english.parser import parse
 from ccds_spark.syntax.phrases.reader import Reader
 from tests.texts import VERB_OBJECT
 
@@ -71,6 +75,37 @@ def test_a_wrong_result_is_an_error(model, function, message):
         model.score_pairs(PAIRS, TextScorer("wrong", function, batch=True))
 
 
+def test_a_batch_that_is_refused_loses_only_the_pairs_at_fault(model):
+    def totals(u, v):
+        if (u == model.vector("cat")).all(axis=1).any():
+            raise Unscorable("no cats")
+        return u.sum(axis=1)
+
+    def lengths(pairs):
+        if any(premise == "cat" for premise, _ in pairs):
+            raise Unscorable("no cats")
+        return [model.vector(premise).sum() for premise, _ in pairs]
+
+    pairs = [(word, "animal") for word in ("dog", "cat", "farmer", "fruit", "cat")]
+    expected = [np.nan if word == "cat" else model.vector(word).sum() for word, _ in pairs]
+    measure, scorer = Measure("sum", totals, batch=True), TextScorer("sum", lengths, batch=True)
+    for chosen in ("additive", measure), (scorer, None):
+        assert model.score_pairs(pairs, *chosen) == pytest.approx(expected, nan_ok=True)
+        assert model.entails("dog", "cat", *chosen).reverse_score is None
+        with pytest.raises(Unscorable, match="no cats"):
+            model.entails("cat", "dog", *chosen)
+
+
+def test_scorers_share_each_parse(model, monkeypatch):
+    parsed = []
+    monkeypatch.setattr(meanings, "load_parser", lambda _: lambda x: parsed.extend(x) or parse(x))
+    texts = ["The dog that ate fruit chased a cat.", "An animal that chased a cat ate."]
+    dataset = Dataset("", texts, texts[::-1])
+    scored = score_dataset(model.meanings(), dataset, select(["aligned", "additive"]))
+    assert all(np.isfinite(each.values).all() for each in list(scored.scores.values())[:2])
+    assert sorted(parsed) == sorted(texts)
+
+
 def test_two_scorers_may_not_share_a_row():
     with pytest.raises(CcdsError, match="two scorers are called additive:sapinc"):
         select(["additive", PhraseModel("additive", min, ("sapinc",))])
@@ -91,7 +126,7 @@ def test_a_scorer_gets_its_rows_and_its_reasons(spark, built, tmp_path):
             return words.lexicon.frequency(pair.phrases[1].words[-1])
 
     (tmp_path / "pairs.txt").write_text(VERB_OBJECT)
-    stages = Pipeline(built, {"score.resamples": 10, "score.recast_resamples": 5})
+    stages = Pipeline(built, {"score.resamples": 10, "score.recast_resamples": 5}, spark)
     metrics = stages.score(tmp_path / "pairs.txt", tmp_path, [Fussy()])
     own, _ = metrics["datasets"]["pairs"]["scorers"]
     assert (own["model"], own["coverage"]["scored"]) == ("Fussy", 7)

@@ -1,12 +1,16 @@
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pyarrow.parquet as pq
+import pyspark
 import pytest
 from sklearn.metrics import f1_score, roc_auc_score
 
-from ccds_spark import CcdsError, Model, Unscorable
+from ccds_spark import CcdsError, Model, TextScorer, Unscorable
 from ccds_spark.scoring.selection import select
+from ccds_spark.stages import score
 from ccds_spark.stages.pipeline import Pipeline
 from tests.texts import ANIMALS, PEOPLE, VERB_OBJECT
 
@@ -42,6 +46,30 @@ def test_the_job_and_the_model_give_the_same_scores(built, out):
         assert np.isfinite(expected).any()
         assert rows.score.to_numpy() == pytest.approx(expected, nan_ok=True)
         assert rows.row.tolist() == list(range(len(rows)))
+
+
+def test_a_large_job_runs_on_spark_and_gives_the_same_results(built, out, tmp_path, monkeypatch):
+    monkeypatch.setattr(score, "SMALL_SECONDS", 0.01)
+    monkeypatch.setattr(score, "SMALL_METRICS", 0)
+    on_spark = TextScorer("on-spark", lambda *_: pyspark.TaskContext.get() is not None)
+    found = Pipeline(built).score(out.parent / "mine-vo.txt", tmp_path, ["aligned", on_spark])
+    expected = json.loads((out / "metrics.json").read_text())
+    there, here = (each["datasets"]["mine-vo"]["scorers"][0] for each in (found, expected))
+    assert there == here
+    assert found["recast"] == expected["recast"]
+    rows = pq.read_table(tmp_path / "scores.parquet", filters=[("model", "=", "on-spark")])
+    assert rows["score"].to_pylist() == [1] * 10
+
+
+def test_a_small_job_needs_no_java_and_no_pyspark(built, tmp_path):
+    (tmp_path / "p.csv").write_text("dog,animal,yes\nanimal,dog,no\n")
+    program = (
+        "import sys; from ccds_spark.cli import main;"
+        f"code = main('score --store {built} --dataset p.csv --out . --models aligned'.split());"
+        "sys.exit(code or len({'pyspark', 'py4j', 'numba'} & set(sys.modules)))"
+    )
+    subprocess.run([sys.executable, "-c", program], env={"PATH": ""}, cwd=tmp_path, check=True)
+    assert pq.read_table(tmp_path / "scores.parquet")["score"].null_count == 0
 
 
 def test_metrics_match_the_scores_and_state_their_coverage(built, out):
