@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from math import inf
 
-from ccds_spark.inference import signatures
 from ccds_spark.inference.forms import (
     BE,
     Clause,
@@ -14,32 +13,55 @@ from ccds_spark.inference.forms import (
     Negation,
     Subordination,
     Term,
+    conjuncts,
     heads,
     join,
     map_heads,
     negate,
     predicate,
 )
-from ccds_spark.inference.signatures import ANY, EVERY, INTERSECTIVE, THE, Attitude, Quantifier
+from ccds_spark.inference.normalising.attachment import with_lifted
+from ccds_spark.inference.signatures.determiners import ANY, EVERY, INTERSECTIVE, THE, A, Quantifier
+from ccds_spark.inference.signatures.polarity import FLAT, UP
+from ccds_spark.inference.signatures.predicates import (
+    DEPICTIONS,
+    INFINITIVES,
+    INTENSIONAL_VERBS,
+    LABILE_VERBS,
+    OBJECT_CONTROL,
+    PLAIN,
+    PRIVATIVES,
+    THAT_CLAUSES,
+    VERDICT,
+    Attitude,
+)
+from ccds_spark.inference.signatures.prepositions import (
+    ASSERTING_PREPOSITIONS,
+    EXEMPLIFYING,
+    PREPOSITIONS,
+)
 
 SAME = Quantifier("", "definite")
 """Stands for whichever thing the other sentence speaks of, as both describe one scene."""
 
-_OPAQUE_PREPOSITIONS = {"for", "about", "like", "as", *signatures.PREPOSITIONS}
-_PLAIN = Attitude()
+_OPAQUE_PREPOSITIONS = {"about", "like", "as", *PREPOSITIONS}
+_NOUNS = ("NOUN", "PROPN")
 _HAVE = Term("have", "VERB", "has")
 
 
 def attitude(verb: Term, link: Link) -> Attitude:
     """What a predicate says of one of its complements."""
     if link.marker == "whether":
-        return Attitude(signatures.FLAT)
-    lemma = verb.compound.word.partition("/")[0] if verb.compound else verb.lemma
+        return Attitude(FLAT)
     if _has_subject(link.form):
-        return signatures.THAT_CLAUSES.get(lemma, _PLAIN)
-    if verb.voice == "object" or any(each.role == "object" for each in verb.links):
-        return signatures.OBJECT_CONTROL.get(lemma, _PLAIN)
-    return signatures.INFINITIVES.get(lemma, _PLAIN)
+        table = THAT_CLAUSES
+    elif link.marker == "as subject":  # "Driving fast is banned."
+        return VERDICT
+    elif verb.voice == "object" or any(each.role == "object" for each in verb.links):
+        table = OBJECT_CONTROL
+    else:
+        table = INFINITIVES
+    return table.get(verb.whole_lemma, PLAIN if verb.tag == "VERB" else VERDICT)
 
 
 def _has_subject(form: Form) -> bool:
@@ -60,7 +82,7 @@ def implied(form: Form) -> list[Form]:
         if link.role == "complement" and not _has_subject(link.form):
             if not any(each.role == "object" for each in verb.links):
                 found += _complement(verb, link, is_negated=verb is not form)
-        elif link.marker in signatures.ASSERTING_PREPOSITIONS and verb is form:
+        elif link.marker in ASSERTING_PREPOSITIONS and verb is form:
             if heads(link.form)[0].tag == "VERB" and not _has_subject(link.form):
                 found.append(map_heads(link.form, lambda word: word._replace(tense=verb.tense)))
         elif link.role == "modifier" and verb is form and _is_adjective(link, verb):
@@ -85,12 +107,38 @@ def _complement(verb: Term, link: Link, is_negated: bool) -> list[Form]:
 def assertions(form: Form) -> Iterator[Form]:
     """The clauses inside a statement that it is committed to, apart from itself."""
     for part in _parts(form, True):
-        if isinstance(part, Term):
-            for link in part.links:
-                if link.role == "relative":
-                    yield Clause(part.without(link), link.form)
-        else:
+        if isinstance(part, Link):
             yield part.form
+            continue
+        for link in part.links:
+            if link.role == "relative":
+                yield Clause(part.without(link), link.form)
+                yield from _of_namesake(part, link.form)
+
+
+def _of_namesake(noun: Term, name: Form) -> Iterator[Clause]:
+    """*Ann, a poet who died* says that Ann died."""
+    if isinstance(name, Term) and name.tag in _NOUNS and not any(x.fixed for x in name.links):
+        yield from (Clause(noun, link.form) for link in name.links if link.role == "relative")
+
+
+def other_names(noun: Term) -> list[Term]:
+    """What else a noun phrase calls its thing: *Rex, a dog*; *pets such as dogs*."""
+    quantifier, found = noun.quantifier or THE, []
+    for link in noun.links if quantifier.scope is UP else ():
+        for name in conjuncts(link.form):
+            if not isinstance(name, Term) or name.tag not in _NOUNS:
+                continue
+            if link.marker in EXEMPLIFYING:
+                found.append(name)
+            elif quantifier.restrictor is not UP:
+                continue
+            elif link.role == "relative":
+                found.append(name._replace(quantifier=quantifier, tense=""))
+            elif link.marker == "of" and noun.lemma == "something" and quantifier.name == "one":
+                ranks = [x for x in name.links if heads(x.form)[0].inflection == "superlative"]
+                found.append(name.without(*ranks)._replace(quantifier=A, inflection="singular"))
+    return found
 
 
 def nouns(form: Form) -> Iterator[Term]:
@@ -109,6 +157,8 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         yield from _noun_parts(form.noun, holds)
         is_claimed = form.noun.quantifier is None or form.noun.quantifier.least > 0
         yield from _parts(form.body, holds and is_claimed)
+        if holds and (form.noun.quantifier or THE).force in INTERSECTIVE:
+            yield from (Link("complement", clause) for clause in _renamed(form))
     elif isinstance(form, Junction):
         for part in form.parts:
             yield from _parts(part, holds and form.connective == "and")
@@ -120,6 +170,16 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         yield from _predicate_parts(form.body, holds, is_negated=True)
     else:
         yield from _parts(form.body, False)
+
+
+def _renamed(clause: Clause) -> Iterator[Clause]:
+    """*Ann was a poet who died* says that Ann, a poet, died."""
+    said = conjuncts(clause.body)
+    for name in said:
+        if isinstance(name, Term) and name.tag == "NOUN" and clause.role == "subject":
+            noun = clause.noun.with_link(Link("relative", name))
+            yield from _of_namesake(noun, name)
+            yield from (Clause(noun, other) for other in said if other is not name)
 
 
 def _true(form: Form) -> Iterator[Term | Link]:
@@ -142,6 +202,8 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
         if link.role == "complement":
             signature = attitude(verb, link)
             is_presupposed = signature.affirmed and signature.negated
+            if signature.affirmed is None and verb.lemma not in INTENSIONAL_VERBS:
+                yield from _parts(link.form, False)
             if not (holds or (is_presupposed and verb.tense == "past")):
                 continue
             for said in _complement(verb, link, is_negated):
@@ -150,23 +212,26 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
                 for each in verb.links:
                     if each.role == "object" and not _has_subject(link.form):
                         yield from _true(predicate(each.form, said))
+        elif link.role == "aside":
+            yield from _true(link.form) if is_real else ()
         elif link.role not in ("modifier", "purpose", "other"):
-            is_opaque = verb.lemma in signatures.INTENSIONAL_VERBS or link.fixed
-            is_opaque |= verb.tag == "ADJ" or verb.lemma in signatures.PRIVATIVES
+            is_opaque = verb.lemma in INTENSIONAL_VERBS or link.fixed
+            is_opaque |= verb.tag == "ADJ" or verb.lemma in PRIVATIVES
             is_opaque |= link.marker in _OPAQUE_PREPOSITIONS
-            yield from _parts(_with_lifted(link.form, verb), is_real and not is_opaque)
-            is_labile = link.role == "object" and verb.lemma in signatures.LABILE_VERBS
+            is_opaque |= link.marker == "for" and not _is_particular(link.form)
+            is_opaque |= link.marker == "of" and verb.lemma in DEPICTIONS
+            whole = with_lifted(link.form, verb) if isinstance(link.form, Term) else link.form
+            yield from _parts(whole, is_real and not is_opaque)
+            is_labile = link.role == "object" and verb.lemma in LABILE_VERBS
             if is_real and is_labile and verb.tense:
                 intransitive = verb.without(link)._replace(voice="subject")
                 yield Link("complement", predicate(link.form, intransitive))
 
 
-def _with_lifted(noun: Form, verb: Term) -> Form:
-    """A noun with the phrases that were lifted from it to its verb."""
-    if not isinstance(noun, Term):
-        return noun
-    own = [link._replace(host="") for link in verb.links if link.host == noun.lemma]
-    return noun._replace(links=(*noun.links, *own)) if own else noun
+def _is_particular(noun: Form) -> bool:
+    """Whether something is said to have happened to it: *a paper that the firm bought*."""
+    links = heads(noun)[0].links
+    return any(x.role == "relative" and heads(x.form)[0].tense == "past" for x in links)
 
 
 def descriptions(noun: Term) -> Iterator[Form]:

@@ -6,12 +6,12 @@ that is not has less than a half, so that it alone rules out a yes, and its size
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import prod
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from ccds_spark.inference.forms import Form, Link
-from ccds_spark.inference.signatures import DOWN, FLAT, UP, Polarity
+from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP, Polarity
 
 F = TypeVar("F")
 
@@ -42,13 +42,14 @@ WIDER_PREPOSITION = Rule("a preposition that follows from the other", 0.9)
 REPHRASED = Rule("the same dependent in another construction", 0.9)
 POSSIBLE = Rule("what is so, may be so", 0.9)
 ON_CONDITION = Rule("what is so anyway, is so on any condition", 0.9)
+LIGHT_VERB = Rule("a verb for the noun that names its action", 0.9)
 LOCATED = Rule("whoever acts in a place is in that place", 0.85)
 GOVERNED = Rule("each predicate takes its own preposition", 0.85)
 PRONOUN = Rule("a pronoun for its noun", 0.8)
 COUNTED = Rule("several things, counted together", 0.95)
 SIMULTANEOUS = Rule("both happen in one scene", 0.8)
 HABIT = Rule("the present tense may describe one scene", 0.8)
-MEASURED = Rule("a word that only groups or portions", 0.8)
+MEASURED = Rule("a word that only groups or portions", 0.9)
 
 TENSE = Rule("another tense", 0.45)
 CONVERSE = Rule("another predicate may give its nouns other roles", 0.45)
@@ -64,6 +65,7 @@ OTHER_ROLE = Rule("the same word in another role", 0.15)
 OTHER_VOICE = Rule("the subject has another role", 0.1)
 QUANTIFIER = Rule("a quantifier that does not follow", 0.1)
 ADDED_MODIFIER = Rule("a detail that nothing supports", 0.08)
+CONTRASTED = Rule("one sentence uses both words, so they differ", 0.05)
 ADDED = Rule("a phrase that nothing supports", 0.04)
 NOT_DROPPABLE = Rule("a phrase that changes the meaning of its head", 0.04)
 OTHER_THING = Rule("a word for one that names something else", 0.02)
@@ -85,7 +87,7 @@ class Position(NamedTuple):
         return FLAT if self.is_flat else DOWN if self.is_swapped else UP
 
     def inclusive(self) -> Position:
-        return Position(self.is_swapped, self.is_flat, self.operator, False)
+        return Position(*self[:3], False) if self.is_exclusive else self
 
 
 class Edit(NamedTuple):
@@ -153,6 +155,10 @@ def is_settled(goal: Goal, least: float = 0.95) -> bool:
         if isinstance(item, Choice) or item.rule.holds < least or isinstance(item.have, str):
             return False
     return True
+
+
+def all_of(goals: Iterable[Goal]) -> Goal:
+    return tuple([item for goal in goals for item in goal])
 
 
 def best_of(options: list[Goal]) -> Goal:

@@ -9,14 +9,21 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple, TypeAlias
 
-from ccds_spark.inference.signatures import NON_COMMITTAL, Mode, Quantifier, Subordinator
+from ccds_spark.inference.signatures.determiners import Quantifier
+from ccds_spark.inference.signatures.modifiers import NON_COMMITTAL, Mode
+from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING
+from ccds_spark.inference.signatures.subordinators import Subordinator
 
 Role: TypeAlias = Literal[
     "subject", "object", "recipient", "oblique", "complement", "purpose",
-    "modifier", "relative", "possessor", "measure", "other",
+    "modifier", "relative", "aside", "possessor", "measure", "other",
 ]  # fmt: skip
+"""A relative is said of its noun. An aside is a whole clause: *the town where he died*."""
+
 Inflection: TypeAlias = Literal["", "singular", "plural", "comparative", "superlative"]
 Tense: TypeAlias = Literal["", "past", "past progressive", "present", "future"]
+
+_NO_PLACES = {"of", "for", *EXEMPLIFYING}
 
 
 class Compound(NamedTuple):
@@ -43,6 +50,14 @@ class Term(NamedTuple):
     def word(self) -> str:
         return f"{self.lemma}/{self.tag}"
 
+    @property
+    def whole_lemma(self) -> str:
+        """With its particle, if it is a verb that has one: `give_up`."""
+        for link in self.links if self.tag == "VERB" else ():
+            if link.role == "modifier" and link.lemma in ("up", "on", "out"):
+                return f"{self.lemma}_{link.lemma}"
+        return self.lemma
+
     def with_link(self, link: Link) -> Term:
         return self._replace(links=(*self.links, link))
 
@@ -58,6 +73,7 @@ class Link(NamedTuple):
     marker: str = ""  # a preposition
     fixed: bool = False  # whether dropping it would change the meaning of its head
     host: str = ""  # the noun from which a prepositional phrase was lifted to its verb
+    is_tied: bool = False  # whether it can only be said of that noun
 
     @property
     def lemma(self) -> str:
@@ -67,7 +83,7 @@ class Link(NamedTuple):
     @property
     def is_predicative(self) -> bool:
         """Whether it could be said of its noun in a clause: *that barks*, *in the park*."""
-        is_place = self.role == "oblique" and self.marker != "of" and not self.fixed
+        is_place = self.role == "oblique" and self.marker not in _NO_PLACES and not self.fixed
         return is_place or self.role == "relative"
 
 

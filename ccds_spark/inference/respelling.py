@@ -1,6 +1,8 @@
-"""Write out what the parser would lose: signs before numbers, and missing apostrophes."""
+"""Write out what the parser would lose: signs, missing apostrophes, and long ways to say *if*."""
 
 import re
+
+from ccds_spark.inference.signatures.subordinators import IF, SUBORDINATORS
 
 _SIGNS = {
     "-": "minus", "\N{MINUS SIGN}": "minus", "<": "less than", ">": "more than",
@@ -11,6 +13,9 @@ _TENS = re.compile(r"(?i)\b((?:twen|thir|for|fif|six|seven|eigh|nine)ty)-(?=\w)"
 _NEGATED = re.compile(
     r"(?i)\b(do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need|ai)nt\b"
 )
+_LONG_IFS = [phrase for phrase, word in SUBORDINATORS.items() if word is IF and " " in phrase]
+_IF = re.compile(rf"(?i)(?<![^\s(])(?:{'|'.join(_LONG_IFS)})(?= (?!of ))")
+_IF_KEYS = re.compile(" (?:that|long|case) ")  # Far quicker to look for.
 
 
 def respell(text: str) -> str:
@@ -20,6 +25,8 @@ def respell(text: str) -> str:
     "It isn't minus 5, or > twenty five, in 1990-95"
     """
     text = _SIGN.sub(lambda sign: f"{_SIGNS[sign[0].strip()]} ", text)
+    if _IF_KEYS.search(text):
+        text = _IF.sub("if", text)
     if "ty-" in (lower := text.lower()):
         text = _TENS.sub(r"\1 ", text)
     return _NEGATED.sub(r"\1n't", text) if "nt" in lower else text

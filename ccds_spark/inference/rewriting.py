@@ -1,6 +1,9 @@
 """Other ways to write a clause, which mean the same."""
 
+from collections.abc import Sequence
+
 from ccds_spark.inference.forms import (
+    BE,
     Clause,
     Form,
     Link,
@@ -10,20 +13,19 @@ from ccds_spark.inference.forms import (
     heads,
     join,
     map_heads,
+    modifier,
     negate,
 )
-from ccds_spark.inference.normalising.attachment import being, lifted
-from ccds_spark.inference.signatures import (
-    EVERY,
-    INTERSECTIVE,
-    LOCATIVE,
-    OPPOSITE_PREPOSITIONS,
-    SOME,
-    SPATIAL,
-    THE,
-    UP,
-    Quantifier,
+from ccds_spark.inference.normalising.attachment import being, lifted, with_lifted
+from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, SOME, THE, Quantifier
+from ccds_spark.inference.signatures.polarity import UP
+from ccds_spark.inference.signatures.predicates import (
+    AS_PREPOSITIONS,
+    INTENSIONAL_VERBS,
+    LIGHT_VERBS,
+    PLAIN_PARTICIPLES,
 )
+from ccds_spark.inference.signatures.prepositions import LOCATIVE, OPPOSITE_PREPOSITIONS, SPATIAL
 
 
 def with_bare_subject(clause: Clause) -> Clause:
@@ -36,13 +38,73 @@ def with_bare_subject(clause: Clause) -> Clause:
 
 
 def with_places(verb: Form, others: tuple[Form, ...], like: Form) -> Form:
-    """Whoever is in a park, and dances, dances in a park. Only what `like` names is added."""
+    """Whoever is sitting in a park, and singing, sings there. Only what `like` names is added."""
     if not (isinstance(verb, Term) and isinstance(like, Term) and verb.tag == like.tag == "VERB"):
         return verb
     named = {link.lemma for link in like.links if link.marker in LOCATIVE}
-    places = [link for x in others if isinstance(x, Term) and x.lemma == "be" for link in x.links]
-    added = [link for link in places if link.lemma in named and not link.host]
+    if not named or verb.tense == "past":  # "The war in 1914 ended" does not say when.
+        return verb
+    states = [x for x in others if isinstance(x, Term) and x is not verb and _is_state(x)]
+    added = [link for x in states for link in x.links if link.lemma in named and not link.host]
     return verb._replace(links=(*verb.links, *added)) if added else verb
+
+
+def _is_state(verb: Term) -> bool:
+    is_going_on = verb.text.endswith("ing") and all(x.role != "object" for x in verb.links)
+    return verb.lemma == "be" or is_going_on
+
+
+def with_phrases_on_nouns(verb: Term, like: Term) -> Term:
+    """Put a lifted phrase back, if its noun is the modifier of another's: *a pen for cattle*."""
+    for phrase in verb.links:
+        if phrase.host and all(link.lemma != phrase.lemma for link in like.links):
+            nouns = [link.form for link in like.links if isinstance(link.form, Term)]
+            if any(x.lemma == phrase.lemma for noun in nouns for x in with_implied(noun.links)):
+                for host in verb.links:
+                    if isinstance(host.form, Term) and host.lemma == phrase.host:
+                        whole = host._replace(form=host.form.with_link(phrase._replace(host="")))
+                        return verb.without(host, phrase).with_link(whole)
+    return verb
+
+
+def with_implied(links: Sequence[Link]) -> list[Link]:
+    """A noun's dependents, and the shorter ones that they imply: *painted red*, *wearing a hat*."""
+    found = list(links)
+    for link in links:
+        if link.role == "relative" and isinstance(verb := link.form, Term):
+            if verb.voice == "object" and verb.lemma in PLAIN_PARTICIPLES:
+                found += [x for x in verb.links if x.marker == "for" or x.marker in LOCATIVE]
+                found += [modifier(x.form) for x in verb.links if heads(x.form)[0].tag == "ADJ"]
+            elif (state := as_being(verb)) is not None:
+                found += state.links
+    return found
+
+
+def as_being(verb: Term) -> Term | None:
+    """*Has a hat*, *wears a hat* and *is dressed in a hat*, as *be* with a preposition."""
+    if verb.lemma == "be":
+        return verb
+    if verb.lemma == "dress":
+        things, marker = [x for x in verb.links if x.marker == "in"], "wearing"
+    elif verb.lemma in AS_PREPOSITIONS and verb.tag == "VERB" and verb.voice == "subject":
+        things, marker = [x for x in verb.links if x.role == "object"], AS_PREPOSITIONS[verb.lemma]
+    else:
+        return None
+    phrases = [link._replace(role="oblique", marker=marker) for link in things]
+    links = (*phrases, *verb.without(*things).links)
+    return BE._replace(links=links, tense=verb.tense) if things else None
+
+
+def without_light_verb(verb: Term, like: Term) -> Term | None:
+    """*Does a dance* as *dances*, if that is the other verb."""
+    for link in verb.links if verb.lemma in LIGHT_VERBS and like.tag == "VERB" else ():
+        noun = link.form
+        if link.role != "object" or not isinstance(noun, Term) or noun.lemma != like.lemma:
+            continue
+        if (noun.quantifier or THE).force in ("indefinite", "existential"):
+            links = (*verb.without(link).links, *noun.links)
+            return verb._replace(lemma=like.lemma, text=like.text, links=links, compound=None)
+    return None
 
 
 def particle_as_preposition(verb: Term, like: Term) -> Term:
@@ -89,9 +151,31 @@ def lower(clause: Clause) -> Form | None:
         return None
 
     def with_subject(verb: Term) -> Term:
-        return verb._replace(links=(*lifted([Link(verb.voice, noun)]), *verb.links), voice="other")
+        subject, *phrases = lifted([Link(verb.voice, noun)])
+        # Only where a scene is going on is the place of the subject that of the event.
+        is_over = verb.tense == "past"
+        phrases = [
+            x._replace(is_tied=is_over or x.marker not in LOCATIVE - {"with"}) for x in phrases
+        ]
+        return verb._replace(links=(subject, *phrases, *verb.links), voice="other")
 
     return map_heads(body, with_subject)
+
+
+def turned(clause: Clause, lemma: str) -> Clause | None:
+    """A clause in its other voice, if that makes this noun its subject and changes no scope."""
+    verb = clause.body
+    if not isinstance(verb, Term) or clause.role != "subject":
+        return None
+    for link in verb.links:
+        noun = link.form
+        if link.role in ("subject", "object") and isinstance(noun, Term) and noun.lemma == lemma:
+            quantifier = clause.noun.quantifier or THE
+            is_free = quantifier.force in INTERSECTIVE and _commutes(SOME, verb)
+            if is_free and verb.lemma not in INTENSIONAL_VERBS:
+                links = (*lifted([Link(verb.voice, clause.noun)]), *verb.without(link).links)
+                return Clause(with_lifted(noun, verb), verb._replace(links=links, voice=link.role))
+    return None
 
 
 def _commutes(quantifier: Quantifier, form: Form) -> bool:

@@ -65,7 +65,7 @@ def _unknown_word(pair: Pair) -> Reason | None:
 def _read(
     pairs: Sequence[Pair], words: WordMeanings
 ) -> Iterator[tuple[Statement, Statement] | Reason]:
-    knows = words.relations.knows
+    knows = cache(words.relations.knows)
     texts = [(pair.premise, pair.hypothesis) for pair in pairs if pair.needs_parser]
     parsed = read_sentences(texts, words.parse, knows) if texts else iter(())
     phrase = cache(partial(read_phrase, knows=knows))

@@ -3,19 +3,27 @@
 Each function gives the rule for putting `want` in the place of `have`, or None if nothing changes.
 """
 
-from ccds_spark.inference import edits, signatures
+from ccds_spark.inference import edits
 from ccds_spark.inference.consequences import SAME
 from ccds_spark.inference.edits import Rule
 from ccds_spark.inference.forms import Link, Term
-from ccds_spark.inference.signatures import (
+from ccds_spark.inference.signatures.determiners import (
+    A_FEW,
     ANY,
     BARE,
-    DOWN,
-    GOVERNED,
     INTERSECTIVE,
+    KIND,
     THE,
-    UP,
+    WEAKER,
     Quantifier,
+)
+from ccds_spark.inference.signatures.polarity import DOWN, UP
+from ccds_spark.inference.signatures.prepositions import (
+    EXEMPLIFYING,
+    GOVERNED,
+    LOCATIVE,
+    OPPOSITE_PREPOSITIONS,
+    WIDER_PREPOSITIONS,
 )
 
 _ARGUMENTS = ("object", "oblique", "recipient")
@@ -25,11 +33,15 @@ def quantifiers(have: Term, want: Term, is_downward: bool, is_one_scene: bool) -
     had, wanted = have.quantifier or THE, want.quantifier or THE
     if wanted is SAME:
         return None if had.least > 0 else edits.QUANTIFIER
+    if had is KIND and wanted is BARE:
+        return edits.QUANTIFIER
     if had == wanted or (had.force in ("definite", "indefinite") and wanted.force == "indefinite"):
         rule = None
     elif _is_weaker(had, wanted):
         rule = edits.WEAKER_QUANTIFIER
-    elif wanted is THE and had.is_part and want.inflection == "plural":
+    elif wanted is A_FEW and had.force in INTERSECTIVE and have.inflection == "plural":
+        rule = edits.COUNTED
+    elif wanted is THE and had.is_part and want.inflection == have.inflection:
         return edits.QUANTIFIER
     elif wanted is THE and had.force != "other":
         # That he did not see the dog does not mean that he saw none.
@@ -53,7 +65,7 @@ def _is_one(noun: Term) -> bool:
 
 
 def _is_weaker(had: Quantifier, wanted: Quantifier) -> bool:
-    if wanted.name in signatures.WEAKER.get(had.name, ()):
+    if wanted.name in WEAKER.get(had.name, ()):
         return True
     if wanted.force in ("indefinite", "existential"):
         return had.least >= wanted.least
@@ -100,9 +112,9 @@ def inflections(have: Term, want: Term) -> Rule | None:
 def prepositions(have: str, want: str) -> Rule | None:
     if have == want:
         return None
-    if want in signatures.WIDER_PREPOSITIONS.get(have, ()):
+    if want in WIDER_PREPOSITIONS.get(have, ()):
         return edits.WIDER_PREPOSITION
-    if frozenset((have, want)) in signatures.OPPOSITE_PREPOSITIONS:
+    if frozenset((have, want)) in OPPOSITE_PREPOSITIONS:
         return edits.OPPOSITE_PREPOSITION
     return edits.OTHER_PREPOSITION
 
@@ -116,7 +128,7 @@ def roles(have: Link, want: Link, have_head: Term, want_head: Term) -> Rule | No
     is_compound = kinds in ({"modifier", "of"}, {"modifier", "for"}) and have.lemma == want.lemma
     if is_compound and have_head.tag == want_head.tag == "NOUN":
         return edits.REPHRASED
-    if kinds == {"object", "with"} and is_possession(have_head, want_head):
+    if have.marker in EXEMPLIFYING and want.role == "object":  # It was attached to the verb.
         return edits.REPHRASED
     is_other_predicate = have_head.word != want_head.word and not have_head.quantifier
     if have.role not in _ARGUMENTS or want.role not in _ARGUMENTS:
@@ -135,24 +147,15 @@ def roles(have: Link, want: Link, have_head: Term, want_head: Term) -> Rule | No
 
 def located(have: Term, want: Term) -> Rule:
     """The rule for putting *be* in the place of another predicate."""
-    if is_possession(have, want):
-        return edits.KEPT
     places = [link for link in want.links if link.role != "subject"]
-    if have.tag != "VERB" or not all((x.marker or x.lemma) in signatures.LOCATIVE for x in places):
+    if have.tag != "VERB" or not all((x.marker or x.lemma) in LOCATIVE for x in places):
         return edits.ADDED
     # In "looks at a woman in a hat", the hat may well be hers.
-    markers = {link.marker for link in places} | (signatures.LOCATIVE - {"at", "with"})
+    markers = {link.marker for link in places} | (LOCATIVE - {"at", "with"})
     first = next((link for link in have.links if link.role in _ARGUMENTS), None)
     has_object = first is not None and (first.role == "object" or first.marker not in markers)
     has_phrase = any(link.role == "oblique" for link in places)
     return edits.LOOSELY_LOCATED if has_object and has_phrase else edits.LOCATED
-
-
-def is_possession(first: Term, second: Term) -> bool:
-    """Whether one predicate is *have* and the other *be with*."""
-    if {first.lemma, second.lemma} != {"have", "be"}:
-        return False
-    return any(link.marker == "with" for link in (first if first.lemma == "be" else second).links)
 
 
 def _is_governed(link: Link, head: Term) -> bool:

@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 
 from ccds_spark.inference.forms import BE, Clause, Form, Link, Negation, Term, heads, negate
-from ccds_spark.inference.signatures import PREPOSITIONS, THE, UP
+from ccds_spark.inference.signatures.determiners import THE
+from ccds_spark.inference.signatures.polarity import UP
+from ccds_spark.inference.signatures.predicates import PRIVATIVES
+from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING, PREPOSITIONS
 
 
 def lifted(links: Iterable[Link], is_downward: bool = False) -> tuple[Link, ...]:
@@ -13,41 +16,49 @@ def lifted(links: Iterable[Link], is_downward: bool = False) -> tuple[Link, ...]
     polarity, as in *saw every dog in the park*, it stays put, and may not be dropped.
     """
     found: list[Link] = []
-    is_in_doubt = False
+    doubtful = ""  # the noun to which the phrases that follow may belong
     for link in links:
-        if is_in_doubt and link.role == "oblique":
-            link = link._replace(fixed=True)
+        if doubtful and link.role == "oblique" and not link.fixed:
+            link = link._replace(fixed=True, host=doubtful)
         noun = link.form
         if link.role not in ("subject", "object", "oblique") or not isinstance(noun, Term):
             found.append(link)
-        elif _is_upward(link, noun) and (not is_downward or noun.quantifier is THE):
+        elif is_upward(link, noun) and (not is_downward or noun.quantifier is THE):
             found += _split(link, noun) if noun.links else (link,)
         else:
             found.append(link)
-            is_in_doubt = is_in_doubt or link.role != "subject"
+            doubtful = doubtful if link.role == "subject" else noun.lemma
     return tuple(found)
 
 
-def _is_upward(link: Link, noun: Term) -> bool:
+def is_upward(link: Link, noun: Term) -> bool:
     return link.marker not in PREPOSITIONS and (noun.quantifier or THE).restrictor is UP
 
 
 def _split(link: Link, noun: Term) -> list[Link]:
     """A link without its noun's loose phrases, and then those."""
+    if noun.lemma in PRIVATIVES:
+        return [link]
     kept, loose = [], []
     for own in noun.links:
-        if own.role not in ("oblique", "purpose") or own.fixed:
+        if own.role not in ("oblique", "purpose") or own.fixed or own.marker in EXEMPLIFYING:
             kept.append(own)
             continue
         parts = [own]
-        if isinstance(own.form, Term) and own.form.quantifier and _is_upward(own, own.form):
+        if isinstance(own.form, Term) and own.form.quantifier and is_upward(own, own.form):
             parts = _split(own, own.form)
         if own.role == "oblique" and own.marker in ("of", ""):
             kept.append(parts[0])
         else:
-            loose.append(parts[0]._replace(host=noun.lemma))
+            loose.append(parts[0]._replace(host=noun.lemma, is_tied=link.marker == "about"))
         loose += parts[1:]
     return [link._replace(form=noun._replace(links=tuple(kept))), *loose] if loose else [link]
+
+
+def with_lifted(noun: Term, verb: Term) -> Term:
+    """A noun with the phrases that were lifted from it to its verb."""
+    own = [link._replace(host="") for link in verb.links if link.host == noun.lemma]
+    return noun._replace(links=(*noun.links, *own)) if own else noun
 
 
 def being(link: Link) -> Term:

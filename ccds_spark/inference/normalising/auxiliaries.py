@@ -2,7 +2,7 @@
 
 from ccds_spark.inference.forms import Form, Modal, Role, Tense, negate
 from ccds_spark.inference.normalising.sentence import Sentence
-from ccds_spark.inference.signatures import MODES, NEGATIONS, Mode
+from ccds_spark.inference.signatures.modifiers import MODES, NEGATIONS, Mode
 from ccds_spark.syntax.phrases.closed import BARE_PARTICIPLES
 
 LABELS = ("aux", "aux:pass", "cop")
@@ -40,6 +40,8 @@ def _is_passive(sentence: Sentence, head: int, auxiliaries: list[str]) -> bool:
         return auxiliaries[-1] in ("be", "get")
     if sentence.labelled(head, "obl:agent"):
         return True
+    if sentence.fine_tags[head] == "VBN" and sentence.marker(head, "mark") == "with":
+        return True  # "with ten people killed"
     is_participle = sentence.labels[head] in ("acl", "advcl") and sentence.fine_tags[head] != "VB"
     return is_participle and head not in sentence.subjects and not sentence.labelled(head, "obj")
 
@@ -47,6 +49,8 @@ def _is_passive(sentence: Sentence, head: int, auxiliaries: list[str]) -> bool:
 def is_habitual(sentence: Sentence, head: int) -> bool:
     """Whether a predicate is in the simple present, and tied to no particular place."""
     if sentence.fine_tags[head] == "VBG" or tense_and_voice(sentence, head)[0] != "present":
+        return False
+    if sentence.words[head - 1] == "being":
         return False
     places = [head, *sentence.labelled(head, "obl")]
     return not any(sentence.labelled(at, "case") and at in sentence.determiners for at in places)

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from ccds_spark.inference.forms import Compound
 from ccds_spark.inference.normalising.sentence import Sentence
+from ccds_spark.inference.signatures.modifiers import NON_COMMITTAL
 
 Knows: TypeAlias = Callable[[str], bool]
 """Whether a word, such as `hot_dog/NOUN`, has evidence of its own."""
@@ -32,6 +33,8 @@ def noun_compound(modifiers: list[str], noun: str, tag: str, knows: Knows) -> Co
     >>> noun_compound(["big", "hot"], "dog", "NOUN", {"hot_dog/NOUN"}.__contains__)
     Compound(word='hot_dog/NOUN', modifiers=('hot',))
     """
+    if not NON_COMMITTAL.isdisjoint(modifiers):  # An assistant professor is no professor.
+        return None
     for start in range(len(modifiers)):
         lemma = "_".join([*modifiers[start:], noun])
         for each in (tag, "NOUN" if tag == "PROPN" else "PROPN"):

@@ -7,18 +7,17 @@ of a determiner's last word is trusted.
 from typing import NamedTuple
 
 from ccds_spark.inference.normalising import numbers
-from ccds_spark.inference.signatures import (
+from ccds_spark.inference.signatures.determiners import (
     ANY,
     APPROXIMATORS,
     BOUNDS,
     DETERMINERS,
-    FLAT,
     NEGATIVE_DETERMINERS,
-    UP,
     A,
     Force,
     Quantifier,
 )
+from ccds_spark.inference.signatures.polarity import FLAT, UP
 from ccds_spark.syntax.trees import Tree
 
 _LONGEST = 4  # words

@@ -5,7 +5,8 @@ from functools import lru_cache
 from ccds_spark.inference import forms
 from ccds_spark.inference.forms import Form, Link, Modal, Tense, Term, join, modifier
 from ccds_spark.inference.normalising.compounds import Knows, noun_compound
-from ccds_spark.inference.signatures import BARE, MODES, A
+from ccds_spark.inference.signatures.determiners import BARE, A
+from ccds_spark.inference.signatures.modifiers import MODES
 from ccds_spark.syntax.english.lemmas import lemmatise
 from ccds_spark.syntax.phrases.tree import Clause, Coordination, NounPhrase, Phrase
 from ccds_spark.syntax.words import split

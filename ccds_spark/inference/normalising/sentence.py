@@ -4,13 +4,13 @@ import unicodedata
 
 from ccds_spark.inference.forms import Form, join
 from ccds_spark.inference.normalising.determiners import find_determiners
-from ccds_spark.inference.signatures import CONDITIONALS, EXCLUDING, INDEFINITE_PRONOUNS, SPATIAL
+from ccds_spark.inference.signatures.determiners import INDEFINITE_PRONOUNS
+from ccds_spark.inference.signatures.prepositions import EXCLUDING, SPATIAL
 from ccds_spark.syntax.trees import Tree
 
 _SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass")
 _FUNCTIONAL = {"aux", "aux:pass", "cop", "case", "mark"}
 _SYMBOLS = ("Sm", "Sc", "So", "No")  # Unicode's categories, as of ±, £, an emoji and ½
-_CONDITIONAL_HEADS = frozenset(phrase.split()[-1] for phrase in CONDITIONALS)
 
 
 class Sentence:
@@ -25,6 +25,7 @@ class Sentence:
         self.words = [form.lower() for form in tree.forms]
         self.determiners, nouns = find_determiners(tree, self.words)
         self.subjects: dict[int, int] = {}
+        self.conditions: set[int] = set()  # the heads of the subordinate clauses read so far
         self.children: list[list[int]] = [[] for _ in labels]
         for position, head in enumerate(tree.heads):
             label = labels[position]
@@ -48,28 +49,8 @@ class Sentence:
             if head != position:
                 self.children[head].append(position)
         self._present = {*labels, "nmod", "case"}  # Most labels are absent from most sentences.
-        if not _CONDITIONAL_HEADS.isdisjoint(self.words):
-            self._mend_conditionals()
         if "conj" in self._present:
             self._mend_conjuncts()
-
-    def _mend_conditionals(self) -> None:
-        """*Provided that it rains* becomes *if it rains*."""
-        for position, word in enumerate(self.words):
-            is_conditional = {word, f"{self.words[position - 1]} {word}"} & CONDITIONALS
-            head = self.heads[position]
-            if not is_conditional or head < 0 or position in self.subjects:
-                continue
-            clauses = self.labelled(position, "ccomp", "advcl", "acl")
-            if clauses and clauses[0] in self.subjects and position in self.children[head]:
-                clause = clauses[0]
-                self.take(clause, self.labelled(clause, "mark"))
-                self.move([position], head, clause)
-                self.move([clause], position, head)
-                self.children[position] = []
-                self.words[position], self.labels[position] = "if", "mark"
-                self.labels[clause] = "advcl"
-                self._present |= {"mark", "advcl"}
 
     def _is_exception(self, head: int, conjunct: int) -> bool:
         """As in *every student but Tom*, and *anything but happy*."""

@@ -1,28 +1,38 @@
-"""Read a word with its dependents, and noun phrases. `clauses.py` reads the clauses among them."""
+"""Read a word with its dependents.
 
-from typing import Protocol
+Each reader extends the one before: terms, nouns, predicates and clauses. A word may have any of
+those as a dependent, so they are abstract here.
+"""
 
-from ccds_spark.inference import signatures
+from abc import ABC, abstractmethod
+
 from ccds_spark.inference.forms import (
     Form,
     Inflection,
     Link,
-    Negation,
     Role,
     Tense,
     Term,
     conjuncts,
-    join,
     map_heads,
     modifier,
-    negate,
 )
 from ccds_spark.inference.normalising import numbers
-from ccds_spark.inference.normalising.attachment import being, lifted
+from ccds_spark.inference.normalising.attachment import lifted
 from ccds_spark.inference.normalising.compounds import Knows, compound_at
 from ccds_spark.inference.normalising.determiners import Determiner
 from ccds_spark.inference.normalising.sentence import Sentence
-from ccds_spark.inference.signatures import ANY, BARE, DETERMINERS, NON_COMMITTAL, THE, Quantifier
+from ccds_spark.inference.signatures.determiners import PERSONAL_PRONOUNS, Quantifier
+from ccds_spark.inference.signatures.modifiers import EMPHATIC, NON_COMMITTAL
+from ccds_spark.inference.signatures.polarity import UP
+from ccds_spark.inference.signatures.predicates import (
+    DOWNWARD_VERBS,
+    INFINITIVES,
+    JUDGING_VERBS,
+    OBJECT_CONTROL,
+    PRIVATIVES,
+)
+from ccds_spark.inference.signatures.prepositions import SPATIAL
 
 # These are read along with their head, or mean nothing alone.
 _SILENT = {"aux", "aux:pass", "cop", "mark", "case", "cc", "cc:preconj", "conj", "expl", "fixed"}
@@ -30,24 +40,31 @@ _NOUN_ROLES: dict[str, Role] = {
     "obj": "object", "iobj": "recipient", "obl:agent": "subject", "nmod:poss": "possessor",
     "obl": "oblique", "nmod": "oblique", "obl:unmarked": "oblique", "nmod:unmarked": "oblique",
 }  # fmt: skip
-_MODIFIERS = {"amod", "advmod", "compound", "compound:prt", "nummod", "det", "flat", "nmod:desc"}
+_MODIFIERS = {"amod", "advmod", "compound", "compound:prt", "nummod", "det", "flat"}
 _INFLECTIONS: dict[str, Inflection] = {
     "NN": "singular", "NNS": "plural", "JJR": "comparative", "RBR": "comparative",
     "JJS": "superlative", "RBS": "superlative",
 }  # fmt: skip
+_GERUND_MARKS = ("from", "in", "of", "against")  # as in "prevented him from running"
+_CONTROL = {*INFINITIVES, *OBJECT_CONTROL} - {"see", "watch", "hear", "make", "use", "find", "get"}
 _DEGREES: dict[str, Inflection] = {"more": "comparative", "most": "superlative"}
-_QUANTITIES = {phrase.split()[-1] for phrase in DETERMINERS}
 
 
-class ClauseReader(Protocol):
+class TermReader(ABC):
+    def __init__(self, sentence: Sentence, knows: Knows) -> None:
+        self._sentence, self._knows = sentence, knows
+
+    @abstractmethod
+    def noun_phrase(self, head: int) -> Form: ...
+
+    @abstractmethod
+    def noun_links(self, head: int, role: Role, others: list[int]) -> list[Link]: ...
+
+    @abstractmethod
     def statement(self, head: int) -> Form: ...
 
+    @abstractmethod
     def relative(self, head: int) -> Link: ...
-
-
-class TermReader:
-    def __init__(self, sentence: Sentence, clauses: ClauseReader, knows: Knows) -> None:
-        self._sentence, self._clauses, self._knows = sentence, clauses, knows
 
     def term(
         self,
@@ -60,10 +77,10 @@ class TermReader:
         lemma, tag, text = s.lemmas[head], s.tags[head], s.words[head]
         inflection = _INFLECTIONS.get(s.fine_tags[head], "")
         if tag == "PRON":
-            lemma, inflection = signatures.PERSONAL_PRONOUNS.get(text, text), ""
+            lemma, inflection = PERSONAL_PRONOUNS.get(text, text), ""
         elif tag == "NUM" and (number := numbers.cardinal([text])) is not None:
             lemma = f"{number:.15g}"
-        elif (tag == "ADJ" or text[0].isdigit()) and (place := numbers.ordinal(text)):
+        elif (tag in ("ADJ", "ADV") or text[0].isdigit()) and (place := numbers.ordinal(text)):
             lemma, tag, inflection = f"#{place}", "NUM", "superlative"
         elif tag == "PROPN":
             text = s.forms[head]
@@ -80,92 +97,9 @@ class TermReader:
                 s.take(head, [degree])
         links = (*stray, *[link for child in s.children[head] for link in self._links(child)])
         if tag == "VERB":
-            links = lifted(links, lemma in signatures.DOWNWARD_VERBS)
+            links = lifted(links, lemma in DOWNWARD_VERBS or lemma in JUDGING_VERBS)
         compound = compound_at(s, head, self._knows) if links else None
         return Term(lemma, tag, text, links, quantifier, inflection, compound, tense, voice)
-
-    # Noun phrases
-
-    def noun_phrase(self, head: int) -> Form:
-        """A noun, with those that are coordinated with it."""
-        s = self._sentence
-        others, first = s.conjuncts(head), s.determiners.get(head)
-        if not others:
-            return self.noun(head, first)
-        correlatives = [x for x in s.children[head] if s.words[x] in ("both", "either", "neither")]
-        s.take(head, correlatives)
-        nouns = [head, *others]
-        # In "no dog or cat" and "every dog or cat", one determiner covers all the nouns.
-        is_alone = s.determiners.keys().isdisjoint(others)
-        if first and is_alone and first.quantifier.force not in ("number", "indefinite"):
-            parts = [self.noun(noun, Determiner(first.quantifier)) for noun in nouns]
-            if first.quantifier.restrictor is signatures.DOWN:
-                return join("and", parts)
-            negation = first.negation
-        else:
-            parts = [self.noun(noun, s.determiners.get(noun)) for noun in nouns]
-            negation = next((s.words[x] for x in correlatives if s.words[x] == "neither"), "")
-        form = s.coordinated(nouns, parts)
-        return Negation(negation, form) if negation else form
-
-    def noun(self, head: int, determiner: Determiner | None) -> Form:
-        """One noun. With *no* or *not*, it is inside a negation that its clause will take over."""
-        s = self._sentence
-        word, tag = s.words[head], s.tags[head]
-        if s.children[head] and (whole := self._whole(head)) is not None:
-            return self._portion(head, whole, determiner)
-        stand_in = None
-        if word in signatures.INDEFINITE_PRONOUNS:
-            article, stand_in = signatures.INDEFINITE_PRONOUNS[word]
-            determiner = Determiner(DETERMINERS[article], "no" if article == "no" else "")
-        elif determiner and (tag in ("DET", "NUM") or word in DETERMINERS):
-            stand_in = "person" if word == "one" and determiner.negation else "something"
-        elif not determiner and (tag in ("PROPN", "PRON") or s.labelled(head, "nmod:poss")):
-            determiner = Determiner(THE)
-        quantifier, negation = determiner or (BARE, "")
-        if nots := [x for x in s.children[head] if s.lemmas[x] == "not"]:
-            s.take(head, nots)
-            is_not_only = s.words[nots[0] + 1 : nots[0] + 2] == ["only"]
-            negation = negation or ("" if is_not_only else "not")
-        noun = self.term(head, quantifier)
-        if stand_in == "person":
-            noun = noun._replace(lemma="person", tag="NOUN", text="person", inflection="singular")
-        elif stand_in:
-            noun = noun._replace(lemma=stand_in, tag="PRON", text="thing", inflection="")
-        return negate(negation, noun) if negation else noun
-
-    def _whole(self, head: int) -> int | None:
-        """In *some of the dogs* and *a group of dogs*, the position of *dogs*."""
-        s = self._sentence
-        is_determiner = s.tags[head] not in ("NOUN", "PROPN", "SYM") or s.words[head] in _QUANTITIES
-        if (is_determiner and head in s.determiners) or s.lemmas[head] in signatures.MEASURES:
-            for whole in s.labelled(head, "nmod"):
-                # One of the best films need not be the best.
-                is_ranked = any(s.fine_tags[x] == "JJS" for x in s.children[whole])
-                if s.marker(whole, "case") == "of" and not is_ranked:
-                    return whole
-        return None
-
-    def _portion(self, head: int, whole: int, determiner: Determiner | None) -> Form:
-        s = self._sentence
-        s.take(head, [whole])
-        s.move([x for x in s.children[head] if x > whole and s.labels[x] != "conj"], head, whole)
-        if s.lemmas[head] not in signatures.MEASURES:
-            s.move(s.labelled(head, "advmod"), head, whole)
-            quantifier, negation = determiner or Determiner(BARE)
-            if quantifier.force in ("existential", "number") and quantifier is not ANY:
-                quantifier = quantifier._replace(is_part=True)
-            s.determiners[whole] = Determiner(quantifier, negation)
-            return self.noun_phrase(whole)
-        quantifier = determiner.quantifier if determiner else BARE
-        if determiner and (determiner.negation or quantifier.force in ("universal", "other")):
-            s.determiners[whole], quantifier = determiner, BARE
-        else:
-            s.determiners.setdefault(whole, Determiner(signatures.A_PORTION))
-        measure = Link("measure", self.term(head, quantifier))
-        return map_heads(self.noun_phrase(whole), lambda noun: noun.with_link(measure))
-
-    # Dependents
 
     def _links(self, child: int) -> list[Link]:
         """What a dependent adds to its head. Each side of an *and* is a link of its own."""
@@ -182,16 +116,24 @@ class TermReader:
         if label in _MODIFIERS:
             return self._modifiers(child)
         if label in ("acl", "acl:relcl"):
-            link = self._clauses.relative(child)
-            return _simplified(link.form) if link.role == "relative" else [link]
-        if label == "appos":
+            link = self.relative(child)
+            return as_links(link.form) if link.role == "relative" else [link]
+        if label in ("appos", "nmod:desc"):
             noun = self.noun_phrase(child)
             return [Link("relative", map_heads(noun, lambda x: x._replace(quantifier=None)))]
         if label == "discourse" and s.words[child] not in NON_COMMITTAL:
             return []
-        form, marker = self._clauses.statement(child), s.marker(child, "mark")
-        if label in ("ccomp", "xcomp"):
-            return [Link("complement", form, "whether" if marker in ("if", "whether") else "")]
+        form, marker = self.statement(child), s.marker(child, "mark")
+        head = s.heads[child]
+        if marker in ("if", "whether") and label == "ccomp":
+            return [Link("complement", form, "whether")]
+        is_governed = marker in _GERUND_MARKS and s.lemmas[head] in _CONTROL
+        goes_on = marker == "to" and (s.lemmas[head], s.words[head + 1 :][:1]) == ("go", ["on"])
+        if label in ("ccomp", "xcomp") or is_governed or goes_on:
+            # "Easy to please" is not "easy", and "found it dull" is not "found it".
+            is_small_clause = s.tags[child] != "VERB" and bool(s.labelled(head, "obj"))
+            fixed = label == "xcomp" and (s.tags[head] == "ADJ" or is_small_clause)
+            return [Link("complement", form, "whether" * (marker == "whether"), fixed)]
         if label == "advcl":
             is_purpose = marker.endswith("to") or not marker
             return [Link("purpose", form) if is_purpose else Link("oblique", form, marker)]
@@ -203,7 +145,7 @@ class TermReader:
         label, word, head = s.labels[child], s.words[child], s.heads[child]
         following = s.words[child + 1] if child + 1 < len(s.words) else ""
         if s.tags[head] == "ADJ" and child < head:
-            if s.lemmas[head] in signatures.PRIVATIVES and following == "-":  # "sugar-free"
+            if s.lemmas[head] in PRIVATIVES and following == "-":  # "sugar-free"
                 return Link("oblique", self.noun_phrase(child), "of", fixed=True)
             if label == "obl:unmarked" and s.fine_tags[head] != "JJR" and child in s.determiners:
                 return Link("oblique", self.noun_phrase(child), fixed=True)
@@ -213,37 +155,10 @@ class TermReader:
             return Link("other", self.term(child), fixed=True)
         return None
 
-    def noun_links(self, head: int, role: Role, others: list[int]) -> list[Link]:
-        """A noun and its conjuncts, with their prepositions."""
-        s = self._sentence
-        marker = s.marker(head, "case") if role == "oblique" else ""
-        if marker and s.lemmas[head] in signatures.RELATIONAL_NOUNS and head not in s.determiners:
-            for inner in [x for x in s.labelled(head, "nmod") if s.marker(x, "case") == "of"][:1]:
-                s.take(head, [inner])
-                s.move(s.labelled(head, "nmod", "obl", "acl", "advmod"), head, inner)
-                marker, head, others = f"{marker} {s.lemmas[head]} of", inner, s.conjuncts(inner)
-        if marker and f"{marker} {s.words[head]}" in signatures.EMPHATIC:
-            return [link for child in s.children[head] for link in self._links(child)]
-        if marker and any(s.labelled(other, "case") for other in others):  # "on grass or in sand"
-            places = [head, *others]
-            links = [self.noun_links(place, role, []) for place in places]
-            return _simplified(s.coordinated(places, [join("and", map(being, x)) for x in links]))
-
-        form = self.noun_phrase(head) if others else self.noun(head, s.determiners.get(head))
-        if marker == "with" and isinstance(form, Negation):
-            marker, form = "without", form.body
-        elif marker == "than" and isinstance(form, Term) and form.quantifier is ANY:
-            form = form._replace(quantifier=signatures.EVERY)
-        parts = (form,) if marker in ("without", "between") else conjuncts(form)
-        is_imagined = marker == "in" and s.lemmas[head] in signatures.IMAGINED_PLACES
-        is_condition = marker == "without" and head < s.heads[head]  # "Without help, he will die."
-        fixed = is_imagined or is_condition or marker in signatures.FIXED_PREPOSITIONS
-        return [Link(role, part, marker, fixed) for part in parts]
-
     def _modifiers(self, head: int) -> list[Link]:
         s = self._sentence
         if not s.children[head]:
-            if s.words[head] in signatures.EMPHATIC:
+            if s.words[head] in EMPHATIC:
                 return []
             is_participle = s.tags[head] == "VERB" and s.labels[head] == "amod"
             if is_participle and s.words[head] not in NON_COMMITTAL:
@@ -251,7 +166,7 @@ class TermReader:
                 return [Link("relative", self.term(head, voice=voice))]
             return [modifier(self.term(head))]
         for noun in s.labelled(head, "obl")[:1] if s.labels[head] == "advmod" else ():
-            if (marker := f"{s.words[head]} {s.marker(noun, 'case')}") in signatures.SPATIAL:
+            if (marker := f"{s.words[head]} {s.marker(noun, 'case')}") in SPATIAL:
                 s.take(head, [noun])  # "next to", "far from"
                 s.move(s.labelled(head, "advmod", "obl"), head, noun)
                 return [Link("oblique", self.noun_phrase(noun), marker)]
@@ -266,18 +181,18 @@ def _as_modifier(determiner: Determiner) -> tuple[Link, ...]:
     if quantifier.name in ("a", "the"):
         return ()
     word = negation or quantifier.name
-    fixed = bool(negation) or quantifier.scope is not signatures.UP
+    fixed = bool(negation) or quantifier.scope is not UP
     return (Link("modifier", Term(word, "DET", word), "", fixed),)
 
 
-def _simplified(said: Form) -> list[Link]:
+def as_links(said: Form) -> list[Link]:
     """What is said of a noun, as its dependents: *which is old* is *old*."""
     links: list[Link] = []
     for part in conjuncts(said):
         if not isinstance(part, Term):
             links.append(Link("relative", part))
         elif part.lemma == "be":
-            links += [link._replace(host="") for link in part.links]
+            links += [link._replace(host="", is_tied=False) for link in part.links]
         elif part.tag == "ADJ":
             links.append(modifier(part._replace(tense="")))
         elif _is_made_of(part):

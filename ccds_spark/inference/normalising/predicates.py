@@ -1,0 +1,131 @@
+"""Read what a clause says of its subject."""
+
+from ccds_spark.inference.forms import (
+    BE,
+    Form,
+    Link,
+    Modal,
+    Role,
+    Tense,
+    Term,
+    join,
+    map_heads,
+    modifier,
+)
+from ccds_spark.inference.normalising import auxiliaries
+from ccds_spark.inference.normalising.attachment import lifted, scoped
+from ccds_spark.inference.normalising.auxiliaries import (
+    apply_operators,
+    take_operators,
+    tense_and_voice,
+)
+from ccds_spark.inference.normalising.nouns import NounReader
+from ccds_spark.inference.normalising.sentence import Sentence
+from ccds_spark.inference.signatures.modifiers import PERIPHRASES
+from ccds_spark.inference.signatures.prepositions import SPATIAL
+
+NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
+_BEFORE_INFINITIVE = {"go", *PERIPHRASES}
+
+
+class PredicateReader(NounReader):
+    def _predicates(self, verbs: list[int]) -> Form:
+        """Coordinated predicates. One with no tense shares the auxiliaries of the one before."""
+        s = self._sentence
+        runs = [verbs[:1]]
+        for verb in verbs[1:]:
+            has_tense = s.fine_tags[verb] in ("VBD", "VBZ") or s.labelled(verb, *auxiliaries.LABELS)
+            connective = s.marker(verb, "cc")
+            is_denied = connective == "nor" or _never_covers(s, runs[-1][0], verb)
+            if connective == "but" or (has_tense and not is_denied):
+                runs.append([verb])
+            else:
+                runs[-1].append(verb)
+        forms = []
+        for first, *rest in runs:
+            tense, voice = tense_and_voice(s, first)
+            operators = take_operators(s, first)
+            parts = [self._predicate(first, tense, voice)]
+            for verb in rest:
+                own = take_operators(s, verb)
+                is_alike = s.fine_tags[verb] == s.fine_tags[first]
+                part = self._predicate(verb, tense, voice if is_alike else "subject")
+                parts.append(apply_operators(s, own, part))
+            forms.append(apply_operators(s, operators, s.coordinated([first, *rest], parts)))
+        return s.coordinated([run[0] for run in runs], forms)
+
+    def _predicate(self, head: int, tense: Tense, voice: Role) -> Form:
+        s = self._sentence
+        if s.lemmas[head] in _BEFORE_INFINITIVE and (form := self._periphrasis(head, tense)):
+            return form
+        participles = [
+            child
+            for child in s.labelled(head, "advcl")
+            if s.fine_tags[child] in ("VBG", "VBN")
+            and child not in s.subjects
+            and s.marker(child, "mark") in ("", "while")
+            and not any(s.words[x] in ("instead", "rather") for x in s.children[child])
+        ]
+        s.take(head, participles)
+        if s.tags[head] == "VERB":
+            form = self.term(head, None, tense, voice)
+        elif s.labelled(head, "case"):
+            form = BE._replace(links=lifted(self.noun_links(head, "oblique", [])), tense=tense)
+        elif s.tags[head] in NOMINAL:
+            noun = self.noun(head, s.determiners.get(head))
+            form = map_heads(noun, lambda term: _as_predicate(term, tense))
+        else:
+            form = self.term(head, None, tense, voice)
+            form = _as_place(form)
+        if isinstance(form, Term):
+            form = scoped(form)
+        also = [self._predicates([each, *s.conjuncts(each)]) for each in participles]
+        return join("and", [form, *also]) if also else form
+
+    def _periphrasis(self, head: int, tense: Tense) -> Form | None:
+        """*Is going to*, *is able to* and *has to* are *will*, *can* and *must*."""
+        s = self._sentence
+        others = [x for x in s.children[head] if s.labels[x] not in (*auxiliaries.LABELS, "conj")]
+        if len(others) != 1 or s.marker(others[0], "mark") != "to":
+            return None
+        if (tense, s.lemmas[head]) == ("past", "able"):  # Whoever was able to, did.
+            return map_heads(self.statement(others[0]), lambda verb: verb._replace(tense=tense))
+        if tense != "present":
+            return None
+        mode = PERIPHRASES.get(s.lemmas[head])
+        if not mode and s.words[head] != "going":
+            return None
+        tense = "present" if mode else "future"
+        form = map_heads(self.statement(others[0]), lambda verb: verb._replace(tense=tense))
+        return Modal(mode, form) if mode else form
+
+
+def _never_covers(sentence: Sentence, first: int, second: int) -> bool:
+    """In *he never drinks and drives*, the adverb may deny both verbs together."""
+    if any(sentence.labelled(verb, *auxiliaries.LABELS) for verb in (first, second)):
+        return False
+    adverbs = [
+        {sentence.words[x] for x in sentence.labelled(verb, "advmod")} for verb in (first, second)
+    ]
+    return not adverbs[1] and not adverbs[0].isdisjoint(("never", "rarely", "seldom"))
+
+
+def _as_predicate(noun: Term, tense: Tense) -> Term:
+    """*Is a dog* names a property. *Is every dog*, or *is two dogs*, keeps its quantifier."""
+    if noun.quantifier and noun.quantifier.force in ("universal", "number", "other"):
+        return BE._replace(links=(Link("object", noun),), tense=tense)
+    if noun.quantifier and noun.quantifier.name == "the only":
+        noun = noun.with_link(modifier(Term("only", "ADJ", "only")))
+    return noun._replace(quantifier=None, inflection="", tense=tense)
+
+
+def _as_place(adverb: Term) -> Term:
+    """*Is close to X* is *be* with a preposition, and *is outside* is *be* with a modifier."""
+    for link in adverb.links:
+        if (marker := f"{adverb.text} {link.marker}") in SPATIAL:
+            links = (link._replace(marker=marker), *adverb.without(link).links)
+            return BE._replace(links=lifted(links), tense=adverb.tense)
+    if adverb.lemma not in SPATIAL:
+        return adverb
+    alone = Link("modifier", Term(adverb.lemma, adverb.tag, adverb.text))
+    return BE._replace(links=(alone, *adverb.links), tense=adverb.tense)
