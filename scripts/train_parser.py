@@ -21,7 +21,7 @@ from ccds_spark.syntax.universal import from_clear
 WEIGHTS = Path(__file__).resolve().parents[1] / "ccds_spark" / "syntax" / "english" / "parser.npz"
 
 _LONGEST = 60  # Longer sentences are too few to fill batches.
-_GENERATED, _SILVER = 6_000, 20_000  # sentences in each epoch, beside all of the gold ones
+_GENERATED, _SILVER = 11_000, 20_000  # sentences in each epoch, beside all of the gold ones
 _LATE_SHARE, _LATE_SILVER = 0.25, 5_000  # The last epochs lean on the gold trees.
 _RATE, _DECAY = 6e-3, 0.05
 

@@ -18,7 +18,8 @@ _BEINGS = (
     " cat bird horse animal player worker student teacher friend driver singer doctor farmer"
     " company/companies rider cook guard nurse pilot judge bear duck"
 )
-_EVERYDAY_ADJECTIVES = "black white red blue green yellow brown orange pink young old little small"
+_COLOURS = "black white red blue green yellow brown orange pink purple grey tan"
+_EVERYDAY_ADJECTIVES = f"{_COLOURS} young young old little small"
 _NAMES = "John Mary Ann Tom Alice Bob Sue Sam Maria David Emma Paul"
 _PREPOSITIONS = (
     "in in in in on on on at at with with with near by from to into through under over behind"
@@ -31,7 +32,7 @@ _DETERMINERS = {
 }
 _HAVE = {"VB": "have", "VBP": "have", "VBZ": "has", "VBD": "had"}
 _NUMBERS = "two two two three three four five six seven ten twenty 2 3 12 100"
-_SUBORDINATORS = "if if if because while although unless before after since until once"
+_SUBORDINATORS = "if if if because while while as although unless before after since until once"
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Grammar:
         self.lexicon, self.random = lexicon, random.Random(seed)
 
     def sentence(self) -> Tree:
-        kind = self.kind(clause=66, caption=12, existential=9, complex=8, joined=5)
+        kind = self.kind(clause=60, caption=15, existential=13, complex=7, joined=5)
         if kind == "caption":
             root = self.caption(2)
         elif kind == "existential":
@@ -120,14 +121,25 @@ class Grammar:
 
     def caption(self, depth: int) -> Node:
         noun = self.noun_phrase(depth - 1, being=0.7, common=True, clauses=False)
-        if self.chance(0.75):
-            return noun.after("acl", self.verb_phrase("VBG", depth - 1))
-        return noun.after("nmod", self.prepositional(depth - 1))
+        if self.chance(0.2):
+            return noun.after("nmod", self.prepositional(depth - 1))
+        if self.chance(0.2):
+            noun.after("nmod", self.prepositional(-1, "in in with on"))
+        elif depth == 2 and self.chance(0.12):
+            noun.after("acl", self.participle(-1))
+        return noun.after("acl", self.participle(depth - 1))
+
+    def participle(self, depth: int) -> Node:
+        verb = self.verb_phrase("VBG", depth)
+        return verb.before("advmod", self.open_word("ADV RB")) if self.chance(0.05) else verb
 
     def existential(self) -> Node:
-        subject = self.caption(2) if self.chance(0.6) else self.noun_phrase(2, 0.5, common=True)
+        subject = self.caption(2) if self.chance(0.75) else self.noun_phrase(2, 0.5, common=True)
         if self.chance(0.4) and subject.left and subject.left[0][0] == "det":
             subject.left[0] = "det", Node("no", "DET DT")
+        elif self.chance(0.05):
+            subject = Node("one", "PRON NN").before("det", Node("no", "DET DT"))
+            subject.after("acl", self.participle(1))
         verb = self.be(subject.plural, "VERB").before("expl", Node("there", "PRON EX"))
         if self.chance(0.1):
             verb.after("advmod", self.word("not n't", "PART RB"))
@@ -138,12 +150,22 @@ class Grammar:
             subject = self.caption(1)
         else:
             subject = self.noun_phrase(depth, being=0.5, subject=True)
-        return _with_subject(self.predicate(subject.plural, depth - 1), subject)
+        verb = self.predicate(subject.plural, depth - 1)
+        if depth == 2 and self.chance(0.05):
+            other = self.predicate(subject.plural, 0)
+            verb.after("conj", other.before("cc", self.conjunction()))
+        elif depth == 2 and self.chance(0.05):
+            other = self.participle(0)
+            is_set_off = self.chance(0.5)
+            # With no comma, the participle may describe the noun before it.
+            label = "advcl" if is_set_off or not verb.right else UNKNOWN
+            verb.after(label, other.before("punct", _comma()) if is_set_off else other)
+        return _with_subject(verb, subject)
 
     def predicate(self, plural: bool, depth: int, gap: bool = False) -> Node:
         """A finite verb phrase. With a `gap`, it lacks its object."""
         kind = self.kind(
-            simple=38, progressive=22, do=9, modal=7, perfect=4, passive=9 * (not gap),
+            simple=36, progressive=26, do=9, modal=7, perfect=4, passive=9 * (not gap),
             copula=13 * (not gap),
         )  # fmt: skip
         present = "VBP" if plural else "VBZ"
@@ -170,7 +192,7 @@ class Grammar:
                 label, verb = "aux", verb.before("aux:pass", Node("being", "AUX VBG"))
         else:
             label, verb = "cop", self.complement(depth)
-        if self.chance(0.05):
+        if self.chance(0.07):
             verb.before("advmod", self.adverb())
         if kind == "do" or self.chance(0.15):
             verb.before("advmod", self.word("not" if kind == "modal" else "not not n't", "PART RB"))
@@ -229,10 +251,12 @@ class Grammar:
             label = UNKNOWN if follows_noun and self.chance(0.6) else "obl"
             verb.after(label, self.prepositional(depth - 1))
             chance = 0.15
-        if nests and self.chance(0.03):
-            marker = self.word("while while without after before by", "SCONJ IN")
+        if nests and self.chance(0.05):
+            marker = self.word("while while without without after before by", "SCONJ IN")
             verb.after("advcl", self.verb_phrase("VBG", 0).before("mark", marker))
-        elif nests and self.chance(0.1):
+        elif nests and self.chance(0.14):
+            if self.chance(0.15):
+                verb.after("conj", self.verb_phrase(tense, -1).before("punct", _comma()))
             verb.after("conj", self.verb_phrase(tense, depth - 1).before("cc", self.conjunction()))
         return verb
 
@@ -251,14 +275,16 @@ class Grammar:
 
     def prepositional(self, depth: int, prepositions: str = _PREPOSITIONS) -> Node:
         noun = self.noun_phrase(depth, being=0.1)
-        kind = self.kind(plain=94, next=2, out=2, front=2)
+        kind = self.kind(plain=92, next=2, out=2, front=2, colour=2)
+        if kind == "colour":
+            return self.word(_COLOURS, "NOUN NN").before("case", Node("in", "ADP IN"))
         if kind == "plain":
             return noun.before("case", self.word(prepositions, "ADP IN"))
         if kind == "next":
             return noun.before("case", Node("to", "ADP IN")).before("case", Node("next", "ADP IN"))
         noun.before("case", Node("of", "ADP IN"))
         if kind == "out":
-            return noun.before("case", Node("out", "ADP IN"))
+            return noun.before("case", self.word("out out off outside inside", "ADP IN"))
         return Node("front", "NOUN NN").before("case", Node("in", "ADP IN")).after("nmod", noun)
 
     def noun_phrase(
@@ -285,11 +311,14 @@ class Grammar:
             noun.after("nmod", self.noun_phrase(-1).before("case", Node("of", "ADP IN")))
         elif kind == "relative":
             clause = self.relative(noun.plural, depth - 2)
-            if subject and self.chance(0.1):
-                clause.before("punct", _comma()).after("punct", _comma())
+            if self.chance(0.2):
+                clause.before("punct", _comma())
+                clause = clause.after("punct", _comma()) if subject else clause
             noun.after("acl:relcl", clause)
         elif kind == "participle":
-            verb = self.verb_phrase("VBG", -1) if self.chance(0.7) else self.passive(-1)
+            verb = self.participle(-1) if self.chance(0.7) else self.passive(-1)
+            if subject and self.chance(0.15):
+                verb.before("punct", _comma()).after("punct", _comma())
             noun.after("acl", verb)
         elif kind == "joined":
             if self.chance(0.15):
@@ -298,7 +327,9 @@ class Grammar:
             if self.chance(0.12):
                 first, conjunction.form = self.pick("both/and either/or neither/nor").split("/")
                 noun.before("cc:preconj", Node(first, "CCONJ CC"))
-            noun.after("conj", self.noun_phrase(-1, being).before("cc", conjunction))
+            other = self.nominal(noun.plural, being)
+            other = other if self.chance(0.2) else self.noun_phrase(-1, being)
+            noun.after("conj", other.before("cc", conjunction))
             noun.plural = True
         elif kind == "part":
             return self.partitive(being)
@@ -360,9 +391,9 @@ class Grammar:
         else:
             noun = self.open_word(tag)
         noun.plural = plural
-        if self.chance(0.08):
+        if self.chance(0.12):
             noun.before("compound", Node(self.lexicon.draw("compound", self.random), "NOUN NN"))
-        if self.chance(0.02):
+        if self.chance(0.012):
             noun.before("amod", self.verb("intransitive", "VBG"))
         elif self.chance(0.02):
             noun.before("amod", self.verb("transitive", "VBN"))
@@ -373,7 +404,7 @@ class Grammar:
     def determine(self, noun: Node) -> Node:
         plural = noun.plural
         kind = self.kind(
-            determiner=50 if plural else 85, bare=22 if plural else 10, possessive=6,
+            determiner=50 if plural else 85, bare=24 if plural else 13, possessive=6,
             number=14 if plural else 1, amount=10 * plural, all_the=plural, negated=1,
         )  # fmt: skip
         if kind == "determiner":

@@ -58,7 +58,7 @@ class Lexicon:
             for frame, count in counts.items():
                 if count >= 0.25 * counts.total() and lemma not in ("be", "have"):
                     for tag, form in sorted({("VB", lemma), ("VBP", lemma), *inflections[lemma]}):
-                        pools[f"{frame} {tag}"][form] += count
+                        pools[f"{frame} {tag}"][form] += max(count, _MIN_COUNT)
 
         self._pools = {}
         for name, counts in pools.items():
