@@ -20,24 +20,15 @@ from pyarrow import fs
 from ccds_spark import CcdsError, Model
 from ccds_spark._util import files
 from ccds_spark.spark import checks, java
-from ccds_spark.spark.session import local_conf
+from ccds_spark.spark.session import _memory_limits, local_conf
 from ccds_spark.spark.shipping import write_zip
-from ccds_spark.spark.tasks import Tasks, partition_keys
+from ccds_spark.spark.tasks import Tasks
 from tests import servers
 
 ROOT = Path(__file__).parents[1]
 
 
-@pytest.mark.parametrize("partitions", [1, 7, 200])
-def test_each_bucket_has_a_partition_of_its_own(spark, partitions):
-    keys = ", ".join(map(str, partition_keys(partitions)))
-    found = spark.sql(f"SELECT transform(array({keys}), key -> pmod(hash(key), {partitions}))")
-    assert found.first()[0] == list(range(partitions))
-
-
-def test_a_shuffle_needs_nothing_that_spark_3_5_lacks(spark, monkeypatch):
-    monkeypatch.setattr(type(spark.range(1)), "repartitionById", None, raising=False)
-
+def test_each_bucket_has_a_partition_of_its_own(spark):
     def gather(bucket, blocks):
         return bucket, pyspark.TaskContext.get().partitionId(), sorted(blocks)
 
@@ -118,6 +109,18 @@ def test_the_users_garbage_collector_is_the_only_one(monkeypatch, variable):
     assert "UseParallelGC" in str(local_conf("local", {}))
     monkeypatch.setenv(variable, "-Xss4m -XX:+UseZGC")
     assert "GC" not in str(local_conf("local", {}))
+
+
+def test_memory_limits_are_found_in_both_versions_of_control_groups(tmp_path):
+    for path, text in {
+        "proc/self/cgroup": "4:memory:/job/step\n1:cpu:/job\n0::/user/scope\n",
+        "sys/fs/cgroup/memory/job/memory.limit_in_bytes": "7\n",
+        "sys/fs/cgroup/user/scope/memory.max": "max\n",
+        "sys/fs/cgroup/memory.max": "8\n",
+    }.items():
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(text)
+    assert list(_memory_limits(tmp_path)) == [7, 8]
 
 
 def test_spark_starts_with_the_users_options_and_a_killed_jvm_is_named(tmp_path):

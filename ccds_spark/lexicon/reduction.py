@@ -4,6 +4,7 @@
 then gives any word's row of W from H and that word's weights alone.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,14 @@ import numpy as np
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark._util.jit import kernel
 from ccds_spark._util.threads import Map, threaded
+from ccds_spark.algebra.sparse import add_product
 from ccds_spark.algebra.svd import exact_svd
 from ccds_spark.lexicon.settings import SpaceSettings
 
 PROJECTION_SWEEPS = 50
 """Part of the store's format: a frame must always give a word the same vector."""
 
+_SETTLED = 1e-8  # Steps this small beside a row's largest entry are below its rounding.
 _BAND_ROWS = 250  # A thread takes this many rows at a time.
 _TILE_COLUMNS = 800  # This many rows of a factor stay in the processor's cache.
 
@@ -29,12 +32,15 @@ class _Tile(NamedTuple):
     values: Floats
 
 
-def fit(weights: Floats, settings: SpaceSettings) -> Floats:
-    """The factor H. It has fewer rows than asked for if the weights cannot fill them."""
+def fit(weights: Floats, settings: SpaceSettings, done: Callable[[int], object] = int) -> Floats:
+    """The factor H. It has fewer rows than asked for if the weights cannot fill them.
+
+    `done` is called with the number of each iteration that ends.
+    """
     rank = min(settings.dimensions, *weights.shape)
     if settings.reduction == "svd":
         return _svd(weights, rank)
-    w, h = nmf(weights, rank, settings.iterations, settings.seed)
+    w, h = nmf(weights, rank, settings.iterations, settings.seed, done)
     lengths = np.linalg.norm(h, axis=1)
     mass = np.linalg.norm(w, axis=0) * lengths
     order = np.argsort(-mass, kind="stable")[: np.count_nonzero(mass)]
@@ -51,7 +57,9 @@ def project(weights: Floats, factors: Floats, settings: SpaceSettings) -> Floats
     return vectors
 
 
-def nmf(x: Floats, rank: int, iterations: int, seed: int) -> tuple[Floats, Floats]:
+def nmf(
+    x: Floats, rank: int, iterations: int, seed: int, done: Callable[[int], object] = int
+) -> tuple[Floats, Floats]:
     """Minimise ‖X - WH‖ over non-negative W and H by alternating coordinate descent (HALS)."""
     random = np.random.default_rng(seed)
     # Start from rows of X, drawn in proportion to their size. The jitter parts equal rows.
@@ -65,9 +73,10 @@ def nmf(x: Floats, rank: int, iterations: int, seed: int) -> tuple[Floats, Float
     w = np.zeros((len(x), rank), x.dtype)
     with threaded() as each:
         by_word, by_context = (each(_tiles, _bands(side)) for side in (x, x.T))
-        for _ in range(iterations):
+        for iteration in range(iterations):
             _improve(each, w, by_word, ht, sweeps=2)
             _improve(each, ht, by_context, w, sweeps=4)
+            done(iteration)
     return w, ht.T
 
 
@@ -79,7 +88,7 @@ def _improve(each: Map, w: Floats, x: list[list[_Tile]], ht: Floats, sweeps: int
         rows, tiles = band
         slope = -(rows @ gram)
         for number, tile in enumerate(tiles):
-            _add_product(slope, *tile, ht[number * _TILE_COLUMNS :])
+            kernel(add_product)(slope, *tile, ht[number * _TILE_COLUMNS :])
         _descend(rows, slope, gram, sweeps)
 
     each(improve, zip(_bands(w), x, strict=True))
@@ -107,23 +116,6 @@ def _svd(x: Floats, rank: int) -> Floats:
 
 
 @kernel
-def _add_product(total: Floats, starts: Ints, columns: Ints, values: Floats, dense: Floats) -> None:
-    """total += tile @ dense, twice as fast as SciPy's sparse product or BLAS's dense one."""
-    for i in range(len(total)):
-        row, start, stop = total[i], starts[i], starts[i + 1]
-        for n in range(start, stop - 3, 4):  # Four at a time, so that the row is stored less often.
-            a, b = dense[columns[n]], dense[columns[n + 1]]
-            c, d = dense[columns[n + 2]], dense[columns[n + 3]]
-            p, q, r, s = values[n], values[n + 1], values[n + 2], values[n + 3]
-            for k in range(len(row)):
-                row[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
-        for n in range(stop - (stop - start) % 4, stop):
-            a, p = dense[columns[n]], values[n]
-            for k in range(len(row)):
-                row[k] += p * a[k]
-
-
-@kernel
 def _descend(w: Floats, slope: Floats, gram: Floats, sweeps: int) -> None:
     """Improve each row of W in place. `slope` is XHᵀ - WHHᵀ, and `gram` is HHᵀ.
 
@@ -133,9 +125,13 @@ def _descend(w: Floats, slope: Floats, gram: Floats, sweeps: int) -> None:
     for i in range(len(w)):
         row, gradient = w[i], slope[i]
         for _ in range(sweeps):
+            largest = longest_step = 0.0
             for k in range(rank):
                 if (row[k] > 0 or gradient[k] > 0) and gram[k, k] > 0:
                     step = max(gradient[k] / gram[k, k], -row[k])
                     row[k] += step
+                    largest, longest_step = max(largest, row[k]), max(longest_step, abs(step))
                     for j in range(rank):
                         gradient[j] -= step * gram[k, j]
+            if longest_step <= _SETTLED * largest:
+                break

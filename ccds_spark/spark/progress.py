@@ -14,7 +14,7 @@ LINE_SECONDS = 15
 
 
 @contextmanager
-def progress(title: str, tasks: int, done: Callable[[], int]) -> Iterator[None]:
+def progress(title: str, tasks: int, done: Callable[[], int], unit: str = "task") -> Iterator[None]:
     """Show how many of some tasks are `done`, which another thread asks from time to time."""
     over = threading.Event()
 
@@ -27,7 +27,7 @@ def progress(title: str, tasks: int, done: Callable[[], int]) -> Iterator[None]:
         while not over.wait(1):  # Spark names only the stages that are running, so ask it often.
             count, now = done(), time.monotonic()
             if now - last >= LINE_SECONDS:
-                log.info("%s: %d of %d tasks after %.0f s", title, count, tasks, now - started)
+                log.info("%s: %d of %d %ss after %.0f s", title, count, tasks, unit, now - started)
                 last = now
 
     def draw_bar() -> None:
@@ -41,7 +41,7 @@ def progress(title: str, tasks: int, done: Callable[[], int]) -> Iterator[None]:
 
     on_terminal = log.isEnabledFor(logging.INFO) and sys.stderr.isatty()
     if not on_terminal:
-        log.info("%s (%d task%s)", title, tasks, "s" * (tasks != 1))
+        log.info("%s (%d %s%s)", title, tasks, unit, "s" * (tasks != 1))
     show = draw_bar if on_terminal else write_lines
     watcher = threading.Thread(target=watch, args=[show], daemon=True)
     watcher.start()

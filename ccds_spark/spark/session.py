@@ -119,11 +119,20 @@ def cores() -> int:
 
 
 def memory() -> int:
-    """The machine's, or a container's limit if that is less."""
-    total = psutil.virtual_memory().total
-    with suppress(OSError, ValueError):  # The file says "max" if there is no limit.
-        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    return total
+    """The machine's, or the limit of a container or other control group if that is less."""
+    return min([psutil.virtual_memory().total, *_memory_limits()])
+
+
+def _memory_limits(root: Path = Path("/")) -> Iterator[int]:
+    """Those of this process's control group and the groups above it, in either version."""
+    with suppress(OSError):
+        for line in (root / "proc/self/cgroup").read_text().splitlines():
+            _, controller, path = line.split(":", 2)
+            if name := {"": "memory.max", "memory": "memory.limit_in_bytes"}.get(controller):
+                own = Path(path.lstrip("/"))
+                for group in own, *own.parents:
+                    with suppress(OSError, ValueError):  # With no limit, it may say "max".
+                        yield int((root / "sys/fs/cgroup" / controller / group / name).read_text())
 
 
 def shuffle_folders(context: "SparkContext") -> list[str]:
@@ -149,10 +158,18 @@ def local_conf(master: str, given: Mapping[str, str]) -> dict[str, str]:
         "spark.ui.showConsoleProgress": "false",
         "spark.shuffle.compress": "false",  # Blocks are compact already, and cross no network.
         "spark.shuffle.spill.compress": "false",
+        "spark.shuffle.checksum.enabled": "false",  # It serves only to diagnose a failed fetch.
+        "spark.shuffle.sort.bypassMergeThreshold": "1",  # so that a block is written once
+        "spark.python.daemon.module": "ccds_spark.spark.daemon",
+        # Otherwise glibc gives each large array back to the system, which must clear it again.
+        "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(_GB // 4),
+        "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(_GB // 4),
     }
+    # The JVM's optimising compiler would take more time from the workers than it gives back.
+    options = ["-XX:TieredStopAtLevel=1"]
     if not _may_choose_collector(given):  # The JVM refuses to start with two.
-        conf["spark.driver.extraJavaOptions"] = "-XX:+UseParallelGC"
-    return conf
+        options.append("-XX:+UseParallelGC")
+    return conf | {"spark.driver.extraJavaOptions": " ".join(options)}
 
 
 def _may_choose_collector(given: Mapping[str, str]) -> bool:

@@ -13,7 +13,7 @@ from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import reduction
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.measures.association import weigh
-from ccds_spark.spark.progress import log
+from ccds_spark.spark.progress import log, progress
 from ccds_spark.stages.densities import build_contexts, build_densities
 from ccds_spark.stages.job import Job, rows, since
 from ccds_spark.stages.profiles import start_profiles
@@ -36,20 +36,57 @@ from ccds_spark.versions import stamped
 _BLOCK_CELLS = 4_000_000
 
 
-def make_frame(job: Job, snapshot: Snapshot) -> Snapshot:
-    """Fit the projection, and fix the vectors that words have as contexts."""
+def build(job: Job, snapshot: Snapshot) -> Snapshot:
+    """Make the frame and the learnt parts that the snapshot lacks."""
     snapshot.require("count", job.root)
-    if snapshot.frame:
+    snapshot.require_current(*COUNT_TABLES)
+    if "build" not in due_stages(snapshot):
+        log.info("build: up to date")
         return snapshot
     started = time.monotonic()
+    vocabulary, learnt = job.vocabulary(snapshot), dict(snapshot.learnt)
+    _targets(job, vocabulary)  # With none, fail before any work starts.
+    is_old = snapshot.frame and not _frame_is_new(job, snapshot)
+    facts = {"drift": _drift(job, snapshot, vocabulary)} if is_old else {}
+    # These need no frame, and mostly use one core. So they are learnt while the rest is made.
+    running = {
+        part: meanwhile(start(job, snapshot, vocabulary))
+        for part, start in _ON_DRIVER.items()
+        if part not in learnt
+    }
+    if not snapshot.frame:
+        snapshot = _with_frame(job, snapshot, vocabulary)
+    for part, make in _ON_EXECUTORS.items():
+        if part not in learnt:
+            learnt[part] = {part: make(job, snapshot, vocabulary)}
+            snapshot = stamped(replace(snapshot, learnt=dict(learnt)), part)
+    for part, future in running.items():
+        with progress(f"build: learning the {part}", 1, future.done):
+            tables = future.result()
+        learnt[part] = {name: [write_whole(job.root, name, tables[name])] for name in tables}
+    inputs = {"corpus": snapshot.stages["ingest"].id, **build_inputs(snapshot, job.settings)}
+    inputs["stored"] = stored_inputs(job.settings)
+    built = Part(inputs, {}, facts | since(started))
+    snapshot = stamped(replace(snapshot, built=built, learnt=learnt), *learnt)
+    vectors = f"{rows(snapshot.files('vectors')):,}"
+    log.info("build: vectors and matrices of %s words; %.0f s", vectors, built.facts["seconds"])
+    return snapshot
+
+
+def _with_frame(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> Snapshot:
+    """Fit the projection, and fix the vectors that words have as contexts."""
+    started = time.monotonic()
     space = job.settings.space
-    vocabulary, counts = job.vocabulary(snapshot), Counts(job.root, snapshot)
+    counts = Counts(job.root, snapshot)
     targets = _targets(job, vocabulary)
     marginals, weights = weights_to_fit(vocabulary, counts, space)
-    log.info("build: fitting %s to %s words", space.reduction.upper(), f"{len(weights):,}")
     if not weights.any():
         raise CcdsError("the corpus is too small: no target is associated with any context")
-    factors = reduction.fit(weights, space)
+    done: list[int] = []
+    title = f"build: fitting {space.reduction.upper()} to {len(weights):,} words"
+    iterations = space.iterations if space.reduction == "nmf" else 1
+    with progress(title, iterations, lambda: len(done), "iteration"):
+        factors = reduction.fit(weights, space, done.append)
     del weights
 
     columns = [np.arange(len(marginals)), marginals, float_lists(factors.T)]
@@ -77,38 +114,6 @@ def weights_to_fit(
     for block in _blocks(np.sort(fitted), counts):
         weights[row_of[block]] = weigh(counts.pairs(block), marginals, space.weighting)
     return marginals, weights
-
-
-def build(job: Job, snapshot: Snapshot) -> Snapshot:
-    """Make the learnt parts that the snapshot lacks."""
-    snapshot.require_current(*COUNT_TABLES)
-    if "build" not in due_stages(snapshot):
-        log.info("build: up to date")
-        return snapshot
-    started = time.monotonic()
-    vocabulary, learnt = job.vocabulary(snapshot), dict(snapshot.learnt)
-    _targets(job, vocabulary)  # With none, fail before any work starts.
-    facts = {} if _frame_is_new(job, snapshot) else {"drift": _drift(job, snapshot, vocabulary)}
-    # The driver learns its parts while it waits for the executors.
-    running = {
-        part: meanwhile(start(job, snapshot, vocabulary))
-        for part, start in _ON_DRIVER.items()
-        if part not in learnt
-    }
-    for part, make in _ON_EXECUTORS.items():
-        if part not in learnt:
-            learnt[part] = {part: make(job, snapshot, vocabulary)}
-            snapshot = stamped(replace(snapshot, learnt=dict(learnt)), part)
-    for part, future in running.items():
-        tables = future.result()
-        learnt[part] = {name: [write_whole(job.root, name, tables[name])] for name in tables}
-    inputs = {"corpus": snapshot.stages["ingest"].id, **build_inputs(snapshot, job.settings)}
-    inputs["stored"] = stored_inputs(job.settings)
-    built = Part(inputs, {}, facts | since(started))
-    snapshot = stamped(replace(snapshot, built=built, learnt=learnt), *learnt)
-    vectors = f"{rows(snapshot.files('vectors')):,}"
-    log.info("build: vectors and matrices of %s words; %.0f s", vectors, built.facts["seconds"])
-    return snapshot
 
 
 def _word_vectors(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> list[File]:

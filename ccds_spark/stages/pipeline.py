@@ -304,18 +304,18 @@ def _steps(
     Work that cannot fit in memory or on disk is refused now.
     """
     # These load Numba and SciPy, which a small `score` would spend a fifth of its time on.
-    from ccds_spark.stages.build import build, make_frame
+    from ccds_spark.stages.build import build
     from ccds_spark.stages.count import count
     from ccds_spark.stages.ingest import ingest
     from ccds_spark.stages.resources import check_before_reading, check_resources
 
-    of_stage: dict[str, list[Step]] = {"count": [count], "build": [make_frame, build]}
+    of_stage: dict[str, Step] = {"count": count, "build": build}
     check = partial(check_resources, stages=stages)
     if found is None or not found.any:
         check(job, snapshot)
     elif stages:
         check_before_reading(job, snapshot, found)
-    steps = [step for stage in stages for step in of_stage[stage]]
+    steps = [of_stage[stage] for stage in stages]
     if found is None:
         return steps
     # Check again after ingest: only then is it known what the text holds, and if a frame is due.
@@ -333,17 +333,13 @@ def _run(
 ) -> Snapshot:
     """Run each step. Publish what it made, or else save that as a checkpoint for a rerun.
 
-    The last step always publishes. An earlier one does so only if it ends a stage and the store
-    is not built, because a built store must go on answering until its successor can.
+    The last step always publishes. An earlier one does so only if the store is not built,
+    because a built store must go on answering until its successor can.
     """
-    from ccds_spark.stages.build import make_frame
-
     for step in steps:
         before = snapshot
         snapshot = remember_settings(step(job, snapshot), job.settings)
-        is_last = step is steps[-1]
-        ends_stage = step is not make_frame
-        if is_last or (ends_stage and not published.built):
+        if step is steps[-1] or not published.built:
             if snapshot != published:
                 snapshot = published = writer.publish(snapshot)
         elif snapshot != before:

@@ -15,7 +15,7 @@ from ccds_spark.counting.text import Text
 from ccds_spark.relations.compounds import MIN_COUNT, CompoundCounter, choose_compounds
 from ccds_spark.relations.learning import learn_profiles
 from ccds_spark.relations.observations import KINDS, Matrices, Numbering
-from ccds_spark.stages.job import Job
+from ccds_spark.stages.job import Job, shared
 from ccds_spark.store import tokens
 from ccds_spark.store.counts import Counts, summed
 from ccds_spark.store.reading import numbers
@@ -40,10 +40,9 @@ def start_profiles(
     if len(compounds.heads):
         window = job.settings.count.window
         counter = CompoundCounter(vocabulary, compounds, vocabulary.mask(basis), window)
-        files = sorted(snapshot.files("tokens"), key=lambda file: file.size)
-        tasks = min(len(files), job.tasks.parallelism, _MAX_TASKS)
+        shares = shared(snapshot.files("tokens"), min(job.tasks.parallelism, _MAX_TASKS))
         count = partial(_count, job.root, counter, numbering)
-        counted = job.tasks.map("build: compounds", count, [files[n::tasks] for n in range(tasks)])
+        counted = job.tasks.map("build: compounds", count, shares)
 
     def learn() -> dict[str, pa.Table]:
         totals = {}

@@ -28,7 +28,7 @@ class TableReader:
         for file in self._files:
             with _open(self._root, file) as parquet:
                 for group in range(parquet.num_row_groups):
-                    rows = parquet.read_row_group(group, columns, use_threads=False)
+                    rows = _nullable(parquet.read_row_group(group, columns, use_threads=False))
                     # An older format may lack the last columns.
                     for field in () if columns else list(self.schema)[rows.num_columns :]:
                         rows = rows.append_column(field, pa.nulls(len(rows), field.type))
@@ -52,7 +52,7 @@ class TableReader:
             footer, ranges = self._footer(file)
             groups = np.flatnonzero((ranges[:, 0] <= last) & (first <= ranges[:, 1])).tolist()
             with _open(self._root, file, footer) as parquet:
-                rows = parquet.read_row_groups(groups, use_threads=False)
+                rows = _nullable(parquet.read_row_groups(groups, use_threads=False))
             start, stop = np.searchsorted(numbers(rows[0]), [first, last + 1])
             found.append(rows.slice(start, stop - start))
         return self._join(found)
@@ -67,6 +67,11 @@ class TableReader:
             keys = [footer.row_group(i).column(0).statistics for i in range(footer.num_row_groups)]
             self._footers[file] = footer, np.array([(key.min, key.max) for key in keys])
         return self._footers[file]
+
+
+def _nullable(rows: pa.Table) -> pa.Table:
+    """Files of one table may differ in whether they allow nulls, and must still be joined."""
+    return pa.Table.from_arrays(rows.columns, rows.column_names)
 
 
 def read_whole(root: str, snapshot: Snapshot, part: str, table: str) -> pa.Table:

@@ -18,6 +18,7 @@ class Layout:
     group_rows: int  # Small row groups let a reader fetch one word.
     options: dict[str, Any]
     word_columns: tuple[str, ...] = ()  # If the first column is one, files record its range.
+    nulls: bool = True  # Files are written and read a quarter faster if they can hold none.
 
 
 def _counts(*keys: str) -> Layout:
@@ -27,10 +28,11 @@ def _counts(*keys: str) -> Layout:
     options = {
         "compression": "zstd",
         "use_dictionary": False,
-        "column_encoding": "DELTA_BINARY_PACKED",
+        # The leading keys are in long runs, which zstd takes more quickly as they are.
+        "column_encoding": dict.fromkeys((keys[-1], "count"), "DELTA_BINARY_PACKED"),
         "write_statistics": [keys[0]],
     }
-    return Layout(schema, 1 << 16, options, words)
+    return Layout(schema, 1 << 16, options, words, nulls=False)
 
 
 def _arrays(column: str, group_rows: int) -> Layout:

@@ -47,12 +47,13 @@ class TableWriter:
         self._stream = files.open_output(f"{root}/{self._name}")
         options = {"write_page_checksum": True, **self._layout.options}
         self._written = _Summing(self._stream)
-        self._writer = pq.ParquetWriter(self._written, self._layout.schema, **options)
+        self._schema = pa.schema(f.with_nullable(self._layout.nulls) for f in self._layout.schema)
+        self._writer = pq.ParquetWriter(self._written, self._schema, **options)
         self._rows = 0
         self._ends: list[int] = []
 
     def write(self, columns: Sequence[Any]) -> None:
-        rows = pa.table(list(columns), schema=self._layout.schema)
+        rows = pa.table(list(columns), schema=self._schema)
         if rows.num_rows:
             self._writer.write_table(rows, row_group_size=self._layout.group_rows)
             self._rows += rows.num_rows

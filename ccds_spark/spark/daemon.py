@@ -1,0 +1,14 @@
+"""Starts the Python workers of a local session, in half the time of PySpark's own module.
+
+Spark puts its zipped PySpark first on the path. That has no compiled files, so every process would
+compile it again. The installed copy, which the driver runs, has them.
+"""
+
+import runpy
+import sys
+from pathlib import Path
+
+if __name__ == "__main__":
+    zipped = ("pyspark.zip", "py4j-*-src.zip", "spark-core_*.jar")
+    sys.path.sort(key=lambda entry: any(map(Path(entry).match, zipped)))
+    runpy.run_module("pyspark.daemon", run_name="__main__")
