@@ -11,7 +11,8 @@ from ccds_spark.inference.normalising.compounds import Knows
 from ccds_spark.inference.normalising.phrases import phrase_form
 from ccds_spark.inference.respelling import respell
 from ccds_spark.syntax.phrases.tree import Phrase
-from ccds_spark.syntax.repairs import reconcile, repair
+from ccds_spark.syntax.reconciling import reconcile
+from ccds_spark.syntax.repairs import repair
 from ccds_spark.syntax.trees import Parser, Tree
 
 MAX_CHARACTERS = 5000

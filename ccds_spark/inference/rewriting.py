@@ -17,7 +17,14 @@ from ccds_spark.inference.forms import (
     negate,
 )
 from ccds_spark.inference.normalising.attachment import being, lifted, with_lifted
-from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, SOME, THE, Quantifier
+from ccds_spark.inference.signatures.determiners import (
+    BARE,
+    EVERY,
+    INTERSECTIVE,
+    SOME,
+    THE,
+    Quantifier,
+)
 from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import (
     AS_PREPOSITIONS,
@@ -25,7 +32,12 @@ from ccds_spark.inference.signatures.predicates import (
     LIGHT_VERBS,
     PLAIN_PARTICIPLES,
 )
-from ccds_spark.inference.signatures.prepositions import LOCATIVE, OPPOSITE_PREPOSITIONS, SPATIAL
+from ccds_spark.inference.signatures.prepositions import (
+    LOCATIVE,
+    OPPOSITE_PREPOSITIONS,
+    REGIONS,
+    SPATIAL,
+)
 
 
 def with_bare_subject(clause: Clause) -> Clause:
@@ -50,8 +62,11 @@ def with_places(verb: Form, others: tuple[Form, ...], like: Form) -> Form:
 
 
 def _is_state(verb: Term) -> bool:
-    is_going_on = verb.text.endswith("ing") and all(x.role != "object" for x in verb.links)
-    return verb.lemma == "be" or is_going_on
+    """Whether it says where its subject is now: not *lives in Paris*, or *puts it in a box*."""
+    is_habit = not verb.text.endswith("ing") and any(
+        heads(x.form)[0].tag == "PROPN" for x in verb.links
+    )
+    return verb.lemma == "be" or not (is_habit or any(x.role == "object" for x in verb.links))
 
 
 def with_phrases_on_nouns(verb: Term, like: Term) -> Term:
@@ -68,16 +83,31 @@ def with_phrases_on_nouns(verb: Term, like: Term) -> Term:
 
 
 def with_implied(links: Sequence[Link]) -> list[Link]:
-    """A noun's dependents, and the shorter ones that they imply: *painted red*, *wearing a hat*."""
+    """A word's dependents, and the shorter ones that they imply."""
     found = list(links)
     for link in links:
-        if link.role == "relative" and isinstance(verb := link.form, Term):
-            if verb.voice == "object" and verb.lemma in PLAIN_PARTICIPLES:
-                found += [x for x in verb.links if x.marker == "for" or x.marker in LOCATIVE]
-                found += [modifier(x.form) for x in verb.links if heads(x.form)[0].tag == "ADJ"]
-            elif (state := as_being(verb)) is not None:
-                found += state.links
+        word = link.form
+        if not isinstance(word, Term) or not word.links:
+            continue
+        if word.lemma in REGIONS and link.marker in ("on", "in", "at"):
+            found += [link._replace(form=x.form) for x in word.links if x.marker == "of"]
+        elif link.role != "relative":
+            continue
+        elif word.voice == "object" and word.lemma in PLAIN_PARTICIPLES:
+            found += [x for x in word.links if x.marker == "for" or x.marker in LOCATIVE]
+            found += [modifier(x.form) for x in word.links if _is_result(x)]
+        elif state := as_being(word):
+            found += state.links
     return found
+
+
+def _is_result(link: Link) -> bool:
+    """As in *painted red* and *dyed in red*."""
+    word = link.form
+    if not isinstance(word, Term):
+        return False
+    is_bare = link.marker in ("", "in") and word.quantifier is BARE
+    return is_bare or (link.role == "complement" and word.tag != "VERB")
 
 
 def as_being(verb: Term) -> Term | None:

@@ -1,29 +1,32 @@
-"""Mend the parses that cannot be right, and make two near-identical sentences parse alike."""
+"""Mend the parses that cannot be right."""
 
-from collections.abc import Iterable
-from typing import Any
+import re
+from itertools import pairwise
 
-from ccds_spark.syntax.english.lemmas import lemmatise
 from ccds_spark.syntax.trees import Tree
 
-_OPEN_CLASSES = ("NOUN", "PROPN", "VERB", "ADJ")
+_PRONOUN = re.compile(r".{1,5}|.*(self|selves|one|body|thing|ever|other|theirs)", re.IGNORECASE)
 _FINITE = ("VBD", "VBZ", "VBP")
 
 
 def repair(tree: Tree) -> Tree:
-    """Give a subject to a finite verb that lacks one, and put right the labels of objects.
+    """Give each finite verb one subject, and put right some tags, heads and labels.
 
     >>> tree = Tree(["The", "dogs", "barked"], ["the", "dog", "bark"], ["DET", "NOUN", "VERB"],
     ...             ["DT", "NNS", "VBN"], [1, -1, 1], ["det", "root", "acl"])
     >>> print(repair(tree))
     (nsubj (det The) dogs) barked
     """
-    labels = _object_labels(tree)
-    if labels == tree.labels and _has_subject(tree):
-        return tree
-    tree = tree._replace(fine_tags=list(tree.fine_tags), heads=list(tree.heads), labels=labels)
-    root, children = tree.root, tree.children()
-    if not _has_subject(tree):
+    tree = Tree(*map(list, tree))
+    if "PRON" in tree.tags:
+        _mend_pronouns(tree)
+    if tree.labels.count("nsubj") > 1:
+        _mend_second_subjects(tree)
+    if "not" in tree.lemmas and "amod" in tree.labels:
+        _mend_negated_participles(tree)
+    _mend_objects(tree)
+    if not has_subject(tree):
+        root, children = tree.root, tree.children()
         if tree.fine_tags[root] in _FINITE:
             _take_subject(tree, root, children)
         elif tree.tags[root] in ("NOUN", "PROPN"):
@@ -31,10 +34,46 @@ def repair(tree: Tree) -> Tree:
     return tree
 
 
-def _object_labels(tree: Tree) -> list[str]:
+def _mend_pronouns(tree: Tree) -> None:
+    """A rare word is no pronoun, and *which* is said of the noun just before it."""
+    for word in [x for x, tag in enumerate(tree.tags) if tag == "PRON"]:
+        clause = tree.heads[word]
+        if not _PRONOUN.fullmatch(tree.forms[word]):
+            tree.tags[word], tree.fine_tags[word] = "NOUN", "NN"
+        elif tree.forms[word] == "which" and tree.labels[clause] == "acl:relcl" and word:
+            is_adjacent = tree.tags[word - 1] == "NOUN" and tree.heads[word - 1] < word - 1
+            if is_adjacent and tree.labels[word - 1] == "nmod" and "of" not in tree.lemmas:
+                tree.heads[clause] = word - 1
+
+
+def _mend_second_subjects(tree: Tree) -> None:
+    """As in *the firm Gannett grew*, and *the man who believed the bankers left*."""
+    heads, labels = tree.heads, tree.labels
+    subjects = sorted((heads[x], x) for x, label in enumerate(labels) if label == "nsubj")
+    for (verb, first), (same, second) in pairwise(subjects):
+        if verb != same:
+            continue
+        clauses = [x for x in range(first, second) if (heads[x], labels[x]) == (first, "acl:relcl")]
+        if {*tree.tags[first + 1 : second + 1]} == {"PROPN"}:
+            heads[second], labels[second] = first, "appos"
+        elif clauses and "," not in tree.forms[first:second]:
+            heads[second], labels[second] = clauses[-1], "obj"
+
+
+def _mend_negated_participles(tree: Tree) -> None:
+    """In *walks, not carrying bags*, the participle is no adjective."""
+    heads, labels = tree.heads, tree.labels
+    for word, noun in enumerate(heads):
+        is_negated = word > 0 and tree.lemmas[word - 1] == "not" and heads[word - 1] == word
+        is_adjective = (labels[word], tree.fine_tags[word]) == ("amod", "VBG")
+        if is_negated and is_adjective and labels[noun] == "obj" and noun not in heads[:word]:
+            heads[word], labels[word], heads[noun] = heads[noun], "advcl", word
+
+
+def _mend_objects(tree: Tree) -> None:
     """An object has no preposition, and an indirect object does not stand alone."""
-    labels = list(tree.labels)
-    for position, label in enumerate(tree.labels):
+    labels = tree.labels
+    for position, label in enumerate(labels):
         head = tree.heads[position]
         if label == "case" and labels[head] == "obj" and position < head:
             labels[head] = "obl"
@@ -46,10 +85,9 @@ def _object_labels(tree: Tree) -> list[str]:
             nouns = [x for x in family if labels[x] in ("iobj", "obl") and x not in cased]
             for noun in [x for x in nouns if x >= position][:1]:
                 labels[noun] = "obj"
-    return labels
 
 
-def _has_subject(tree: Tree) -> bool:
+def has_subject(tree: Tree) -> bool:
     root = tree.root
     arcs = zip(tree.heads, tree.labels, strict=True)
     return any(head == root and "subj" in label for head, label in arcs)
@@ -74,71 +112,3 @@ def _promote_participle(tree: Tree, noun: int, children: list[list[int]]) -> Non
     if not is_caption and "obl:agent" not in labels:
         tree.heads[verb], tree.labels[verb], tree.fine_tags[verb] = -1, "root", "VBD"
         tree.heads[noun], tree.labels[noun] = verb, "nsubj"
-
-
-def reconcile(first: Tree, second: Tree) -> tuple[Tree, Tree]:
-    """Give the words that two sentences share one analysis, if they differ by a word or a phrase.
-
-    The tree that has a subject is trusted, or else the shorter. Their order makes no difference.
-    """
-    if (len(first.forms), first.forms) > (len(second.forms), second.forms):
-        longer, shorter = first, second
-    else:
-        shorter, longer = first, second
-    a, b = ([form.lower() for form in tree.forms] for tree in (shorter, longer))
-    extra = len(b) - len(a)
-    start = _common_length(a, b)
-    end = _common_length(a[start:][::-1], b[start:][::-1])
-    if extra == 0 and start + end == len(a) - 1:
-        mended = _substituted(shorter, longer, start)
-    elif extra > 0 and start + end == len(a):
-        mended = _inserted(shorter, longer, start, extra)
-    else:
-        return first, second
-    return mended if shorter is first else (mended[1], mended[0])
-
-
-def _common_length(a: list[str], b: list[str]) -> int:
-    return next((n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
-
-
-def _substituted(one: Tree, other: Tree, position: int) -> tuple[Tree, Tree]:
-    is_open = one.tags[position] in _OPEN_CLASSES and other.tags[position] in _OPEN_CLASSES
-    if not is_open or (one.heads == other.heads and one.labels == other.labels):
-        return one, other
-    trust = [(_has_subject(tree), tree.tags[position] == "NOUN") for tree in (one, other)]
-    if trust[1] > trust[0]:
-        return _with_word(other, one, position), other
-    return one, _with_word(one, other, position)
-
-
-def _with_word(trusted: Tree, other: Tree, position: int) -> Tree:
-    """The trusted analysis, of the other's words."""
-    lemmas, tags, fine_tags = list(trusted.lemmas), list(trusted.tags), list(trusted.fine_tags)
-    if other.tags[position] == tags[position]:
-        fine_tags[position] = other.fine_tags[position]
-    lemmas[position] = lemmatise(other.forms[position], tags[position])
-    return trusted._replace(forms=other.forms, lemmas=lemmas, fine_tags=fine_tags)
-
-
-def _inserted(shorter: Tree, longer: Tree, start: int, size: int) -> tuple[Tree, Tree]:
-    kept = [*range(start), *range(start + size, len(longer.forms))]
-    place = {old: new for new, old in enumerate(kept)} | {-1: -1}
-    is_modifier = longer.root in place and all(longer.heads[each] in place for each in kept)
-    changes_voice = any(x.startswith(("aux", "cop")) for x in longer.labels[start : start + size])
-    # In "two of the dogs", the preposition makes "dogs" depend on "two".
-    changes_head = longer.labels[start] == "case" and longer.heads[start] in place
-    if not is_modifier or changes_voice or changes_head:
-        return shorter, longer
-    heads = [place[longer.heads[each]] for each in kept]
-    labels = [longer.labels[each] for each in kept]
-    if heads == shorter.heads and labels == shorter.labels:
-        return shorter, longer
-    if _has_subject(longer) or not _has_subject(shorter):
-        words = longer.lemmas, longer.tags, longer.fine_tags
-        lemmas, tags, fine_tags = ([column[each] for each in kept] for column in words)
-        return Tree(shorter.forms, lemmas, tags, fine_tags, heads, labels), longer
-    moved = shorter._replace(heads=[kept[head] if head >= 0 else -1 for head in shorter.heads])
-    columns: Iterable[Any] = zip(moved, longer, strict=True)
-    added = slice(start, start + size)
-    return shorter, Tree(*([*own[:start], *other[added], *own[start:]] for own, other in columns))

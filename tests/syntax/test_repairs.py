@@ -1,4 +1,5 @@
-from ccds_spark.syntax.repairs import reconcile, repair
+from ccds_spark.syntax.reconciling import reconcile
+from ccds_spark.syntax.repairs import repair
 from ccds_spark.syntax.trees import Tree
 
 

@@ -170,6 +170,10 @@ class _Matcher(OperatorMatcher):
                 have, want = with_bare_subject(have), with_bare_subject(want)
         if had.force in ("existential", "other") and wanted.force != "universal":
             at = at.inclusive()  # Some may win while some lose.
+        elif (
+            wanted.force == "indefinite" and heads(want)[0].tense == "past" and not self._is_phrase
+        ):
+            at = at.inclusive()  # One firm bought a paper, and at some time another sold one.
         subject = self._follows(have.noun, want.noun, at)
         return subject + under(wanted.scope, wanted.name, self._follows, have.body, want.body, at)
 

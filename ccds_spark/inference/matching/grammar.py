@@ -26,6 +26,7 @@ from ccds_spark.inference.signatures.prepositions import (
     WIDER_PREPOSITIONS,
 )
 
+_PARTICULAR = ("definite", "indefinite", "number")
 _ARGUMENTS = ("object", "oblique", "recipient")
 
 
@@ -33,7 +34,8 @@ def quantifiers(have: Term, want: Term, is_downward: bool, is_one_scene: bool) -
     had, wanted = have.quantifier or THE, want.quantifier or THE
     if wanted is SAME:
         return None if had.least > 0 else edits.QUANTIFIER
-    if had is KIND and wanted is BARE:
+    is_half_of_one = had.name == "half" and have.inflection == "singular" and had != wanted
+    if is_half_of_one or (had is KIND and wanted is BARE):
         return edits.QUANTIFIER
     if had == wanted or (had.force in ("definite", "indefinite") and wanted.force == "indefinite"):
         rule = None
@@ -47,7 +49,7 @@ def quantifiers(have: Term, want: Term, is_downward: bool, is_one_scene: bool) -
         # That he did not see the dog does not mean that he saw none.
         is_known = is_one_scene or had.force not in INTERSECTIVE or "PROPN" in (have.tag, want.tag)
         rule = edits.DEFINITE if is_known or not is_downward else edits.QUANTIFIER
-    elif wanted.force == "generic" and had.force in ("definite", "indefinite", "number"):
+    elif wanted.force == "generic" and (had.force in _PARTICULAR or had.name == "only"):
         rule = edits.HABIT
     else:
         return edits.QUANTIFIER
@@ -124,6 +126,8 @@ def roles(have: Link, want: Link, have_head: Term, want_head: Term) -> Rule | No
         return None
     kinds = {have.marker or have.role, want.marker or want.role}
     if kinds in ({"recipient", "to"}, {"possessor", "of"}, {"modifier", "relative"}):
+        return edits.REPHRASED
+    if kinds == {"purpose", "complement"} and have_head.lemma == want_head.lemma:
         return edits.REPHRASED
     is_compound = kinds in ({"modifier", "of"}, {"modifier", "for"}) and have.lemma == want.lemma
     if is_compound and have_head.tag == want_head.tag == "NOUN":

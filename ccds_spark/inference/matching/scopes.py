@@ -9,6 +9,7 @@ from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP, Polarity
 from ccds_spark.inference.signatures.predicates import (
     DOWNWARD_VERBS,
     JUDGING_VERBS,
+    LABILE_VERBS,
     PRIVATIVES,
     VERDICT,
 )
@@ -63,6 +64,8 @@ def flattening(term: Term) -> str | None:
 
 def is_needed(link: Link, want: Term) -> bool:
     """Whether a dependent that `want` lacks would change its meaning."""
+    if link.role == "object" and want.lemma in LABILE_VERBS:  # Who opened a door did not open.
+        return all(each.role != "object" for each in want.links)
     if link.role == "purpose" and want.tag == "ADJ":  # "easy to please"
         return all(each.role not in ("purpose", "complement") for each in want.links)
     if not link.fixed:

@@ -27,11 +27,23 @@ class TermMatcher(WordMatcher):
     def _noun_phrases(self, have: Term, want: Term, at: Position) -> Goal:
         if not self._is_phrase:  # A man may run while a woman runs, and a big dog with a small one.
             at = at.inclusive()
+        if have.tag == "PROPN" and want.tag == "NOUN" and (kind := self._title(have, want)):
+            return (Edit(edits.TITLE, have, kind, at), *self._nouns(kind, want, at))
         if not have.links or have.lemma == want.lemma:
             return self._nouns(have, want, at)
         names = [_named_by_modifier(have, want), *other_names(have)]
         same = [name for name in names if name.lemma == want.lemma]
         return best_of([self._nouns(name, want, at) for name in same or names])
+
+    def _title(self, name: Term, want: Term) -> Term | None:
+        """The Gulf Coast is a coast, and Queen Isabeau a queen. Queen Street is none."""
+        parts = [link for link in name.links if link.role == "modifier"]
+        is_title = any(link.lemma == want.lemma for link in parts)
+        if name.lemma == want.lemma and name.compound:
+            return name._replace(tag="NOUN", compound=None)
+        if is_title and not self._knows(f"{name.lemma}/NOUN"):
+            return name._replace(lemma=want.lemma, tag="NOUN", text=want.text, compound=None)
+        return None
 
     def _nouns(self, have: Term, want: Term, at: Position) -> Goal:
         rule = grammar.quantifiers(have, want, at.is_swapped, self._is_one_scene)
@@ -84,17 +96,13 @@ class TermMatcher(WordMatcher):
         if have.links == want.links:
             return ()
         spare = [link for link in have.links if link not in want.links]
-        usable = with_implied(spare) if have.quantifier else spare
         goal: Goal = ()
         for link in want.links:
             if link not in have.links:
-                goal += self._support(usable, link, have, want, at)
+                goal += self._support(with_implied(spare), link, have, want, at)
         for link in spare:
-            goal += (
-                Edit(
-                    edits.NOT_DROPPABLE if is_needed(link, want) else edits.DROPPED, link, None, at
-                ),
-            )
+            rule = edits.NOT_DROPPABLE if is_needed(link, want) else edits.DROPPED
+            goal += (Edit(rule, link, None, at),)
         return goal
 
     def _support(self, spare: list[Link], link: Link, have: Term, want: Term, at: Position) -> Goal:
@@ -173,10 +181,9 @@ def _has_parts(term: Term, of: Term) -> bool:
     """Whether a term has the modifiers that make another's compound."""
     if of.compound is None:
         return True
-    lemmas = {link.lemma for link in term.links}
-    return lemmas.union(term.compound.modifiers if term.compound else ()) >= {
-        *of.compound.modifiers
-    }
+    lemmas = {link.lemma for link in with_implied(term.links)}
+    lemmas.update(term.compound.modifiers if term.compound else ())
+    return lemmas.issuperset(of.compound.modifiers)
 
 
 def _is_descriptive(term: Term) -> bool:

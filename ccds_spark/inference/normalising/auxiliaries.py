@@ -40,7 +40,7 @@ def _is_passive(sentence: Sentence, head: int, auxiliaries: list[str]) -> bool:
         return auxiliaries[-1] in ("be", "get")
     if sentence.labelled(head, "obl:agent"):
         return True
-    if sentence.fine_tags[head] == "VBN" and sentence.marker(head, "mark") == "with":
+    if not sentence.labelled(head, "obj") and sentence.marker(head, "mark") == "with":
         return True  # "with ten people killed"
     is_participle = sentence.labels[head] in ("acl", "advcl") and sentence.fine_tags[head] != "VB"
     return is_participle and head not in sentence.subjects and not sentence.labelled(head, "obj")

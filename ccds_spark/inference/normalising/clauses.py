@@ -36,6 +36,7 @@ from ccds_spark.inference.signatures.determiners import (
     EVERY,
     GENERIC,
     KIND,
+    PERSONAL_PRONOUNS,
     RELATIVE_PRONOUNS,
     RULE,
     THE,
@@ -74,8 +75,10 @@ class ClauseReader(SubordinateReader):
         is_noun = s.tags[head] in NOMINAL
         if subject is None and is_noun and not s.labelled(head, "cop", "aux", "case"):
             return _existence(self.noun_phrase(head), ())
-        if subject is not None and (asides := s.labelled(subject, "parataxis")):
-            s.move(asides, subject, head)  # "The drug, he claims, is safe."
+        if subject is not None and s.children[subject]:
+            for aside in [x for x in s.children[subject] if _is_parenthetical(s, x)]:
+                s.move([aside], subject, head)
+                s.labels[aside] = "parataxis"
         subordinate = self._take_subordinate(head)
         fronted = take_operators(s, head, before=subject) if subject else []
         groups = [[head]]
@@ -171,14 +174,21 @@ class ClauseReader(SubordinateReader):
         return apply_operators(s, take_operators(s, head), form)
 
 
+def _is_parenthetical(sentence: Sentence, head: int) -> bool:
+    """As in *the drug, he claims, is safe*."""
+    label, subject = sentence.labels[head], sentence.subjects.get(head)
+    if label != "acl:relcl" or subject is None:
+        return label == "parataxis"
+    return sentence.words[subject] in PERSONAL_PRONOUNS and sentence.words[subject - 1] == ","
+
+
 def _is_aside(sentence: Sentence, head: int) -> bool:
     """As in *the town where he died* and *the fact that he died*, unlike *the claim that*."""
     noun = sentence.heads[head]
     if sentence.lemmas[noun] == "fact":
         return True
-    first = next((x for x in range(noun + 1, head) if sentence.fine_tags[x][0] == "W"), None)
-    is_relative = sentence.labels[head] == "acl:relcl" and first is not None
-    return is_relative and sentence.words[first or 0] in _ASIDE_WORDS
+    words = sentence.words[noun + 1 : head]
+    return sentence.labels[head] == "acl:relcl" and any(word in _ASIDE_WORDS for word in words)
 
 
 def _as_general(sentence: Sentence, head: int, subject: Term) -> Quantifier | None:

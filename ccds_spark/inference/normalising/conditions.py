@@ -1,32 +1,28 @@
 """Find the conditions that a sentence's reading has missed."""
 
-from itertools import pairwise
+import re
 
 from ccds_spark.inference.normalising.sentence import Sentence
 from ccds_spark.inference.signatures.subordinators import QUALIFIER, SUBORDINATORS
 
-_PHRASES = {
-    tuple(phrase.split()): word
+_CONDITIONS = {
+    phrase: word
     for phrase, word in SUBORDINATORS.items()
     if not word.asserts_main and word.name != "until"  # It is a preposition too.
 }
-_SINGLE_WORDS = {phrase[0] for phrase in _PHRASES if len(phrase) == 1}
-_OPENINGS = {phrase[:2] for phrase in _PHRASES}
+_PHRASE = re.compile(rf"(?<!\S)(?:{'|'.join(sorted(_CONDITIONS, key=len, reverse=True))})(?!\S)")
+_KEYS = {max(phrase.split(), key=len) for phrase in _CONDITIONS}  # Far quicker to look for.
 
 
 def is_qualified(sentence: Sentence, root: int) -> bool:
     """Whether a sentence that has been read has a condition that is not in its form."""
-    words = sentence.words
-    if not _SINGLE_WORDS.isdisjoint(words) or not _OPENINGS.isdisjoint(pairwise(words)):
-        for phrase, subordinator in _PHRASES.items():
-            for at in [x for x in range(len(words)) if tuple(words[x : x + len(phrase)]) == phrase]:
-                head = sentence.heads[at]
-                is_read = (
-                    head in sentence.conditions or sentence.labels[head] == "ccomp"
-                )  # "asked if"
-                is_read |= _is_plain_verb(sentence, at)
-                if subordinator is QUALIFIER or not is_read:
-                    return True
+    text = "" if _KEYS.isdisjoint(sentence.words) else " ".join(sentence.words)
+    for match in _PHRASE.finditer(text):
+        word = text.count(" ", 0, match.start())
+        head = sentence.heads[word]
+        is_read = head in sentence.conditions or sentence.labels[head] == "ccomp"  # "asked if"
+        if _CONDITIONS[match[0]] is QUALIFIER or not (is_read or _is_plain_verb(sentence, word)):
+            return True
     return "will" in sentence.lemmas and _has_hidden_if(sentence, root)
 
 

@@ -1,5 +1,7 @@
 """Read what a clause says of its subject."""
 
+from math import inf
+
 from ccds_spark.inference.forms import (
     BE,
     Form,
@@ -21,7 +23,7 @@ from ccds_spark.inference.normalising.auxiliaries import (
 )
 from ccds_spark.inference.normalising.nouns import NounReader
 from ccds_spark.inference.normalising.sentence import Sentence
-from ccds_spark.inference.signatures.modifiers import PERIPHRASES
+from ccds_spark.inference.signatures.modifiers import MODES, PERIPHRASES
 from ccds_spark.inference.signatures.prepositions import SPATIAL
 
 NOMINAL = ("NOUN", "PROPN", "PRON", "NUM")
@@ -45,28 +47,26 @@ class PredicateReader(NounReader):
         for first, *rest in runs:
             tense, voice = tense_and_voice(s, first)
             operators = take_operators(s, first)
+            # "Having no map, he never got lost" does not deny that he had none.
+            is_negated = operators and not any(s.lemmas[x] in MODES for x in operators)
+            fronted = (
+                self._participles(first, tense, s.subjects.get(first, 0)) if is_negated else []
+            )
             parts = [self._predicate(first, tense, voice)]
             for verb in rest:
                 own = take_operators(s, verb)
                 is_alike = s.fine_tags[verb] == s.fine_tags[first]
                 part = self._predicate(verb, tense, voice if is_alike else "subject")
                 parts.append(apply_operators(s, own, part))
-            forms.append(apply_operators(s, operators, s.coordinated([first, *rest], parts)))
+            form = apply_operators(s, operators, s.coordinated([first, *rest], parts))
+            forms.append(join("and", [form, *fronted]) if fronted else form)
         return s.coordinated([run[0] for run in runs], forms)
 
     def _predicate(self, head: int, tense: Tense, voice: Role) -> Form:
         s = self._sentence
         if s.lemmas[head] in _BEFORE_INFINITIVE and (form := self._periphrasis(head, tense)):
             return form
-        participles = [
-            child
-            for child in s.labelled(head, "advcl")
-            if s.fine_tags[child] in ("VBG", "VBN")
-            and child not in s.subjects
-            and s.marker(child, "mark") in ("", "while")
-            and not any(s.words[x] in ("instead", "rather") for x in s.children[child])
-        ]
-        s.take(head, participles)
+        also = self._participles(head, tense) if s.labelled(head, "advcl") else []
         if s.tags[head] == "VERB":
             form = self.term(head, None, tense, voice)
         elif s.labelled(head, "case"):
@@ -79,8 +79,25 @@ class PredicateReader(NounReader):
             form = _as_place(form)
         if isinstance(form, Term):
             form = scoped(form)
-        also = [self._predicates([each, *s.conjuncts(each)]) for each in participles]
         return join("and", [form, *also]) if also else form
+
+    def _participles(self, head: int, tense: Tense, before: float = inf) -> list[Form]:
+        """Take out what else is said of the subject, as in *left, slamming the door*."""
+        s = self._sentence
+        found = [
+            child
+            for child in s.labelled(head, "advcl")
+            if child < before
+            and s.fine_tags[child] in ("VBG", "VBN")
+            and child not in s.subjects
+            and s.marker(child, "mark") in ("", "while")
+            and not any(s.words[x] in ("instead", "rather") for x in s.children[child])
+        ]
+        s.take(head, found)
+        forms = [self._predicates([each, *s.conjuncts(each)]) for each in found]
+        if tense == "future":
+            return [map_heads(form, lambda verb: verb._replace(tense=tense)) for form in forms]
+        return forms
 
     def _periphrasis(self, head: int, tense: Tense) -> Form | None:
         """*Is going to*, *is able to* and *has to* are *will*, *can* and *must*."""

@@ -4,7 +4,7 @@ import unicodedata
 
 from ccds_spark.inference.forms import Form, join
 from ccds_spark.inference.normalising.determiners import find_determiners
-from ccds_spark.inference.signatures.determiners import INDEFINITE_PRONOUNS
+from ccds_spark.inference.signatures.determiners import INDEFINITE_PRONOUNS, RELATIVE_PRONOUNS
 from ccds_spark.inference.signatures.prepositions import EXCLUDING, SPATIAL
 from ccds_spark.syntax.trees import Tree
 
@@ -48,7 +48,12 @@ class Sentence:
                     head, labels[position] = noun, "case"  # "close to"
             if head != position:
                 self.children[head].append(position)
-        self._present = {*labels, "nmod", "case"}  # Most labels are absent from most sentences.
+        self._present = {
+            *labels,
+            "nmod",
+            "case",
+            "parataxis",
+        }  # Most labels are absent from most sentences.
         if "conj" in self._present:
             self._mend_conjuncts()
 
@@ -64,6 +69,13 @@ class Sentence:
         )
         return bool(is_total) or self.words[head] in INDEFINITE_PRONOUNS
 
+    def _is_stray_clause(self, head: int, conjunct: int) -> bool:
+        """A clause with a subject of its own is no conjunct of what only describes a noun."""
+        own, first = self.subjects.get(conjunct), self.subjects.get(head)
+        if own is None or self.words[own] in RELATIVE_PRONOUNS or self.labels[head][:3] != "acl":
+            return False
+        return first is None or self.words[first] in RELATIVE_PRONOUNS
+
     def _mend_conjuncts(self) -> None:
         for head, children in enumerate(self.children):
             for conjunct in [child for child in children if self.labels[child] == "conj"]:
@@ -71,12 +83,18 @@ class Sentence:
                     self.labels[conjunct] = "nmod"
                     for word in self.labelled(conjunct, "cc"):
                         self.labels[word] = "case"
+                elif self._is_stray_clause(head, conjunct):
+                    self.move([conjunct], head, self.heads.index(-1))
                 elif conjunct in self.subjects:
                     # In "he hopes that A and B", B may well be a hope too. A comma says not.
                     clauses = [x for x in self.labelled(head, "ccomp") if head < x < conjunct]
                     ends = [self.words[word - 1] for word in self.labelled(conjunct, "cc")]
                     if clauses and "," not in ends:
                         self.move([conjunct], head, clauses[-1])
+                elif self.tags[head] == "NOUN":  # "rains and floods that damaged the town"
+                    later = [x for x in self.labelled(head, "acl:relcl") if x > conjunct]
+                    if conjunct == self.labelled(head, "conj")[-1]:
+                        self.move(later, head, conjunct)
 
     def labelled(self, head: int, *labels: str) -> list[int]:
         if self._present.isdisjoint(labels):

@@ -1,5 +1,6 @@
 """Read the clauses that depend on a whole clause: conditions, causes, times and reports."""
 
+from ccds_spark.inference.consequences import denials
 from ccds_spark.inference.forms import Form, Link, Subordination, heads, join, map_heads
 from ccds_spark.inference.normalising import auxiliaries
 from ccds_spark.inference.normalising.auxiliaries import is_habitual, tense_and_voice
@@ -50,6 +51,8 @@ def _subordinator(sentence: Sentence, head: int, word: str, main: Form) -> Subor
             return IF
         if tense == "future":
             return Subordinator(word, FLAT, False, False)
+    if word in ("until", "till") and tense_and_voice(sentence, head)[0] == "past":
+        return Subordinator("until", FLAT, asserts_main=not denials(main))
     if word == "before" and head > sentence.heads[head]:  # "He died before he finished."
         return SUBORDINATORS[word]._replace(asserts_clause=False)
     return SUBORDINATORS.get(word, Subordinator(word, FLAT, asserts_clause=word == "where"))

@@ -105,6 +105,8 @@ class TermReader(ABC):
         """What a dependent adds to its head. Each side of an *and* is a link of its own."""
         s = self._sentence
         label = s.labels[child]
+        if label == "cop" and s.words[child - 1] == "-":  # "would-be"
+            return [Link("modifier", self.term(child), fixed=True)]
         if label in _SILENT:
             return []
         if (link := self._essential(child)) is not None:
@@ -121,7 +123,7 @@ class TermReader(ABC):
         if label in ("appos", "nmod:desc"):
             noun = self.noun_phrase(child)
             return [Link("relative", map_heads(noun, lambda x: x._replace(quantifier=None)))]
-        if label == "discourse" and s.words[child] not in NON_COMMITTAL:
+        if label == "discourse" and s.words[child] not in NON_COMMITTAL and not s.children[child]:
             return []
         form, marker = self.statement(child), s.marker(child, "mark")
         head = s.heads[child]
@@ -134,7 +136,7 @@ class TermReader(ABC):
             is_small_clause = s.tags[child] != "VERB" and bool(s.labelled(head, "obj"))
             fixed = label == "xcomp" and (s.tags[head] == "ADJ" or is_small_clause)
             return [Link("complement", form, "whether" * (marker == "whether"), fixed)]
-        if label == "advcl":
+        if label == "advcl" or marker == "to":
             is_purpose = marker.endswith("to") or not marker
             return [Link("purpose", form) if is_purpose else Link("oblique", form, marker)]
         return [Link("other", form, fixed=s.lemmas[child] in NON_COMMITTAL)]
@@ -150,6 +152,7 @@ class TermReader(ABC):
             if label == "obl:unmarked" and s.fine_tags[head] != "JJR" and child in s.determiners:
                 return Link("oblique", self.noun_phrase(child), fixed=True)
         is_degree = s.tags[head] == "ADJ" and word in ("as", "too", "enough")
+        is_degree |= word in ("sort", "kind") and following == "of"
         qualifies_amount = s.tags[head] == "SYM" or (word, following) == ("twice", "as")
         if label == "symbol" or (label == "advmod" and (is_degree or qualifies_amount)):
             return Link("other", self.term(child), fixed=True)

@@ -95,11 +95,12 @@ FULL_VERBS = {"do": "perform/VERB", "have": "possess/VERB"}
 AS_PREPOSITIONS = {"have": "with", "hold": "holding", "carry": "carrying", "wear": "wearing"}
 """These say what *be* says with a preposition: *has a hat*, *is with a hat*."""
 
-PLAIN_PARTICIPLES = listed("make, design, build, use, suit, intend, paint, dye, locate, situate")
+PLAIN_PARTICIPLES = listed("make, design, build, use, suit, intend, paint, dye, color, colour")
 """Their phrases hold of their noun too: a hat made for rain is a hat for rain."""
 
 LABILE_VERBS = listed("""
     break, shatter, crack, split, tear, bend, open, close, shut, melt, freeze, boil, burn, dry,
-    sink, spill, roll, bounce, spin, explode, dissolve, grow, shrink, increase, decrease, change
+    sink, spill, roll, bounce, spin, explode, dissolve, grow, shrink, increase, decrease, change,
+    crash, move, start, stop, end, drop, spread, double
 """)
 """Their object may be their subject: she broke the window, so the window broke."""

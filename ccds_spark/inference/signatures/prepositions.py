@@ -26,6 +26,9 @@ ASSERTING_PREPOSITIONS = listed("after, by, despite, since")
 RELATIONAL_NOUNS = listed("front, top, back, middle, side, edge, spite, behalf, place")
 """With no article, these are part of a preposition: *in front of*."""
 
+REGIONS = listed("top, middle, center, centre, side, edge, end, corner, bottom, surface")
+"""What is on the side of a hill is on the hill."""
+
 _BESIDE = "beside, next to, by, alongside"
 _NEAR = "near, close to, near to, nearby"
 
