@@ -114,6 +114,8 @@ def assertions(form: Form) -> Iterator[Form]:
             if link.role == "relative":
                 yield Clause(part.without(link), link.form)
                 yield from _of_namesake(part, link.form)
+            elif link.lemma.endswith("ing") and link.role == "modifier" and not part.compound:
+                yield Clause(part.without(link), link.form)  # It may be a participle.
 
 
 def _of_namesake(noun: Term, name: Form) -> Iterator[Clause]:

@@ -51,6 +51,7 @@ COUNTED = Rule("several things, counted together", 0.95)
 SIMULTANEOUS = Rule("both happen in one scene", 0.8)
 HABIT = Rule("the present tense may describe one scene", 0.8)
 MEASURED = Rule("a word that only groups or portions", 0.9)
+SAME_PLACE = Rule("the phrase may describe the verb in both sentences", 0.7)
 
 TENSE = Rule("another tense", 0.45)
 CONVERSE = Rule("another predicate may give its nouns other roles", 0.45)

@@ -1,6 +1,7 @@
 """Other ways to write a clause, which mean the same."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from ccds_spark.inference.forms import (
     BE,
@@ -70,15 +71,15 @@ def _is_state(verb: Term) -> bool:
 
 
 def with_phrases_on_nouns(verb: Term, like: Term) -> Term:
-    """Put a lifted phrase back, if its noun is the modifier of another's: *a pen for cattle*."""
-    for phrase in verb.links:
-        if phrase.host and all(link.lemma != phrase.lemma for link in like.links):
-            nouns = [link.form for link in like.links if isinstance(link.form, Term)]
-            if any(x.lemma == phrase.lemma for noun in nouns for x in with_implied(noun.links)):
-                for host in verb.links:
-                    if isinstance(host.form, Term) and host.lemma == phrase.host:
-                        whole = host._replace(form=host.form.with_link(phrase._replace(host="")))
-                        return verb.without(host, phrase).with_link(whole)
+    """Give a phrase to the noun before it, where another verb's has it: *a pen for cattle*."""
+    for noun, phrase in pairwise(verb.links):
+        if phrase.role == "oblique" and isinstance(noun.form, Term) and noun.form.quantifier:
+            if phrase in like.links or any(link.lemma == phrase.lemma for link in like.links):
+                continue
+            twins = [x.form for x in like.links if isinstance(x.form, Term) and x.form.links]
+            if any(x.lemma == phrase.lemma for twin in twins for x in with_implied(twin.links)):
+                whole = noun._replace(form=noun.form.with_link(phrase._replace(host="")))
+                return verb.without(noun, phrase).with_link(whole)
     return verb
 
 

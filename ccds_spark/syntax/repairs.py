@@ -1,7 +1,9 @@
 """Mend the parses that cannot be right."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 from ccds_spark.syntax.trees import Tree
 
@@ -17,7 +19,8 @@ def repair(tree: Tree) -> Tree:
     >>> print(repair(tree))
     (nsubj (det The) dogs) barked
     """
-    tree = Tree(*map(list, tree))
+    columns: Iterable[Any] = tree
+    tree = Tree(*[column[:] for column in columns])
     if "PRON" in tree.tags:
         _mend_pronouns(tree)
     if tree.labels.count("nsubj") > 1:

@@ -14,9 +14,9 @@ KINDS = {
 }  # fmt: skip
 SYNONYMS = [{"buy", "purchase"}, {"talk", "discuss"}, {"give_up", "quit"}]
 OPPOSITES = [{"acquit", "convict"}, {"win", "lose"}, {"dead", "alive"}, {"hot", "cold"}]
-COMPOUNDS = {
+KNOWN = {
     "hot_dog/NOUN", "lung_cancer/NOUN", "new_york/PROPN", "give_up/VERB", "credit_card/NOUN",
-    "debit_card/NOUN",
+    "debit_card/NOUN", "street/NOUN",
 }  # fmt: skip
 
 
@@ -26,7 +26,7 @@ def is_kind(x, y):
 
 class Taxonomy:
     def knows(self, word):
-        return word in COMPOUNDS
+        return word in KNOWN
 
     def relate(self, pairs):
         return [WordRelation(x, y, self._probabilities(x, y)) for x, y in pairs]

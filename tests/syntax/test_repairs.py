@@ -13,7 +13,7 @@ GOOD = tree("dogs chase cats", "NNS VBP NNS", [1, -1, 1], "nsubj root obj")
 
 
 def test_a_sound_tree_is_left_alone():
-    assert repair(GOOD) is GOOD
+    assert repair(GOOD) == GOOD
 
 
 def test_a_finite_verb_takes_its_subject_from_the_clause_before():

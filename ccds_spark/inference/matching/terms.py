@@ -4,7 +4,16 @@ from abc import abstractmethod
 
 from ccds_spark.inference import edits
 from ccds_spark.inference.consequences import SAME, other_names
-from ccds_spark.inference.edits import Edit, Goal, Position, best_of, edited, is_settled, under
+from ccds_spark.inference.edits import (
+    Edit,
+    Goal,
+    Position,
+    Rule,
+    best_of,
+    edited,
+    is_settled,
+    under,
+)
 from ccds_spark.inference.forms import Form, Link, Term, heads
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.matching.scopes import flattening, is_needed, signature
@@ -67,7 +76,7 @@ class TermMatcher(WordMatcher):
             goal += edited(rule, alone(have), alone(want), at)
         if have.tag == want.tag == "VERB" and have.lemma == want.lemma:
             have, want = particle_as_preposition(have, want), particle_as_preposition(want, have)
-        if have.links and want.links and not have.quantifier:
+        if len(have.links) != len(want.links) and have.links and want.links and not have.quantifier:
             have, want = with_phrases_on_nouns(have, want), with_phrases_on_nouns(want, have)
         if have.compound or want.compound:
             return goal + self._compounds(have, want, at)
@@ -118,8 +127,7 @@ class TermMatcher(WordMatcher):
             if rule and rule.holds < 0.5 and each.lemma != lemma:
                 continue
             if not rule and each.host and each.host != link.host:
-                is_elsewhere = self._has(link.host, at) if link.host else want.lemma == "be"
-                rule = edits.OTHER_HOST if is_elsewhere or each.is_tied else None
+                rule = self._other_host(each, link, have, want, at)
             goal = edited(rule, each, link, at) + self._dependents(each, link, have, want, at)
             if is_settled(goal, 1):
                 return (kept, *goal)
@@ -130,6 +138,22 @@ class TermMatcher(WordMatcher):
             is_detail = link.role in ("modifier", "possessor")
             return (Edit(edits.ADDED_MODIFIER if is_detail else edits.ADDED, None, link, at),)
         return best_of(options)
+
+    def _other_host(
+        self, had: Link, wanted: Link, have: Term, want: Term, at: Position
+    ) -> Rule | None:
+        """The rule for a phrase that followed one noun, and now follows another or its verb."""
+        if had.is_tied:
+            return edits.OTHER_HOST
+        if not (self._has(wanted.host, at) if wanted.host else want.lemma == "be"):
+            return None
+        # A passive changes the noun that comes last, and so the one that a place follows.
+        first, second = have.links[0], want.links[0]
+        is_turned = have.voice == want.voice == "other" and first.role != second.role
+        is_last = had.host != first.lemma and wanted.host != second.lemma
+        return (
+            edits.SAME_PLACE if is_turned and is_last and had.marker != "with" else edits.OTHER_HOST
+        )
 
     def _dependents(self, had: Link, wanted: Link, have: Term, want: Term, at: Position) -> Goal:
         first, second = had.form, wanted.form

@@ -126,16 +126,19 @@ class ClauseReader(SubordinateReader):
         subject = s.subjects.get(head)
         if s.lemmas[head] in TRUTH and (truth := self._truth(head, subject)):
             return truth
+        if (cleft := s.labelled(head, "advcl:relcl")) and (
+            subject is None or s.words[subject] == "it"
+        ):
+            s.take(head, cleft)  # "It was John who left."
+            link = self.relative(cleft[0])
+            if link.role == "relative":
+                return predicate(self.noun_phrase(head), link.form)
+            return map_heads(self._predicates(verbs), lambda word: word.with_link(link))
         if subject is None:
             return self._predicates(verbs)
         if s.labels[subject].startswith("csubj"):  # "It is odd that S" has S for a complement.
             link = Link("complement", self.statement(subject), "as subject", fixed=True)
             return Clause(_IT, map_heads(self._predicates(verbs), lambda x: x.with_link(link)))
-        if s.words[subject] == "it" and (cleft := s.labelled(head, "advcl:relcl")):
-            s.take(head, cleft)  # "It was John who left."
-            link = self.relative(cleft[0])
-            if link.role == "relative":
-                return predicate(self.noun_phrase(head), link.form)
         noun = self.noun_phrase(subject)
         if s.lemmas[head] == "be" and any(s.words[x] == "there" for x in s.children[head]):
             return self._there_is(verbs, noun)

@@ -45,6 +45,8 @@ def find_determiners(tree: Tree, words: list[str]) -> tuple[dict[int, Determiner
     for start, word in enumerate(words):
         if start < end or (word not in _FIRST_WORDS and tree.tags[start] != "NUM"):
             continue
+        if word == "only" and words[start - 1] == "not":
+            continue
         if word in ("each", "one") and words[start + 1 : start + 2] in (["other"], ["another"]):
             continue
         quantifier, stop = _longest_match(tree, words, start)

@@ -74,8 +74,7 @@ class NounReader(TermReader):
         quantifier, negation = determiner or (BARE, "")
         if nots := [x for x in s.children[head] if s.lemmas[x] == "not"]:
             s.take(head, nots)
-            is_not_only = s.words[nots[0] + 1 : nots[0] + 2] == ["only"]
-            negation = negation or ("" if is_not_only else "not")
+            negation = negation or "not"
         noun = self.term(head, quantifier)
         if stand_in == "person":
             noun = noun._replace(lemma="person", tag="NOUN", text="person", inflection="singular")

@@ -1,6 +1,7 @@
 """A tree that is being read."""
 
 import unicodedata
+from itertools import pairwise
 
 from ccds_spark.inference.forms import Form, join
 from ccds_spark.inference.normalising.determiners import find_determiners
@@ -23,6 +24,7 @@ class Sentence:
         self.forms, self.heads = tree.forms, tree.heads
         self.labels = labels = list(tree.labels)
         self.words = [form.lower() for form in tree.forms]
+        ignored = _not_only(self.words) if "only" in self.words else ()
         self.determiners, nouns = find_determiners(tree, self.words)
         self.subjects: dict[int, int] = {}
         self.conditions: set[int] = set()  # the heads of the subordinate clauses read so far
@@ -31,7 +33,7 @@ class Sentence:
             label = labels[position]
             if label == "punct" and unicodedata.category(self.words[position][0]) in _SYMBOLS:
                 label = labels[position] = "symbol"
-            if head < 0 or label == "punct" or position in nouns:
+            if head < 0 or label == "punct" or position in nouns or position in ignored:
                 continue
             if label in _SUBJECTS and head not in self.subjects:
                 self.subjects[head] = position
@@ -137,3 +139,9 @@ class Sentence:
             if connective in ("or", "nor", "/") and conjunct != conjuncts[0]:
                 groups.append([])
         return join("or", [join("and", group) for group in reversed(groups)])
+
+
+def _not_only(words: list[str]) -> tuple[int, ...]:
+    """The positions of *not only*, which adds nothing that could be false."""
+    starts = [at for at, pair in enumerate(pairwise(words)) if pair == ("not", "only")]
+    return (*starts, *(at + 1 for at in starts))

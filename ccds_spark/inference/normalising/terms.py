@@ -139,7 +139,8 @@ class TermReader(ABC):
         if label == "advcl" or marker == "to":
             is_purpose = marker.endswith("to") or not marker
             return [Link("purpose", form) if is_purpose else Link("oblique", form, marker)]
-        return [Link("other", form, fixed=s.lemmas[child] in NON_COMMITTAL)]
+        is_misread = "subj" in label  # It is a second subject.
+        return [Link("other", form, fixed=is_misread or s.lemmas[child] in NON_COMMITTAL)]
 
     def _essential(self, child: int) -> Link | None:
         """A dependent that cannot be dropped: what is *two days old* need not be old."""
