@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ccds_spark.errors import CcdsError, Unscorable
 
 if TYPE_CHECKING:
-    from ccds_spark.model import Entailment, Explanation, Model, WordProfile
+    from ccds_spark.model import Entailment, Explanation, Hits, Model, WordProfile
     from ccds_spark.scoring.composed import Measure, PhraseModel
     from ccds_spark.scoring.interface import Scorer, TextScorer
     from ccds_spark.stages.dataframes import score_frame
@@ -15,15 +15,15 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _MODULES = {
-    "model": ("Entailment", "Explanation", "Model", "WordProfile"),
+    "model": ("Entailment", "Explanation", "Hits", "Model", "WordProfile"),
     "scoring.composed": ("Measure", "PhraseModel"),
     "scoring.interface": ("Scorer", "TextScorer"),
     "stages.dataframes": ("score_frame",),
     "stages.pipeline": ("Pipeline",),
 }
 __all__ = [
-    "CcdsError", "Entailment", "Explanation", "Measure", "Model", "PhraseModel", "Pipeline",
-    "Scorer", "TextScorer", "Unscorable", "WordProfile", "score_frame",
+    "CcdsError", "Entailment", "Explanation", "Hits", "Measure", "Model", "PhraseModel",
+    "Pipeline", "Scorer", "TextScorer", "Unscorable", "WordProfile", "score_frame",
 ]  # fmt: skip
 
 

@@ -11,6 +11,7 @@ from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats
 from ccds_spark.answers.entailment import Entailment, answer
 from ccds_spark.answers.explanations import Explanation, explain
+from ccds_spark.answers.hits import Hits, hits
 from ccds_spark.answers.relation import RelationAnswer, relation_answer, relation_labels
 from ccds_spark.answers.suggestions import suggesting
 from ccds_spark.answers.word_profile import WordProfile, profile
@@ -29,6 +30,8 @@ from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.scoring.interface import Pair, Scorer
 from ccds_spark.scoring.scores import Scores, read_pairs, score_pairs
 from ccds_spark.scoring.selection import MeasureChoice, ModelChoice, scorer
+from ccds_spark.search.index import SentenceIndex
+from ccds_spark.search.searcher import Searcher, check_search
 from ccds_spark.store.folder import Store
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.syntax.parsers import load_parser
@@ -142,13 +145,13 @@ class Model:
         """Answer as `entails` does, for the same arguments, and print with the proof.
 
         Returns:
-            The answer, with `observed`: the patterns and contexts of each word that changes.
+            The answer, with `observed`: patterns, contexts and quotes for each word that changes.
 
         >>> model.explain("dogs", "animals").observed[0].hypothesis
         'animal/NOUN'
         """
         pair, found = self._answer(premise, hypothesis, scorer(model, measure), shape)
-        return explain(self.lexicon, pair, found)
+        return explain(self.lexicon, self._sentences, pair, found)
 
     def score_pairs(
         self,
@@ -191,6 +194,30 @@ class Model:
         ['contradiction', None]
         """
         return self._score(pairs, scorer(model), shape).labels.tolist()
+
+    def search(
+        self, claim: str, top: int = 20, label: str | None = None, limit: int | None = None
+    ) -> Hits:
+        """Find the corpus's sentences that entail a claim, or contradict it.
+
+        Args:
+            claim: A sentence.
+            top: The most hits to return.
+            label: "entailment" or "contradiction", to find only those.
+            limit: The most sentences to score; by default 300, or ten times `top` if that is more.
+
+        Returns:
+            The hits, best first. Each has its `text`, `source`, `document`, `label`, `score` and
+            `proof`. If `stopped_early`, a higher `limit` may find more or better ones.
+
+        >>> [hit] = model.search("An aardvark slept.")
+        >>> hit.text, hit.label, hit.score
+        ('An aardvark slept.', 'entailment', 1.0)
+        """
+        check_search(self.root, self.snapshot, top, label, limit)
+        if not isinstance(claim, str):
+            raise CcdsError(f"a claim is one string, not {claim!r:.60}")
+        return hits(claim, self._searcher.search(claim, top, label, limit), self.meanings())
 
     # Relations
 
@@ -264,7 +291,9 @@ class Model:
         if top < 1:
             raise CcdsError(f"top must be at least 1, not {top}")
         with suggesting(self.lexicon):
-            return profile(self.lexicon, self._relations, self.read_word(word), top)
+            return profile(
+                self.lexicon, self._relations, self._sentences, self.read_word(word), top
+            )
 
     def vector(self, word: str) -> Floats:
         """Return the reduced vector of `word`.
@@ -437,6 +466,14 @@ class Model:
         ['word', 'context', 'count']
         """
         return pa.concat_tables(self.lexicon.pieces(table))
+
+    @cached_property
+    def _sentences(self) -> SentenceIndex:
+        return SentenceIndex(self.root, self.snapshot)
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self._sentences, self.lexicon.vocabulary, self.meanings())
 
     @cached_property
     def _relations(self) -> WordRelations:

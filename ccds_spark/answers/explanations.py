@@ -5,17 +5,21 @@ from dataclasses import dataclass, field
 from ccds_spark._util.display import Grid, Row
 from ccds_spark.answers.contexts import WordContexts
 from ccds_spark.answers.entailment import Entailment
-from ccds_spark.answers.shown import lemmas, listing
+from ccds_spark.answers.shown import lemmas, listing, quoted
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Reason, Unscorable
 from ccds_spark.inference.proofs import counterparts
 from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.relations.evidence import WordEvidence
 from ccds_spark.scoring.interface import Pair
+from ccds_spark.search.index import SentenceIndex
+from ccds_spark.search.quotations import quote
+from ccds_spark.store.text import Sentence
 from ccds_spark.syntax.words import split
 
 CONTEXTS = 8
 _PATTERNS = 4  # shown for each direction
+_QUOTES = 2
 
 # The wording that is typical of each pattern which says that x is a kind of y.
 _WORDINGS = {
@@ -45,6 +49,7 @@ class Observed:
     reverse_patterns: dict[str, int] = field(default_factory=dict)
     shared: list[str] = field(default_factory=list)  # contexts
     lacking: list[str] = field(default_factory=list)  # the premise's, that the hypothesis lacks
+    quotes: list[Sentence] = field(default_factory=list)  # from the corpus, with both words
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,16 +77,18 @@ class Explanation(Entailment):
         return Grid(captions.get(str(self.label), "The best attempt at a proof"), [], rows)
 
 
-def explain(lexicon: StoredLexicon, pair: Pair, found: Entailment) -> Explanation:
+def explain(
+    lexicon: StoredLexicon, index: SentenceIndex, pair: Pair, found: Entailment
+) -> Explanation:
     """If the scorer gave no evidence, the words are paired by grammar alone."""
     steps = [(each.premise, each.hypothesis) for each in found.evidence]
     if not found.probabilities and not isinstance(pair.reading, Reason):
         steps = list(counterparts(pair.reading))
-    observed = (_observe(lexicon, x, y) if x else Observed(None, y) for x, y in steps)
+    observed = (_observe(lexicon, index, x, y) if x else Observed(None, y) for x, y in steps)
     return Explanation(**vars(found), observed=tuple(observed))
 
 
-def _observe(lexicon: StoredLexicon, x: str, y: str) -> Observed:
+def _observe(lexicon: StoredLexicon, index: SentenceIndex, x: str, y: str) -> Observed:
     try:
         of_x, of_y = WordContexts(lexicon, x), WordContexts(lexicon, y)
         contexts = of_x.shared(of_y, CONTEXTS), of_x.lacking(of_y, CONTEXTS)
@@ -90,7 +97,8 @@ def _observe(lexicon: StoredLexicon, x: str, y: str) -> Observed:
     shared, lacking = ([context.word for context in each] for each in contexts)
     frequencies = lexicon.frequency(x), lexicon.frequency(y)
     patterns = _patterns(lexicon, x, y), _patterns(lexicon, y, x)
-    return Observed(x, y, frequencies, *patterns, shared, lacking)
+    quotes = quote(index, lexicon.vocabulary, [x, y], _QUOTES, kinds=any(patterns))
+    return Observed(x, y, frequencies, *patterns, shared, lacking, quotes)
 
 
 def _patterns(lexicon: StoredLexicon, x: str, y: str) -> dict[str, int]:
@@ -119,7 +127,8 @@ def _grid(seen: Observed, weighed: WordEvidence | None) -> Grid:
     }
     caption = f"{seen.premise} => {seen.hypothesis}{score}"
     grid = listing(caption, facts)
-    return grid._replace(rows=[*grid.rows, *_relation(weighed)]) if weighed else grid
+    quotes = [row for sentence in seen.quotes for row in quoted("in the corpus", sentence)]
+    return grid._replace(rows=[*grid.rows, *(_relation(weighed) if weighed else ()), *quotes])
 
 
 def _relation(weighed: WordEvidence) -> list[Row]:

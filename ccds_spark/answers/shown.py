@@ -1,12 +1,16 @@
 """How an answer appears in a terminal, in a notebook and as JSON."""
 
 import dataclasses
+import textwrap
 from collections.abc import Iterable
 from typing import Any
 
 from ccds_spark._util.display import Grid, Row, align, printable
+from ccds_spark.corpus.blocks import file_name
+from ccds_spark.store.text import Sentence
 from ccds_spark.syntax.words import split
 
+_WIDTH = 80
 _HTML = """{% for grid in grids %}<p><b>{{ grid.caption }}</b></p><table>
 <tr>{% for text in grid.headings %}<th style="text-align: left">{{ text }}</th>{% endfor %}</tr>
 {% for row in grid.rows %}
@@ -25,13 +29,27 @@ class Shown:
         return _plain(self)
 
     def __repr__(self) -> str:
-        blocks = ([grid.caption, *align(grid)] for grid in self.grids())
-        return "\n\n".join("\n".join(map(printable, lines)) for lines in blocks)
+        return as_text(self.grids())
 
     def _repr_html_(self) -> str:
         from jinja2 import Template  # Slow to import, and only notebooks need it.
 
         return Template(_HTML, autoescape=True).render(grids=self.grids())
+
+
+def as_text(grids: list[Grid]) -> str:
+    blocks = ([grid.caption, *align(grid)] for grid in grids)
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in blocks)
+
+
+def quoted(name: str, sentence: Sentence) -> list[Row]:
+    """A sentence of the corpus in lines of a readable length, and then where it is from."""
+    file = file_name(sentence.source)
+    place = (
+        sentence.document if sentence.document.startswith(file) else f"{file}, {sentence.document}"
+    )
+    lines = [*textwrap.wrap(sentence.text, _WIDTH), f"  ({place})"]
+    return [Row(["" if i else name, line]) for i, line in enumerate(lines)]
 
 
 def listing(caption: str, facts: dict[str, str]) -> Grid:

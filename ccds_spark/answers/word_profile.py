@@ -9,7 +9,7 @@ import numpy as np
 from ccds_spark._util.display import Grid, Row
 from ccds_spark.algebra.density import Density
 from ccds_spark.answers.contexts import ContextPair, Weighted, WordContexts
-from ccds_spark.answers.shown import Shown, lemmas, listing
+from ccds_spark.answers.shown import Shown, lemmas, listing, quoted
 from ccds_spark.answers.suggestions import suggestion
 from ccds_spark.errors import Cause, Unscorable
 from ccds_spark.lexicon.stored import StoredLexicon
@@ -19,6 +19,9 @@ from ccds_spark.relations.classifier import RARE
 from ccds_spark.relations.labels import Label, WordRelation
 from ccds_spark.relations.profiles import unit
 from ccds_spark.relations.word_relations import WordRelations
+from ccds_spark.search.index import SentenceIndex
+from ccds_spark.search.quotations import quote
+from ccds_spark.store.text import Sentence
 from ccds_spark.syntax.words import TAGS, split
 
 EIGENVECTORS = 4
@@ -53,6 +56,8 @@ class WordProfile(Shown):
     hypernyms: list[Weighted] = field(default_factory=list)
     hyponyms: list[Weighted] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    # Sentences of the corpus, by the other word that each shows it with, or else by itself.
+    quotes: dict[str, Sentence] = field(default_factory=dict)
 
     def grids(self) -> list[Grid]:
         entropies = {"contexts": self.entropy, "density matrix": self.density_entropy}
@@ -73,10 +78,14 @@ class WordProfile(Shown):
         }
         rows = [Row([f"{v:.3f}", lemmas(a), lemmas(b)]) for v, a, b in self.eigenvectors]
         spectrum = Grid("Leading eigenvectors", ["Eigenvalue", "One end", "The other"], rows)
-        return [listing(self.word, facts), *([spectrum] if rows else [])]
+        quotes = [row for word, each in self.quotes.items() for row in quoted(split(word)[0], each)]
+        others = spectrum, Grid("In the corpus", [], quotes)
+        return [listing(self.word, facts), *(grid for grid in others if grid.rows)]
 
 
-def profile(lexicon: StoredLexicon, relations: WordRelations, word: str, size: int) -> WordProfile:
+def profile(
+    lexicon: StoredLexicon, relations: WordRelations, index: SentenceIndex, word: str, size: int
+) -> WordProfile:
     """`size` is the length of each list. A rare word has only some of them."""
     if len(word.split()) != 1:
         raise Unscorable(Cause.UNREADABLE, shape="one word", text=word)
@@ -94,7 +103,22 @@ def profile(lexicon: StoredLexicon, relations: WordRelations, word: str, size: i
             notes.append(str(reason))
     if not found and (question := suggestion(lexicon, word)):
         notes.append(question)
+    found["quotes"] = _quotes(lexicon, index, word, found)
     return WordProfile(word, lexicon.frequency(word), **found, notes=list(dict.fromkeys(notes)))
+
+
+def _quotes(
+    lexicon: StoredLexicon, index: SentenceIndex, word: str, found: dict[str, Any]
+) -> dict[str, Sentence]:
+    """A sentence for the first word of each list."""
+    ask = partial(quote, index, lexicon.vocabulary, size=1)
+    quotes: dict[str, Sentence] = {}
+    for name in "contexts", "synonyms", "opposites", "hypernyms", "hyponyms":
+        for other, _ in found.get(name, [])[:1]:
+            for sentence in ask([word, other], kinds=name.startswith("hyp")):
+                if sentence not in quotes.values():
+                    quotes[other] = sentence
+    return quotes or dict(zip([word], ask([word], kinds=False), strict=False))
 
 
 def _contexts(lexicon: StoredLexicon, word: str, size: int) -> dict[str, Any]:

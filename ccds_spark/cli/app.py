@@ -6,8 +6,13 @@ from typing import Any
 import click
 
 from ccds_spark import __version__
+from ccds_spark.errors import CcdsError
 
 NAME = "ccds-spark"
+
+
+class AfterAnswer(CcdsError):
+    """A failure after the answer has been printed. Under --json that stays the only document."""
 
 
 class ListOption(click.Option):

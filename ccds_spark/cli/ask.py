@@ -1,7 +1,9 @@
 """The commands that put questions to a store. They need neither Spark nor Java."""
 
 import json
+import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import click
@@ -12,13 +14,15 @@ from ccds_spark.cli.options import JSON, SETTINGS, SHAPE, STORE
 
 
 @app.command(params=[STORE, SHAPE, JSON, *SETTINGS])
-@click.argument("premise")
-@click.argument("hypothesis")
+@click.argument("premise", required=False)
+@click.argument("hypothesis", required=False)
 @click.option("--model", help="see `ccds-spark models`; or your own, as MODULE.NAME")
 @click.option("--measure", help="likewise")
 @click.option("--explain", is_flag=True, help="show the proof, and the evidence for each word")
 def entails(
     store: str,
+    premise: str | None,
+    hypothesis: str | None,
     config: str | None,
     assignments: Sequence[str],
     explain: bool,
@@ -30,13 +34,24 @@ def entails(
     PREMISE is a word, a phrase or some sentences, and HYPOTHESIS is what may follow from it. In a
     bare phrase, add a tag, as in sign/VERB, to choose a reading.
 
+    With neither, it reads pairs from standard input, and answers each with a line of JSON. A line
+    is {"premise": ..., "hypothesis": ...}, or two texts with a tab between them.
+
     \b
     Example:
       ccds-spark entails --store store 'No animal barked' 'No dog barked' --explain
     """
-    model = _open(store, config, assignments)
-    ask = model.explain if explain else model.entails
-    _show(model, ask(**question), as_json)
+    from ccds_spark.cli.json_lines import answer_each
+
+    is_stream = premise == "-" or (premise is None and not sys.stdin.isatty())
+    if hypothesis is None and not is_stream:
+        click.get_current_context().fail("give PREMISE and HYPOTHESIS, or pairs on standard input")
+    model = open_model(store, config, assignments)
+    ask = partial(model.explain if explain else model.entails, **question)
+    if premise is not None and hypothesis is not None:
+        show(model, ask(premise, hypothesis), as_json)
+    else:
+        answer_each(sys.stdin.buffer, lambda x, y: ask(x, y).to_dict() | model.provenance)
 
 
 @app.command(params=[STORE, SHAPE, JSON, *SETTINGS])
@@ -53,8 +68,8 @@ def relate(
     Example:
       ccds-spark relate --store store hot cold
     """
-    model = _open(store, config, assignments)
-    _show(model, model.relate(**question), as_json)
+    model = open_model(store, config, assignments)
+    show(model, model.relate(**question), as_json)
 
 
 @app.command(params=[STORE, JSON, *SETTINGS])
@@ -69,15 +84,15 @@ def word(store: str, word: str, top: int, as_json: bool, **settings: Any) -> Non
     Example:
       ccds-spark word --store store sign/VERB
     """
-    model = _open(store, **settings)
-    _show(model, model.word(word, top), as_json)
+    model = open_model(store, **settings)
+    show(model, model.word(word, top), as_json)
 
 
-def _open(store: str, config: str | None, assignments: Sequence[str]) -> "ccds_spark.Model":
+def open_model(store: str, config: str | None, assignments: Sequence[str]) -> "ccds_spark.Model":
     from ccds_spark.config import read_overrides
 
     return ccds_spark.Model.open(store, read_overrides(config, assignments)[0])
 
 
-def _show(model: "ccds_spark.Model", answer: Any, as_json: bool) -> None:
+def show(model: "ccds_spark.Model", answer: Any, as_json: bool) -> None:
     print(json.dumps(answer.to_dict() | model.provenance) if as_json else answer)

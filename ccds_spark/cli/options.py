@@ -22,8 +22,9 @@ SPARK = [Option(["--master"], metavar="URL", help="Spark's; default: this machin
 
 DATASET = ListOption(["--dataset"], type=PATH, help="files of pairs to score")
 SHAPE = Option(["--shape"], type=Choice(SHAPES, case_sensitive=False), help="of untagged phrases")
+ENCODING = Option(["--dataset-encoding"], default="utf-8", show_default=True)
 READING = [
-    Option(["--dataset-encoding"], default="utf-8", show_default=True),
+    ENCODING,
     SHAPE,
     ListOption(["--columns"], help="each ROLE=COLUMN, such as premise=2 label=answer"),
     ListOption(["--rows"], help="only rows with COLUMN=VALUE, such as fold=test"),

@@ -7,9 +7,8 @@ import click
 
 import ccds_spark
 from ccds_spark._util.display import printable
-from ccds_spark.cli.app import app
+from ccds_spark.cli.app import AfterAnswer, app
 from ccds_spark.cli.options import JSON, STORE
-from ccds_spark.errors import CcdsError
 
 
 @app.command(params=[STORE, JSON])
@@ -34,7 +33,7 @@ def status(store: str, as_json: bool, verify: bool) -> None:
     remembered = not verify or leave_note(model.root, damage)
     if damage:
         command = "ccds-spark refresh" if remembered else "ccds-spark refresh --verify"
-        raise CcdsError(f"{describe(model.root, damage)}; `{command}` rebuilds what is damaged")
+        raise AfterAnswer(f"{describe(model.root, damage)}; `{command}` rebuilds what is damaged")
 
 
 def _print_status(found: dict[str, Any], verified: bool) -> None:

@@ -36,7 +36,7 @@ def read_sentences(
     """Read each premise and hypothesis. A text that comes again is parsed only once."""
     refusals = [_refusal(*pair) for pair in pairs]
     texts = {text for pair, why in zip(pairs, refusals, strict=True) if not why for text in pair}
-    parses = _parse(list(texts), parser)
+    parses = parse_texts(list(texts), parser)
 
     @cache
     def statement(text: str) -> Statement:
@@ -70,7 +70,7 @@ def _too_long(what: str, limit: str) -> Reason:
     return Reason(Cause.TOO_LONG, {"what": what, "limit": limit})
 
 
-def _parse(texts: list[str], parser: Parser) -> dict[str, list[Tree] | Reason]:
+def parse_texts(texts: list[str], parser: Parser) -> dict[str, list[Tree] | Reason]:
     found: dict[str, list[Tree] | Reason] = {}
     parsed = parser([respell(text) for text in texts]) if texts else []
     for text, trees in zip(texts, parsed, strict=True):

@@ -16,7 +16,7 @@ from ccds_spark.syntax.phrases.bare import is_bare, is_tagged
 from ccds_spark.syntax.phrases.reader import Reader
 from ccds_spark.syntax.words import WordCounts
 
-_UNREAD = Reason(Cause.OTHER, {"text": "the pair was not read as phrases"})
+UNREAD = Reason(Cause.OTHER, {"text": "the pair was not read as phrases"})
 
 
 class Scores(NamedTuple):
@@ -56,7 +56,7 @@ def read_pairs(
             form = "fixed" if shape else "bare"
         try:
             is_wanted = sentences or form != "sentence"
-            reading = reader.pair(premise, hypothesis, shape) if is_wanted else _UNREAD
+            reading = reader.pair(premise, hypothesis, shape) if is_wanted else UNREAD
         except Unscorable as error:
             reading = error.reason
         pairs.append(Pair(premise, hypothesis, reading, form))

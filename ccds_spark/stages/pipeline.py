@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from ccds_spark._util import files
 from ccds_spark._util.batching import batched
+from ccds_spark.answers.hits import Hits
 from ccds_spark.config import Overrides, Settings
 from ccds_spark.corpus.finding import Seen, Unopened, look_at
 from ccds_spark.datasets.dataset import Dataset, read_datasets
@@ -16,8 +17,10 @@ from ccds_spark.errors import Busy, CcdsError, RemovalRefused
 from ccds_spark.evaluation.predictions import metric_names
 from ccds_spark.model import Model
 from ccds_spark.scoring.selection import Choices, select
+from ccds_spark.search.searcher import check_search
 from ccds_spark.spark.progress import log
 from ccds_spark.spark.tasks import Tasks
+from ccds_spark.stages import search
 from ccds_spark.stages.comparisons import open_variants
 from ccds_spark.stages.corpus_changes import CorpusChanges
 from ccds_spark.stages.job import Job
@@ -133,6 +136,31 @@ class Pipeline:
             raise CcdsError("there is no dataset to score")
         with self._tasks() as tasks:
             return score(tasks, variants, read, models, _claim(out), reference)
+
+    def search(
+        self,
+        claims: files.Location,
+        out: files.Location,
+        top: int = 20,
+        label: str | None = None,
+        limit: int | None = None,
+        encoding: str = "utf-8",
+    ) -> list[Hits]:
+        """Search for each claim in the file `claims`, and write the hits to the file `out`.
+
+        `out` ends in .parquet, .csv or .jsonl. `top`, `label` and `limit` are as for
+        `Model.search`. Returns each claim's hits.
+
+            Pipeline("store").search("claims.txt", "hits.csv", top=5)
+        """
+        model = Model.open(self.store, self.settings)
+        check_search(model.root, model.snapshot, top, label, limit)
+        read = search.read_claims(claims, encoding)
+        search.check_out(out, claims)
+        with self._tasks() as tasks:
+            found = search.search(tasks, model, read, top=top, label=label, limit=limit)
+        search.write_hits(model, found, out)
+        return found
 
     def run(
         self,

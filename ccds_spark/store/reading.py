@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow.parquet as pq
 
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrow import from_numpy
 from ccds_spark._util.batching import batched
 from ccds_spark.errors import CcdsError
 from ccds_spark.store.snapshot import File, Snapshot
@@ -56,6 +58,38 @@ class TableReader:
             start, stop = np.searchsorted(numbers(rows[0]), [first, last + 1])
             found.append(rows.slice(start, stop - start))
         return self._join(found)
+
+    def among(self, words: Ints) -> pa.Table:
+        """The row groups that may have one of some sorted words in their leading column."""
+        found = []
+        for file in self._files:
+            footer, ranges = self._footer(file)
+            has_word = words.searchsorted(ranges[:, 0]) < words.searchsorted(ranges[:, 1], "right")
+            with _open(self._root, file, footer) as parquet:
+                groups = np.flatnonzero(has_word).tolist()
+                found += [parquet.read_row_groups(groups, use_threads=False)] if groups else []
+        return self._join(found)
+
+    def take(self, rows: Ints) -> pa.Table:
+        """Some rows of a table that has one file, by their sorted numbers."""
+        [file], found = self._files, []
+        footer, ends = self._ends
+        groups = ends.searchsorted(rows, "right")
+        with _open(self._root, file, footer) as parquet:
+            for group in np.unique(groups).tolist():
+                whole = parquet.read_row_group(group, use_threads=False)
+                found.append(
+                    whole.take(from_numpy(rows[groups == group] - ends[group] + len(whole)))
+                )
+        return self._join(found)
+
+    @cached_property
+    def _ends(self) -> tuple[pq.FileMetaData, Ints]:
+        with _open(self._root, self._files[0]) as parquet:
+            footer = parquet.metadata
+        return footer, np.cumsum(
+            [footer.row_group(i).num_rows for i in range(footer.num_row_groups)]
+        )
 
     def _join(self, pieces: list[pa.Table]) -> pa.Table:
         return pa.concat_tables(pieces) if pieces else pa.Table.from_batches([], self.schema)

@@ -72,7 +72,7 @@ LAYOUTS = {
         1 << 17,
         {
             "compression": "zstd",
-            "use_dictionary": ["source", "document"],
+            "use_dictionary": ["source", "document", *(f"arcs.list.element.{x.name}" for x in ARC)],
             "write_statistics": False,
         },
     ),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints, spans
 from ccds_spark._util.strings import matches
 from ccds_spark.counting.text import Text
 from ccds_spark.store.reading import TableReader, numbers
@@ -31,13 +31,52 @@ class Entries(NamedTuple):
     positions: Ints
 
     @classmethod
-    def read(cls, table: pa.Table) -> "Entries":
-        """The table must have all of each word's entries, as a row is a sum of the word's gaps."""
-        words, gaps, positions = map(numbers, table.columns)
+    def from_gaps(cls, words: Ints, gaps: Ints, positions: Ints) -> "Entries":
+        """A file has a row as its gap from the word's last, which compresses well."""
         sums = np.cumsum(gaps, dtype=np.int64)
         firsts = np.flatnonzero(np.diff(words, prepend=-1))
         before = np.repeat(sums[firsts] - gaps[firsts], np.diff(firsts, append=len(words)))
         return cls(words, sums - before, positions)
+
+
+class Sentence(NamedTuple):
+    """A row of `text`."""
+
+    source: str
+    document: str
+    text: str
+
+
+class IndexedText:
+    """One text file, and its index."""
+
+    def __init__(self, root: str, text: File, index: File) -> None:
+        self.rows = text.rows
+        self._text = TableReader(root, "text", [text])
+        self._index = TableReader(root, "index", [index])
+
+    def entries(self, words: Ints) -> Entries:
+        """Those of some sorted word ids."""
+        found, gaps, positions = map(numbers, self._index.among(words).columns)
+        wanted = runs_of(found, words)[0]
+        return Entries.from_gaps(found[wanted], gaps[wanted], positions[wanted])
+
+    def sentences(self, rows: Ints) -> list[Sentence]:
+        """Those in some sorted rows."""
+        columns = (column.to_pylist() for column in self._text.take(rows).columns)
+        return list(map(Sentence, *columns))
+
+
+def runs_of(values: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """The places of some values in a sorted array, and how many each has.
+
+    >>> runs_of(np.array([3, 3, 5, 8]), np.array([8, 4, 3]))
+    (array([3, 0, 1]), array([1, 0, 2]))
+    """
+    wanted = wanted.astype(values.dtype)  # Otherwise NumPy would convert all the values.
+    starts = values.searchsorted(wanted)
+    sizes = values.searchsorted(wanted, "right") - starts
+    return spans(starts, sizes), sizes
 
 
 def is_indexed(words: pa.StringArray) -> Bools:
@@ -62,7 +101,7 @@ def index_sentences(root: str, parts: Sequence[Text]) -> File:
 
 def filter_index(root: str, index: File, kept: Bools) -> File:
     """The index of a text file that has lost all but some of its rows."""
-    words, rows, positions = Entries.read(TableReader(root, "index", [index]).all())
+    words, rows, positions = _read(root, index)
     stay = kept[rows]
     return _write(root, Entries(words[stay], (np.cumsum(kept) - 1)[rows[stay]], positions[stay]))
 
@@ -71,10 +110,14 @@ def join_indexes(root: str, texts: Sequence[File], indexes: Sequence[File]) -> F
     """The index of some text files that have been put end to end."""
     parts, start = [], 0
     for text, index in zip(texts, indexes, strict=True):
-        entries = Entries.read(TableReader(root, "index", [index]).all())
+        entries = _read(root, index)
         parts.append(entries._replace(rows=entries.rows + start))
         start += text.rows
     return _write(root, Entries(*map(np.concatenate, zip(*parts, strict=True))))
+
+
+def _read(root: str, index: File) -> Entries:
+    return Entries.from_gaps(*map(numbers, TableReader(root, "index", [index]).all().columns))
 
 
 def _write(root: str, entries: Entries) -> File:

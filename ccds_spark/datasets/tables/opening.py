@@ -19,10 +19,17 @@ _NOT_TEXT = (".xls", ".xlsx", ".ods", ".numbers", ".parquet", ".zip")
 
 def read_table(location: files.Location, encoding: str, headers: Sequence[Iterable[str]]) -> Table:
     """A line is the header if it has all the names of one of `headers`."""
+    place, text = os.fspath(location), read_text(location, encoding)
+    if re.match(r"\s*(\{|\[\s*\{)", text):
+        return jsonl.parse(place, text.split("\n"))
+    return delimited.parse(place, text.split("\n"), headers)
+
+
+def read_text(location: files.Location, encoding: str) -> str:
     place = os.fspath(location)
     if place.lower().endswith(_NOT_TEXT):
         raise CcdsError(f"{place}: a dataset is a text file; save it as CSV, TSV or JSON Lines")
-    text = unicodedata.normalize("NFC", _read_text(place, encoding))
+    text = unicodedata.normalize("NFC", _decode(place, encoding))
     text = text.replace("\ufeff", "").replace("\N{NO-BREAK SPACE}", " ")
     if streams.NOT_TEXT in text:
         line = text.count("\n", 0, text.index(streams.NOT_TEXT)) + 1
@@ -30,12 +37,10 @@ def read_table(location: files.Location, encoding: str, headers: Sequence[Iterab
         raise problem(place, line, cause)
     if not text.strip():
         raise CcdsError(f"{place}: the file is empty")
-    if re.match(r"\s*(\{|\[\s*\{)", text):
-        return jsonl.parse(place, text.split("\n"))
-    return delimited.parse(place, text.split("\n"), headers)
+    return text
 
 
-def _read_text(place: str, encoding: str) -> str:
+def _decode(place: str, encoding: str) -> str:
     kind = files.info(place).type
     if kind != fs.FileType.File:
         cause = "no such file" if kind == fs.FileType.NotFound else "not a file"

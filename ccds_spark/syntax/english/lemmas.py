@@ -31,6 +31,17 @@ def lemmatise(form: str, tag: str) -> str:
     return apply_rules(rules, word) if rules else word
 
 
+def inflections(lemma: str, tag: str) -> set[str]:
+    """The spellings that the rules would take for forms of a lemma. Some are not words.
+
+    >>> {"drank", "drunk", "drinking"} <= inflections("drink", "VERB")
+    True
+    """
+    marked, rules = "^" + lemma, _rules().get(tag, {})
+    undone = (marked.removesuffix(new) + old for old, new in rules.items() if marked.endswith(new))
+    return {form[1:] for form in undone if apply_rules(rules, form[1:]) == lemma}
+
+
 def apply_rules(rules: Rules, word: str) -> str:
     marked = "^" + word
     if marked in rules:
