@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -47,7 +47,8 @@ def entails(
     if hypothesis is None and not is_stream:
         click.get_current_context().fail("give PREMISE and HYPOTHESIS, or pairs on standard input")
     model = open_model(store, config, assignments)
-    ask = partial(model.explain if explain else model.entails, **question)
+    method: Callable[..., Any] = model.explain if explain else model.entails
+    ask = partial(method, **question)
     if premise is not None and hypothesis is not None:
         show(model, ask(premise, hypothesis), as_json)
     else:
