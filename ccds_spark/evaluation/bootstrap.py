@@ -9,8 +9,7 @@ from ccds_spark._util.arrays import Floats, Ints
 
 CONFIDENCE = 0.95
 MIN_GROUPS = 5  # Fewer agree by chance so often that an interval or a p-value would mislead.
-_BLOCK = 1 << 16  # Weights made at a time: few enough to stay in the processor's cache.
-_MIN_ROWS = 4  # A statistic may have work to do for each block.
+_BLOCK = 1 << 18  # Weights made at a time: few enough to stay in the processor's cache.
 
 Statistic: TypeAlias = Callable[[Floats], Floats]
 """From weights with a row for each resample, to values whose last axis is the resamples."""
@@ -40,7 +39,7 @@ def resample(statistic: Statistic, groups: Ints, resamples: int, seed: int) -> F
     if size < MIN_GROUPS:
         return statistic(np.ones((1, len(groups))))[..., :0]
     random = np.random.default_rng(seed)
-    step = max(_MIN_ROWS, _BLOCK // len(groups))
+    step = max(1, _BLOCK // len(groups))
     values = []
     for start in range(0, resamples, step):
         draws = random.integers(size, size=(min(step, resamples - start), size))

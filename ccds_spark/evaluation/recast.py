@@ -7,11 +7,10 @@ Two positive verb-object entries, p ⊢ q and p′ ⊢ q′, give a positive ent
     swapped    p′ ∧ p ⊢ q ∧ q′    q′ ∧ q ⊢ p ∧ p′    the paper's "comm."
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, partial
-from itertools import product
-from typing import Literal, TypeAlias, cast
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -29,7 +28,7 @@ from ccds_spark.lexicon.interface import Lexicon
 from ccds_spark.measures.association import Weighting
 from ccds_spark.measures.inclusion import by_name
 from ccds_spark.measures.overlap import overlap_of_rows
-from ccds_spark.syntax.phrases.tree import Clause, NounPhrase, spell
+from ccds_spark.syntax.phrases.tree import Clause, spell
 
 Features: TypeAlias = Weighting | Literal["nmf"]
 Operation: TypeAlias = Callable[[Ints, Ints], list[Floats]]
@@ -70,8 +69,9 @@ def recast(
     words = WordMeanings(lexicon, settings)
     lexicons = {name: _skew_lexicon(words, name, options) for name in options.weightings}
     usable, left_out = [], []
+    refusals = _refusals(lexicon, positives, lexicons.values())
     for pair in dict.fromkeys(positives):
-        if why := _refusal(pair, lexicons.values()):
+        if why := next(filter(None, map(refusals.get, pair[0].words + pair[1].words)), None):
             left_out.append((spell(pair[0]), spell(pair[1]), why))
         else:
             usable.append(pair)
@@ -94,15 +94,20 @@ def recast(
     return Recast(chosen, settings, sources, left_out, draws, scores, frequency)
 
 
-def _refusal(pair: tuple[Clause, Clause], lexicons: Iterable[SkewLexicon]) -> str | None:
-    """Why two verb-object phrases cannot be composed, if they cannot."""
-    try:
-        for lexicon, clause in product(lexicons, pair):
-            lexicon.transitive_verb(clause.verb)
-            lexicon.weights(cast(NounPhrase, clause.object).noun)
-    except Unscorable as error:
-        return str(error)
-    return None
+def _refusals(
+    lexicon: Lexicon, pairs: Sequence[tuple[Clause, Clause]], models: Collection[SkewLexicon]
+) -> dict[str, str]:
+    """The words that have no weights, each with the reason."""
+    found = {}
+    words = {word for pair in pairs for phrase in pair for word in phrase.words}
+    # A store numbers words by frequency, so in this order one read serves many.
+    for word in sorted(words, key=lexicon.frequency):
+        try:
+            for model in models:
+                model.weights(word)
+        except Unscorable as error:
+            found[word] = str(error)
+    return found
 
 
 def _skew_lexicon(words: WordMeanings, features: Features, options: RecastOptions) -> SkewLexicon:

@@ -17,6 +17,8 @@ from ccds_spark.errors import CcdsError
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.tables import LAYOUTS
 
+_RECENT_GROUPS = 4
+
 
 class TableReader:
     def __init__(self, root: str, table: str, parts: Sequence[File]) -> None:
@@ -24,6 +26,7 @@ class TableReader:
         self.schema = LAYOUTS[table].schema
         self._files = [file for file in parts if file.rows]
         self._footers: dict[File, tuple[pq.FileMetaData, Ints]] = {}
+        self._recent: dict[tuple, pa.Table] = {}
 
     def groups(self, columns: list[str] | None = None) -> Iterator[pa.Table]:
         """Every row, a row group at a time."""
@@ -53,9 +56,8 @@ class TableReader:
                 continue
             footer, ranges = self._footer(file)
             groups = np.flatnonzero((ranges[:, 0] <= last) & (first <= ranges[:, 1])).tolist()
-            with _open(self._root, file, footer) as parquet:
-                rows = _nullable(parquet.read_row_groups(groups, use_threads=False))
-            start, stop = np.searchsorted(numbers(rows[0]), [first, last + 1])
+            rows = self._read(file, footer, groups)
+            start, stop = np.searchsorted(numbers(rows[0]), np.array([first, last + 1], np.int32))
             found.append(rows.slice(start, stop - start))
         return self._join(found)
 
@@ -90,6 +92,16 @@ class TableReader:
         return footer, np.cumsum(
             [footer.row_group(i).num_rows for i in range(footer.num_row_groups)]
         )
+
+    def _read(self, file: File, footer: pq.FileMetaData, groups: list[int]) -> pa.Table:
+        """A lone row group is kept for a while, as the next word may be in it too."""
+        key = file.path, *groups
+        if (rows := self._recent.get(key)) is None:
+            with _open(self._root, file, footer) as parquet:
+                rows = _nullable(parquet.read_row_groups(groups, use_threads=False))
+            if len(groups) == 1:
+                self._recent = dict(list(self._recent.items())[1 - _RECENT_GROUPS :]) | {key: rows}
+        return rows
 
     def _join(self, pieces: list[pa.Table]) -> pa.Table:
         return pa.concat_tables(pieces) if pieces else pa.Table.from_batches([], self.schema)
