@@ -15,7 +15,18 @@ import click
 from click.shell_completion import shell_complete
 
 from ccds_spark._util.display import printable
-from ccds_spark.cli import ask, choices, demo, fit, outputs, reproduce, search, stages, store  # noqa: F401
+from ccds_spark.cli import (  # noqa: F401
+    ask,
+    choices,
+    demo,
+    fit,
+    outputs,
+    reproduce,
+    search,
+    stages,
+    store,
+    taxonomy,
+)
 from ccds_spark.cli.app import NAME, AfterAnswer, app
 from ccds_spark.errors import CcdsError
 

@@ -37,9 +37,11 @@ from ccds_spark.stages.what_to_redo import (
 from ccds_spark.store.damage import describe, leave_note
 from ccds_spark.store.folder import Store, Writer
 from ccds_spark.store.snapshot import Snapshot, fingerprint
+from ccds_spark.taxonomy import MIN_SCORE
 from ccds_spark.versions import VERSIONS, stale, usable
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from pyspark.sql import SparkSession
 
 Paths: TypeAlias = files.Location | Sequence[files.Location]
@@ -201,6 +203,26 @@ class Pipeline:
             Pipeline("store").refresh("pairs.csv", out="results")
         """
         return self.run((), datasets, out, models, rebase)
+
+    def taxonomy(
+        self,
+        out: files.Location | None = None,
+        root: str | None = None,
+        min_score: float = MIN_SCORE,
+    ) -> "pa.Table":
+        """Find the is-a graph of the store's nouns and compounds. It has no cycles.
+
+        `out` is a .parquet or .csv file to write, `root` a noun whose branch is all that is wanted,
+        and `min_score` the least score of an edge. Returns the edges from the best down, with the
+        columns word, hypernym, score, implied and evidence.
+
+            Pipeline("store").taxonomy(root="animal").to_pandas()
+        """
+        from ccds_spark.stages.taxonomy import taxonomy
+
+        model = Model.open(self.store, self.settings)
+        with self._tasks() as tasks:
+            return taxonomy(tasks, model, out, root, min_score)
 
     def preview(self, rebase: bool = False) -> Preview:
         """Find what `refresh` would do, with or without `rebase`, and change nothing.
