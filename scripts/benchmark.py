@@ -3,7 +3,8 @@
     pip install ".[benchmark]"
     python scripts/benchmark.py --corpus corpus/ --dataset wordnet-{sv,vo,svo}.txt
 
-Run it on a quiet machine. The datasets are labelled phrase pairs, one of them verb-object.
+That prints the headline figures beside their targets, and `--only` the other tables. Run it on a
+quiet machine. The datasets are labelled phrase pairs, one of them verb-object.
 For `--only inference` they are sentence pairs.
 """
 
@@ -19,23 +20,23 @@ from benchmarks.bench import Bench, Disagreement, markdown
 PEERS = ("spark_sql", "pairs", "nmf", "entropy", "recast")
 """Each has a function `rows`, and together they make one table."""
 
-OTHERS = ("interfaces", "formats", "inference", "readers", "refresh", "scale")
-"""Each has a function `table`, and is run only if it is asked for."""
+OTHERS = ("targets", "formats", "inference", "readers", "scale")
+"""Each has a function `table`."""
+
+NEED_DATASETS = {"targets", "entropy", "recast", "inference"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--corpus", nargs="+", required=True)
     parser.add_argument("--dataset", nargs="+", default=[])
-    parser.add_argument("--only", nargs="+", choices=PEERS + OTHERS, default=PEERS, metavar="PART",
-                        help=f"some of: {', '.join(PEERS + OTHERS)}")  # fmt: skip
+    parser.add_argument("--only", nargs="+", choices=PEERS + OTHERS, default=["targets"],
+                        metavar="PART", help=f"some of: {', '.join(PEERS + OTHERS)}")  # fmt: skip
     parser.add_argument("--store", type=Path, help="keep the corpus's store here, to use it again")
     parser.add_argument("--work", help="a folder with room for stores; default: the temporary one")
     options = parser.parse_args()
-    if not options.dataset and {"entropy", "recast", "inference"} & set(options.only):
-        parser.error(
-            "entropy, recast and inference need --dataset; give it, or name other parts with --only"
-        )
+    if not options.dataset and (needy := NEED_DATASETS.intersection(options.only)):
+        parser.error(f"{min(needy)} needs --dataset; give it, or name other parts with --only")
 
     try:
         parts = {name: import_module(f"benchmarks.{name}") for name in options.only}

@@ -1,4 +1,9 @@
-"""Time and memory from raw text to a built store: by cores, by settings and by size."""
+"""Time and memory from raw text to a built store: by cores and by size.
+
+To hold the runs to a cap on memory, start the benchmark in a container or a control group:
+
+    systemd-run --user --scope -p MemoryMax=8G -p MemorySwapMax=0 python scripts/benchmark.py ...
+"""
 
 import shutil
 import subprocess
@@ -12,10 +17,10 @@ import psutil
 
 from benchmarks.bench import Bench, markdown, program, require, sources
 from ccds_spark import Model
+from ccds_spark.spark.session import memory
 from ccds_spark.stages.job import rows
 
 COPIES = 10
-LARGE = ("--set", "count.window=10", "--set", "count.basis_size=10000")
 
 
 def watch(command: list[str], shuffle: Path) -> dict[str, float]:
@@ -41,16 +46,14 @@ def _role(driver: psutil.Process, process: psutil.Process) -> str:
     return "driver" if process == driver else "JVM" if process.name() == "java" else "worker"
 
 
-def measure(work: Path, corpus: list[str], *options: str, one_core: bool = False) -> dict[str, str]:
+def measure(work: Path, corpus: list[str], one_core: bool = False) -> dict[str, str]:
     store, shuffle = work / "store", work / "shuffle"
-    command = [sys.executable, "-m", "ccds_spark", "run", "--store", str(store), *options]
+    command = [sys.executable, "-m", "ccds_spark", "run", "--store", str(store)]
     command += ["--set", f"spark.local.dir={shuffle}", "--corpus", *corpus]
     peaks = watch(["taskset", "-c", "0", *command] if one_core else command, shuffle)
     snapshot = Model.open(store).snapshot
     shutil.rmtree(store)
-    assert snapshot.frame
-    parts = {**snapshot.stages, "frame": snapshot.frame}
-    seconds = {name: f"{part.facts['seconds']:,.0f} s" for name, part in parts.items()}
+    seconds = {name: f"{part.facts['seconds']:,.0f} s" for name, part in snapshot.stages.items()}
 
     def sizes(*tables: str) -> str:
         return "; ".join(f"{rows(snapshot.files(table)) / 1e6:.3g}M" for table in tables)
@@ -60,13 +63,12 @@ def measure(work: Path, corpus: list[str], *options: str, one_core: bool = False
 
     return {
         "Distinct words; triples": sizes("words", "triples"),
-        "Density matrices": f"{rows(snapshot.files('densities')):,}",
         "ingest": seconds["ingest"],
         "count": seconds["count"],
-        "build: the frame": seconds["frame"],
-        "build: the rest": seconds["build"],
+        "build": seconds["build"],
         "In all, from a cold start": f"{peaks['seconds']:,.0f} s",
         "The driver's processor time": f"{peaks['cpu']:,.0f} s",
+        "Memory allowed": f"{memory() / 2**30:.0f} GiB",
         "Peak memory: driver; JVM; a worker": gigabytes("driver", "JVM", "worker"),
         "Peak memory: all together": gigabytes("all"),
         "Shuffle files": gigabytes("shuffle"),
@@ -82,7 +84,6 @@ def table(bench: Bench) -> str:
     columns = {
         "Defaults": measure(bench.work, bench.corpus),
         "On one core": measure(bench.work, bench.corpus, one_core=True),
-        "Window 10, basis 10,000": measure(bench.work, bench.corpus, *LARGE),
         f"Synthetic, {COPIES} times the text": measure(bench.work, [str(synthetic)]),
     }
     names = columns["Defaults"]

@@ -1,15 +1,14 @@
-"""`ccds-spark run` and `count`, beside idiomatic Spark SQL that counts the same tokens."""
+"""`count` in a warm session, beside idiomatic Spark SQL that counts the same tokens."""
 
-import shutil
 from pathlib import Path
 
-import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as f
 
-from benchmarks.bench import Bench, Row, command, compared, require, timed
+from benchmarks.bench import Bench, Row, compared, timed
+from benchmarks.duck import same_rows
 from benchmarks.sentences import sentences
 from ccds_spark import Model
 from ccds_spark.spark.session import session
@@ -60,23 +59,8 @@ def count_with_sql(spark: SparkSession, folder: Path, window: int) -> None:
         rows.groupBy(*rows.columns).count().write.parquet(str(folder / name), compression="zstd")
 
 
-def differences(ours: list[str], theirs: list[str], scratch: Path) -> int:
-    """How many rows only one side has, as a third engine sees it."""
-    connection = duckdb.connect(config={"temp_directory": str(scratch)})
-    connection.execute("SET enable_progress_bar = false")
-    connection.read_parquet(ours).create_view("ours")
-    connection.read_parquet(theirs).create_view("theirs")
-    queries = ("FROM ours EXCEPT ALL FROM theirs", "FROM theirs EXCEPT ALL FROM ours")
-    return sum(connection.sql(f"SELECT count(*) FROM ({q})").fetchall()[0][0] for q in queries)
-
-
 def rows(bench: Bench) -> list[Row]:
     work = bench.work
-    datasets = ["--dataset", *bench.datasets] if bench.datasets else []
-    run = command("run", "--store", work / "run", "--corpus", *bench.corpus, *datasets)
-    if not bench.store.exists():
-        shutil.move(work / "run", bench.store)
-
     with session(None, CONF) as spark:
         stages = Pipeline(work / "store")
         model = stages.ingest(bench.corpus)
@@ -94,13 +78,10 @@ def rows(bench: Bench) -> list[Row]:
     total, ours, theirs = 0, 0.0, 0.0
     for table in "pairs", "triples":
         written = list((work / "sql" / table).glob("*.parquet"))
-        wrong = differences(model.files(table), list(map(str, written)), work / "spill")
-        require(wrong == 0, f"{wrong:,} rows of {table} differ")
-        total += sum(file.rows for file in model.snapshot.files(table))
+        total += same_rows(model, table, list(map(str, written)))
         ours += sum(Path(path).stat().st_size for path in model.files(table)) / 1e6
         theirs += sum(path.stat().st_size for path in written) / 1e6
     return [
-        compared("Raw text to report, from a cold start", "Spark SQL, counting only", run, sql, ""),
-        compared("Pairs and triples to Parquet", "the same", count, sql, f"all {total:,} rows"),
+        compared("Pairs and triples to Parquet", "Spark SQL", count, sql, f"all {total:,} rows"),
         compared("The size of those files", "the same", ours, theirs, "", unit="MB"),
     ]
