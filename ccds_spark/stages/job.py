@@ -3,7 +3,7 @@
 import heapq
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,12 +22,17 @@ class Job:
     root: str
     settings: Settings
     tasks: Tasks
+    _vocabularies: dict[tuple[File, ...], Vocabulary] = field(default_factory=dict)
 
     def reader(self, snapshot: Snapshot, table: str) -> TableReader:
         return TableReader(self.root, table, snapshot.files(table))
 
     def vocabulary(self, snapshot: Snapshot) -> Vocabulary:
-        return Vocabulary(self.reader(snapshot, "words").all(), self.settings.count)
+        """Every stage and check needs it, and it takes half a second to prepare."""
+        if (key := tuple(snapshot.files("words"))) not in self._vocabularies:
+            table = self.reader(snapshot, "words").all()
+            self._vocabularies[key] = Vocabulary(table, self.settings.count)
+        return self._vocabularies[key]
 
     def frequencies(self, files: Iterable[File], words: int) -> Ints:
         """The sum of some frequency files, for each of the store's words."""

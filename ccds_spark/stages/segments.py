@@ -76,10 +76,13 @@ def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> Segment | 
     tables, leaves = text.tables, {}
     if fates:
         title = "ingest: removing" if len(staying) < len(sources) else "ingest: renaming"
-        halves = job.tasks.map(title, partial(split, job.root, fates), text.tables["tokens"])
-        tables, leaves = (
-            gather((pair[i] for pair in halves), "tokens", "frequencies") for i in (0, 1)
-        )
+        follow_tokens = partial(_follow_tokens, job.root, fates)
+        halves = job.tasks.map(title, follow_tokens, text.tables["tokens"])
+        tables = gather((stays for stays, _ in halves), "tokens")
+        leaves = gather((gone for _, gone in halves), "tokens", "frequencies")
+        words = 1 + max((file.last or 0 for file in text.tables["frequencies"]), default=0)
+        had, lost = (job.frequencies(each["frequencies"], words) for each in (text.tables, leaves))
+        tables["frequencies"] = [write_frequencies(job.root, had - lost)]
         tables["skipped"] = [follow_skipped(job.root, fates, text.tables["skipped"])]
         follow_pair = partial(_follow_indexed, job.root, fates)
         tables |= gather_text(job.tasks.map(title, follow_pair, _with_indexes(text.tables)))
@@ -108,12 +111,22 @@ def follow_skipped(root: str, fates: Mapping[str, str | None], files: list[File]
 def follow_text(root: str, fates: Mapping[str, str | None], file: File) -> tuple[File, Bools]:
     """A text file under its sources' new paths, and which of its rows have stayed."""
     reader = TableReader(root, "text", [file])
-    paths = {path for rows in reader.groups(["source"]) for path in pc.unique(rows[0]).to_pylist()}
-    if not any(holder(path, fates) for path in paths):
+    if not _is_affected(reader, fates):
         return file, np.ones(file.rows, bool)
     renamed = _renamed(reader.all(), fates)
     stays = renamed["source"].combine_chunks().is_valid()
     return write_table(root, "text", renamed.filter(stays).columns), mask(stays)
+
+
+def _is_affected(reader: TableReader, fates: Mapping[str, str | None]) -> bool:
+    paths = {path for rows in reader.groups(["source"]) for path in pc.unique(rows[0]).to_pylist()}
+    return any(holder(path, fates) for path in paths)
+
+
+def _follow_tokens(root: str, fates: Mapping[str, str | None], file: File) -> tuple[Tables, Tables]:
+    if _is_affected(TableReader(root, "tokens", [file]), fates):
+        return split(root, fates, file)
+    return {"tokens": [file]}, {}
 
 
 def _follow_indexed(root: str, fates: Mapping[str, str | None], pair: tuple[File, File]) -> Tables:

@@ -1,6 +1,7 @@
 """A store of each released format goes on opening, whole.
 
-`format-1.zip` was made by `ccds-spark run` and then `refresh`, on made-up text. Never remake it.
+Each `format-N.zip` was made by a run and then a refresh, on made-up text: see `make_fixture.py`.
+Never remake one that has been released.
 """
 
 import json
@@ -14,6 +15,7 @@ import pytest
 from ccds_spark import CcdsError, Model
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.folder import Store
+from ccds_spark.store.reading import TableReader, matrix
 from ccds_spark.store.tables import STAGE_OF
 from tests import slow
 from tests.stages.test_counts import counts_of
@@ -89,6 +91,30 @@ def test_format_1_takes_more_text(spark, store, tmp_path):
     after = stages.build()
     assert after.provenance["frame"] == before.provenance["frame"]
     assert after.frequency("dog/NOUN") == dogs + 1
+
+
+def test_format_2_opens_whole(spark, tmp_path):
+    shutil.unpack_archive(Path(__file__).with_name("format-2.zip"), store := tmp_path / "store")
+    model = Model.open(store)
+    assert Store(store).format() == 2 and len(model.snapshot.segments) == 2
+    assert not Store(store).damage(model.snapshot, True)
+    sentences = model.table("tokens")["words"].to_pylist()
+    assert len(sentences) == len(model.table("text")) > 150
+    assert counts_of(model) == slow.windows(sentences, model.basis, 5)
+
+    # These do nothing until a later release learns something differently.
+    Pipeline(store).count()
+    model = Pipeline(store).build()
+    assert all(len(model.table(table)) for table in STAGE_OF.keys() - {"skipped"})
+    files = model.snapshot.files("context_vectors")
+    frame = TableReader(model.root, "context_vectors", files).all()
+    words = model.lexicon.vocabulary.spell(frame["word"]).to_pylist()
+    vectors = dict(zip(words, matrix(frame["vector"]), strict=True))
+    for word in model.targets:  # Two have stored matrices, and the others are summed.
+        expected = slow.context_sum(sentences, word, vectors)
+        assert model.density(word, normalise=False) == pytest.approx(expected, rel=1e-4, abs=1e-4)
+    assert model.lexicon.profiles.find("dog/NOUN") is not None
+    assert "A yak ate fruit." in str(model.search("A yak ate"))
 
 
 def as_format_1(store):
