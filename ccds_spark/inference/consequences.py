@@ -45,6 +45,7 @@ SAME = Quantifier("", "definite")
 """Stands for whichever thing the other sentence speaks of, as both describe one scene."""
 
 _OPAQUE_PREPOSITIONS = {"about", "like", "as", *PREPOSITIONS}
+_OPAQUE_HEADS = INTENSIONAL_VERBS | PRIVATIVES
 _NOUNS = ("NOUN", "PROPN")
 _HAVE = Term("have", "VERB", "has")
 
@@ -104,18 +105,21 @@ def _complement(verb: Term, link: Link, is_negated: bool) -> list[Form]:
     return [form if truth else negate(verb.text, form)]
 
 
-def assertions(form: Form) -> Iterator[Form]:
+def assertions(form: Form, with_descriptions: bool) -> list[Form]:
     """The clauses inside a statement that it is committed to, apart from itself."""
+    found: list[Form] = []
     for part in _parts(form, True):
         if isinstance(part, Link):
-            yield part.form
+            found.append(part.form)
             continue
         for link in part.links:
             if link.role == "relative":
-                yield Clause(part.without(link), link.form)
-                yield from _of_namesake(part, link.form)
-            elif link.lemma.endswith("ing") and link.role == "modifier" and not part.compound:
-                yield Clause(part.without(link), link.form)  # It may be a participle.
+                found += Clause(part.without(link), link.form), *_of_namesake(part, link.form)
+            elif link.role == "modifier" and link.lemma.endswith("ing") and not part.compound:
+                found.append(Clause(part.without(link), link.form))  # It may be a participle.
+        if with_descriptions:
+            found += _descriptions(part)
+    return found
 
 
 def _of_namesake(noun: Term, name: Form) -> Iterator[Clause]:
@@ -217,17 +221,21 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
         elif link.role == "aside":
             yield from _true(link.form) if is_real else ()
         elif link.role not in ("modifier", "purpose", "other"):
-            is_opaque = verb.lemma in INTENSIONAL_VERBS or link.fixed
-            is_opaque |= verb.tag == "ADJ" or verb.lemma in PRIVATIVES
-            is_opaque |= link.marker in _OPAQUE_PREPOSITIONS
-            is_opaque |= link.marker == "for" and not _is_particular(link.form)
-            is_opaque |= link.marker == "of" and verb.lemma in DEPICTIONS
             whole = with_lifted(link.form, verb) if isinstance(link.form, Term) else link.form
-            yield from _parts(whole, is_real and not is_opaque)
+            yield from _parts(whole, is_real and not _is_opaque(verb, link))
             is_labile = link.role == "object" and verb.lemma in LABILE_VERBS
             if is_real and is_labile and verb.tense:
                 intransitive = verb.without(link)._replace(voice="subject")
                 yield Link("complement", predicate(link.form, intransitive))
+
+
+def _is_opaque(head: Term, link: Link) -> bool:
+    """Whether a dependent's things need not exist."""
+    if link.fixed or head.tag == "ADJ" or head.lemma in _OPAQUE_HEADS:
+        return True
+    if link.marker == "for":
+        return not _is_particular(link.form)
+    return link.marker in _OPAQUE_PREPOSITIONS or (link.marker == "of" and head.lemma in DEPICTIONS)
 
 
 def _is_particular(noun: Form) -> bool:
@@ -236,7 +244,7 @@ def _is_particular(noun: Form) -> bool:
     return any(x.role == "relative" and heads(x.form)[0].tense == "past" for x in links)
 
 
-def descriptions(noun: Term) -> Iterator[Form]:
+def _descriptions(noun: Term) -> Iterator[Form]:
     """What a noun phrase says, as clauses: *an old dog with a bone* is old, and has a bone."""
     said: list[Form] = []
     if noun.tag == "NOUN" and not any(link.fixed for link in noun.links):
@@ -258,7 +266,7 @@ def denials(form: Form) -> list[Form]:
     if isinstance(form, Negation):
         return [form.body, *(x for said in implied(form) for x in denials(said))]
     if isinstance(form, Term):
-        return [x for said in implied(form) for x in denials(said)]
+        return [x for said in implied(form) for x in denials(said)] if form.links else []
     if isinstance(form, Junction):
         return [x for part in form.parts for x in denials(part)] if form.connective == "and" else []
     if isinstance(form, Subordination):

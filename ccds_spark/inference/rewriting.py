@@ -43,7 +43,7 @@ from ccds_spark.inference.signatures.prepositions import (
 
 def with_bare_subject(clause: Clause) -> Clause:
     """*A dog in a park that barks is old* is *a dog is old, is in a park, and barks*."""
-    said = [link for link in clause.noun.links if link.is_predicative]
+    said = clause.noun.links and [link for link in clause.noun.links if link.is_predicative]
     if not said or clause.role != "subject":
         return clause
     predicates = [link.form if link.role == "relative" else being(link) for link in said]
@@ -70,7 +70,16 @@ def _is_state(verb: Term) -> bool:
     return verb.lemma == "be" or not (is_habit or any(x.role == "object" for x in verb.links))
 
 
-def with_phrases_on_nouns(verb: Term, like: Term) -> Term:
+def attached_like(verb: Term, like: Term) -> Term:
+    """Where a verb's dependents may be parsed in two ways, take the one that another verb has."""
+    if len(verb.links) < 2:
+        return verb
+    if verb.lemma == like.lemma and verb.tag == like.tag == "VERB":
+        verb = _particle_as_preposition(verb, like)
+    return _with_phrase_on_noun(verb, like) if len(verb.links) > len(like.links) else verb
+
+
+def _with_phrase_on_noun(verb: Term, like: Term) -> Term:
     """Give a phrase to the noun before it, where another verb's has it: *a pen for cattle*."""
     for noun, phrase in pairwise(verb.links):
         if phrase.role == "oblique" and isinstance(noun.form, Term) and noun.form.quantifier:
@@ -138,8 +147,8 @@ def without_light_verb(verb: Term, like: Term) -> Term | None:
     return None
 
 
-def particle_as_preposition(verb: Term, like: Term) -> Term:
-    """*Ran up a hill* may be parsed in two ways. Take the one that another verb has."""
+def _particle_as_preposition(verb: Term, like: Term) -> Term:
+    """As in *ran up a hill*."""
     objects = [link for link in verb.links if link.role == "object"]
     if not objects or any(link.role == "object" for link in like.links):
         return verb

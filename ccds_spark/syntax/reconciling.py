@@ -19,6 +19,8 @@ def reconcile(first: Tree, second: Tree) -> tuple[Tree, Tree]:
         longer, shorter = first, second
     else:
         shorter, longer = first, second
+    if len(set(shorter.forms).difference(longer.forms)) > 2:  # One may differ only in its case.
+        return first, second
     a, b = ([form.lower() for form in tree.forms] for tree in (shorter, longer))
     extra = len(b) - len(a)
     start = _common_length(a, b)

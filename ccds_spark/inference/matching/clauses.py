@@ -6,14 +6,7 @@ a `Choice`, so that a whole batch of pairs can look up its words at once.
 """
 
 from ccds_spark.inference import edits
-from ccds_spark.inference.consequences import (
-    assertions,
-    attitude,
-    denials,
-    descriptions,
-    implied,
-    nouns,
-)
+from ccds_spark.inference.consequences import assertions, attitude, denials, implied, nouns
 from ccds_spark.inference.edits import Edit, Goal, Position, all_of, best_of, is_settled, under
 from ccds_spark.inference.forms import (
     BE,
@@ -38,6 +31,7 @@ from ccds_spark.inference.rewriting import (
     without_light_verb,
 )
 from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, THE
+from ccds_spark.inference.signatures.predicates import LIGHT_VERBS
 
 _TOP = Position()
 _BLIND_TRIES = 8  # clauses that are tried, if none shares a main word with the hypothesis
@@ -63,14 +57,14 @@ def denial_goal(premise: Statement, hypothesis: Statement) -> Goal:
 class _Matcher(OperatorMatcher):
     def __init__(self, premise: Statement, hypothesis: Statement, is_one_scene: bool) -> None:
         super().__init__(premise, hypothesis, is_one_scene)
-        self._goals: dict[tuple[Form, Form, Position], Goal] = {}
+        self._goals: dict[tuple[int, int, Position], tuple[Goal, Form, Form]] = {}
 
     def statement(self, have: Form, want: Form, at: Position) -> Goal:
         """Unlike `_follows`, this may use any clause that `have` is committed to."""
         if have == want:
             return ()
-        if len(conjuncts(want)) > 1:
-            return all_of(self.statement(have, part, at) for part in conjuncts(want))
+        if isinstance(want, Junction) and want.connective == "and":
+            return all_of([self.statement(have, part, at) for part in want.parts])
         if isinstance(want, Term) and want.quantifier and not isinstance(have, Term | Junction):
             things = [self._asserted(noun, want, at) for noun in nouns(have)]
             return best_of(things) if things else self._follows(have, want, at)
@@ -91,21 +85,21 @@ class _Matcher(OperatorMatcher):
     def _follows(self, have: Form, want: Form, at: Position) -> Goal:
         if have == want:
             return ()
-        if isinstance(have, Term) and isinstance(want, Term) and not (have.links or want.links):
-            return self._by_structure(have, want, at)  # Two words alone are not worth remembering.
-        if (goal := self._goals.get((have, want, at))) is not None:
-            return goal
-        goal = self._by_structure(have, want, at)
-        if (also := implied(have)) and not is_settled(goal):
+        # Hashing a form is slow. An entry holds its forms, so that their ids stay theirs.
+        key = id(have), id(want), at
+        if key in self._goals:
+            return self._goals[key][0]
+        if isinstance(have, Term) and isinstance(want, Term):
+            match = self._noun_phrases if have.quantifier and want.quantifier else self._predicates
+            goal, also = match(have, want, at), have.links and implied(have)
+        else:
+            goal, also = self._by_structure(have, want, at), implied(have)
+        if also and not is_settled(goal):
             goal = best_of([goal, *(self._asserted(each, want, at) for each in also)])
-        self._goals[have, want, at] = goal
+        self._goals[key] = goal, have, want
         return goal
 
     def _by_structure(self, have: Form, want: Form, at: Position) -> Goal:
-        if isinstance(have, Term) and isinstance(want, Term):
-            if have.quantifier and want.quantifier:
-                return self._noun_phrases(have, want, at)
-            return self._predicates(have, want, at)
         if isinstance(have, Clause) and isinstance(want, Clause):
             return self._clauses(have, want, at)
         if isinstance(have, Junction) or isinstance(want, Junction):
@@ -125,12 +119,13 @@ class _Matcher(OperatorMatcher):
         if have.lemma == want.lemma or not (have.links or want.links):
             return goal
         options = [goal]
-        if (had := as_being(have)) and (wanted := as_being(want)):
+        if (wanted := as_being(want)) and (had := as_being(have)):
             options.append((Edit(edits.REPHRASED, have, want, at), *self._terms(had, wanted, at)))
-        had, wanted = without_light_verb(have, want), without_light_verb(want, have)
-        if had or wanted:
-            goal = self._terms(had or have, wanted or want, at)
-            options.append((Edit(edits.LIGHT_VERB, have, want, at), *goal))
+        if have.lemma in LIGHT_VERBS or want.lemma in LIGHT_VERBS:
+            had, wanted = without_light_verb(have, want), without_light_verb(want, have)
+            if had or wanted:
+                goal = self._terms(had or have, wanted or want, at)
+                options.append((Edit(edits.LIGHT_VERB, have, want, at), *goal))
         # A near miss, such as "tried to open" for "opened", should outrank an unrelated verb.
         had, wanted = _infinitive(have), _infinitive(want)
         if had and not wanted:
@@ -146,6 +141,8 @@ class _Matcher(OperatorMatcher):
             return self._lowered(have, want, at)
         if have.noun.quantifier is EVERY and allows_none(want.noun):
             return self._follows(Negation("not", negate_inside("not", have) or have), want, at)
+        if _only_voice_can_help(have, want):
+            return self._lowered(have, want, at)
         goal = self._subjects_and_predicates(have, want, at)
         if is_settled(goal):
             return goal
@@ -193,12 +190,22 @@ def _facts(have: Form, want: Form) -> list[Form]:
     """What else `have` is committed to, that may bear on `want`."""
     if isinstance(want, Term) and want.quantifier:
         return [noun for noun in nouns(have) if noun not in conjuncts(have)]
-    facts = list(assertions(have))
-    if any(head.tag != "VERB" or head.lemma == "have" for head in heads(want)):
-        facts += [fact for noun in nouns(have) for fact in descriptions(noun)]
-    words = _main_words(want) if facts else set()
+    verbs = heads(want)
+    facts = assertions(have, any(x.tag != "VERB" or x.lemma == "have" for x in verbs))
+    if not facts:
+        return []
+    words = _main_words(want)
     related = [fact for fact in facts if not words.isdisjoint(_main_words(fact))]
     return related if related or not words.isdisjoint(_main_words(have)) else facts[:_BLIND_TRIES]
+
+
+def _only_voice_can_help(have: Clause, want: Clause) -> bool:
+    """Whether each clause says one thing of its subject, and just one is passive."""
+    first, second = have.body, want.body
+    if not (isinstance(first, Term) and isinstance(second, Term)) or first.voice == second.voice:
+        return False
+    has_more = any(link.is_predicative for link in have.noun.links)
+    return first.tag == second.tag == "VERB" and not has_more
 
 
 def _are_alike(first: Form, second: Form) -> bool:

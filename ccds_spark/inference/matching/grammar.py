@@ -111,6 +111,14 @@ def inflections(have: Term, want: Term) -> Rule | None:
     return edits.TENSE
 
 
+def voices(have: Term, want: Term) -> Rule | None:
+    """For two predicates whose subjects have different roles."""
+    is_adjectival = have.text == want.text and "ADJ" in (have.tag, want.tag)  # by one parse
+    if is_adjectival or "other" in (have.voice, want.voice):
+        return None
+    return edits.OTHER_VOICE if have.lemma == want.lemma else edits.CONVERSE
+
+
 def prepositions(have: str, want: str) -> Rule | None:
     if have == want:
         return None

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 
 from ccds_spark.inference import edits
+from ccds_spark.inference.consequences import implied
 from ccds_spark.inference.edits import (
     Edit,
     Goal,
@@ -45,7 +46,7 @@ class OperatorMatcher(TermMatcher):
             return all_of(self._follows(part, want, at.inclusive()) for part in have.parts)
         options = []
         if isinstance(have, Junction):
-            for part in _alike_first(have.parts, want):
+            for part in _candidates(have.parts, want):
                 dropped = [Edit(edits.DROPPED, x, None, at) for x in have.parts if x is not part]
                 goal = self._follows(with_places(part, have.parts, want), want, at)
                 options.append((Edit(edits.KEPT, part, None, at), *goal, *dropped))
@@ -135,10 +136,17 @@ def allows_none(noun: Term) -> bool:
     return quantifier.least == 0 and quantifier.restrictor is DOWN
 
 
-def _alike_first(parts: tuple[Form, ...], want: Form) -> list[Form]:
-    """The order changes no score. It only lets the search stop early."""
-    lemma = heads(want)[0].lemma
-    return sorted(parts, key=lambda part: heads(part)[0].lemma != lemma)
+def _candidates(parts: tuple[Form, ...], want: Form) -> list[Form]:
+    """The conjuncts that may entail `want`. Their order changes no score, but may end the search.
+
+    If one has the very verb, then another verb means something else, though it may imply it.
+    """
+    word = heads(want)[0]
+    alike = [part for part in parts if heads(part)[0].lemma == word.lemma]
+    others = [part for part in parts if part not in alike]
+    if alike and isinstance(want, Term) and word.tag == "VERB":
+        others = [part for part in others if implied(part)]
+    return alike + others
 
 
 def _word(mode: Mode) -> Term:

@@ -10,6 +10,7 @@ from ccds_spark.inference.edits import (
     Position,
     Rule,
     best_of,
+    ceiling,
     edited,
     is_settled,
     under,
@@ -18,14 +19,12 @@ from ccds_spark.inference.forms import Form, Link, Term, heads
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.matching.scopes import flattening, is_needed, signature
 from ccds_spark.inference.matching.words import CONTENT, WordMatcher, alone
-from ccds_spark.inference.rewriting import (
-    particle_as_preposition,
-    with_implied,
-    with_phrases_on_nouns,
-)
+from ccds_spark.inference.rewriting import attached_like, with_implied
 from ccds_spark.inference.signatures.determiners import ANY, EVERY
 from ccds_spark.inference.signatures.modifiers import REPLICAS
 from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP
+
+_HOPELESS = 0.1  # Words that are less likely to match have their dependents left out.
 
 
 class TermMatcher(WordMatcher):
@@ -65,22 +64,22 @@ class TermMatcher(WordMatcher):
         return goal + nouns
 
     def _terms(self, have: Term, want: Term, at: Position) -> Goal:
-        if (have.links or want.links) and not at.is_flat and (operator := flattening(want)):
+        has_links = have.links or want.links
+        if has_links and not at.is_flat and (operator := flattening(want)):
             return under(FLAT, operator, self._terms, have, want, at)
         goal: Goal = ()
         if rule := grammar.inflections(have, want):
             goal = edited(rule, alone(have), alone(want), at)
-        is_voiced = "other" not in (have.voice, want.voice)
-        if have.voice != want.voice and is_voiced and not _is_adjectival(have, want):
-            rule = edits.OTHER_VOICE if have.lemma == want.lemma else edits.CONVERSE
+        if have.voice != want.voice and (rule := grammar.voices(have, want)):
             goal += edited(rule, alone(have), alone(want), at)
-        if have.tag == want.tag == "VERB" and have.lemma == want.lemma:
-            have, want = particle_as_preposition(have, want), particle_as_preposition(want, have)
-        if len(have.links) != len(want.links) and have.links and want.links and not have.quantifier:
-            have, want = with_phrases_on_nouns(have, want), with_phrases_on_nouns(want, have)
+        if have.links and want.links and not have.quantifier:
+            have, want = attached_like(have, want), attached_like(want, have)
         if have.compound or want.compound:
             return goal + self._compounds(have, want, at)
-        return goal + self._words(have, want, at) + self._links(have, want, at)
+        words = self._words(have, want, at)
+        if not has_links or (words and ceiling(words) < _HOPELESS):
+            return goal + words
+        return goal + words + self._links(have, want, at)
 
     def _compounds(self, have: Term, want: Term, at: Position) -> Goal:
         """A known compound is one word, unless the other side has all of its parts."""
@@ -120,18 +119,18 @@ class TermMatcher(WordMatcher):
         if len(spare) > 1:  # The same word comes first, as it may end the search.
             spare = sorted(spare, key=lambda each: each.lemma != lemma)
         for each in spare:
-            kept = Edit(edits.KEPT, each, None, at)
             if link.role == "modifier" and each.marker.removesuffix(" of") == lemma:
-                return (Edit(edits.DROPPED, each.form, None, at), kept)  # "outside (the house)"
+                dropped = Edit(edits.DROPPED, each.form, None, at)  # "outside (the house)"
+                return (dropped, Edit(edits.KEPT, each, None, at))
             rule = grammar.roles(each, link, have, want)
             if rule and rule.holds < 0.5 and each.lemma != lemma:
                 continue
             if not rule and each.host and each.host != link.host:
                 rule = self._other_host(each, link, have, want, at)
             goal = edited(rule, each, link, at) + self._dependents(each, link, have, want, at)
+            options.append((Edit(edits.KEPT, each, None, at), *goal))
             if is_settled(goal, 1):
-                return (kept, *goal)
-            options.append((kept, *goal))
+                return options[-1]
         if link.role == "measure" and _is_plain(heads(link.form)[0]):
             options.append((Edit(edits.MEASURED, None, link, at),))
         elif not options:
@@ -190,11 +189,6 @@ def _any_for_all(form: Form) -> Form:
 
 def _determined(noun: Term) -> Term:
     return Term(noun.lemma, noun.tag, noun.text, (), noun.quantifier)
-
-
-def _is_adjectival(first: Term, second: Term) -> bool:
-    """Whether one word was tagged as an adjective here, and as a participle there."""
-    return first.text == second.text and "ADJ" in (first.tag, second.tag)
 
 
 def _is_plain(noun: Term) -> bool:

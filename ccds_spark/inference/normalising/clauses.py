@@ -75,10 +75,9 @@ class ClauseReader(SubordinateReader):
         is_noun = s.tags[head] in NOMINAL
         if subject is None and is_noun and not s.labelled(head, "cop", "aux", "case"):
             return _existence(self.noun_phrase(head), ())
-        if subject is not None and s.children[subject]:
-            for aside in [x for x in s.children[subject] if _is_parenthetical(s, x)]:
-                s.move([aside], subject, head)
-                s.labels[aside] = "parataxis"
+        for aside in s.labelled(subject, "parataxis", "acl:relcl") if subject is not None else ():
+            if _is_parenthetical(s, aside):
+                s.attach(aside, head, "parataxis")
         subordinate = self._take_subordinate(head)
         fronted = take_operators(s, head, before=subject) if subject else []
         groups = [[head]]

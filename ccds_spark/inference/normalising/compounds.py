@@ -23,7 +23,8 @@ def compound_at(sentence: Sentence, head: int, knows: Knows) -> Compound | None:
         start = head
         while start > max(0, head - 2) and sentence.labels[start - 1] in ("compound", "amod"):
             start -= 1
-        return noun_compound(lemmas[start:head], lemmas[head], tag, knows)
+        if start < head:
+            return noun_compound(lemmas[start:head], lemmas[head], tag, knows)
     return None
 
 

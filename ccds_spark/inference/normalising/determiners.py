@@ -34,6 +34,9 @@ class Determiner(NamedTuple):
     negation: str = ""  # the word, if it is *no* or the like
 
 
+_ARTICLES = {word: Determiner(DETERMINERS[word]) for word in ("a", "an", "the")}
+
+
 def find_determiners(tree: Tree, words: list[str]) -> tuple[dict[int, Determiner], dict[int, int]]:
     """Each noun's determiner; and for each word of a determiner, its noun.
 
@@ -45,6 +48,12 @@ def find_determiners(tree: Tree, words: list[str]) -> tuple[dict[int, Determiner
     for start, word in enumerate(words):
         if start < end or (word not in _FIRST_WORDS and tree.tags[start] != "NUM"):
             continue
+        if word in _ARTICLES and tree.labels[start] == "det" and tree.heads[start] not in found:
+            # This is by far the commonest case, and needs no search.
+            noun = tree.heads[start]
+            if noun > start and (word, words[start + 1]) not in _OPENINGS:
+                found[noun], nouns[start] = _ARTICLES[word], noun
+                continue
         if word == "only" and words[start - 1] == "not":
             continue
         if word in ("each", "one") and words[start + 1 : start + 2] in (["other"], ["another"]):
@@ -68,7 +77,7 @@ def find_determiners(tree: Tree, words: list[str]) -> tuple[dict[int, Determiner
 def _longest_match(tree: Tree, words: list[str], start: int) -> tuple[Quantifier | None, int]:
     word = words[start]
     is_opening = tuple(words[start : start + 2]) in _OPENINGS
-    if not is_opening and word in ("a", "an", "the"):
+    if not is_opening and word in _ARTICLES:
         return DETERMINERS[word], start + 1
     if word == "little" and not _is_quantity(tree, start):
         return None, start

@@ -128,7 +128,8 @@ class NounReader(TermReader):
                 s.move(s.labelled(head, "nmod", "obl", "acl", "advmod"), head, inner)
                 marker, head, others = f"{marker} {s.lemmas[head]} of", inner, s.conjuncts(inner)
         if marker and f"{marker} {s.words[head]}" in EMPHATIC:
-            return [link for child in s.children[head] for link in self._links(child)]
+            s.determiners.pop(head, None)
+            return list(self.term(head).links)
         if marker and any(s.labelled(other, "case") for other in others):  # "on grass or in sand"
             places = [head, *others]
             links = [self.noun_links(place, role, []) for place in places]

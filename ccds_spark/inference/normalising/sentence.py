@@ -31,23 +31,14 @@ class Sentence:
         self.children: list[list[int]] = [[] for _ in labels]
         for position, head in enumerate(tree.heads):
             label = labels[position]
-            if label == "punct" and unicodedata.category(self.words[position][0]) in _SYMBOLS:
-                label = labels[position] = "symbol"
-            if head < 0 or label == "punct" or position in nouns or position in ignored:
+            if head < 0 or position in nouns or position in ignored:
                 continue
             if label in _SUBJECTS and head not in self.subjects:
                 self.subjects[head] = position
                 continue
             head = nouns.get(head, head)
-            if label == "fixed" and self.lemmas[position] == "not":  # "so as not to"
-                label = labels[position] = "advmod"
-            if label == "advmod" and labels[head] in _FUNCTIONAL:
-                head = tree.heads[head]
-            if label == "advmod" and labels[position + 1 : position + 2] == ["case"]:
-                noun = tree.heads[position + 1]
-                is_sibling = tree.heads[noun] != position
-                if is_sibling and " ".join(self.words[position : position + 2]) in SPATIAL:
-                    head, labels[position] = noun, "case"  # "close to"
+            if label in ("punct", "fixed", "advmod"):
+                head = self._place_small_word(position, head)
             if head != position:
                 self.children[head].append(position)
         self._present = {
@@ -58,6 +49,24 @@ class Sentence:
         }  # Most labels are absent from most sentences.
         if "conj" in self._present:
             self._mend_conjuncts()
+
+    def _place_small_word(self, word: int, head: int) -> int:
+        """The head of a mark or an adverb, or the word itself if it says nothing."""
+        labels = self.labels
+        if labels[word] == "punct":
+            if unicodedata.category(self.words[word][0]) not in _SYMBOLS:
+                return word
+            labels[word] = "symbol"
+        elif self.lemmas[word] == "not":  # "so as not to"
+            labels[word] = "advmod"
+        if labels[word] != "advmod":
+            return head
+        if " ".join(self.words[word : word + 2]) in SPATIAL and labels[word + 1 :][:1] == ["case"]:
+            noun = self.heads[word + 1]
+            if self.heads[noun] != word:  # "close to"
+                labels[word] = "case"
+                return noun
+        return self.heads[head] if labels[head] in _FUNCTIONAL else head
 
     def _is_exception(self, head: int, conjunct: int) -> bool:
         """As in *every student but Tom*, and *anything but happy*."""
@@ -99,7 +108,7 @@ class Sentence:
                         self.move(later, head, conjunct)
 
     def labelled(self, head: int, *labels: str) -> list[int]:
-        if self._present.isdisjoint(labels):
+        if not self.children[head] or self._present.isdisjoint(labels):
             return []
         return [child for child in self.children[head] if self.labels[child] in labels]
 
@@ -110,6 +119,11 @@ class Sentence:
     def move(self, children: list[int], head: int, new_head: int) -> None:
         self.take(head, children)
         self.children[new_head] = self.children[new_head] + children
+
+    def attach(self, word: int, head: int, label: str) -> None:
+        self.move([word], self.heads[word], head)
+        self.labels[word] = label
+        self._present.add(label)
 
     def marker(self, head: int, label: str) -> str:
         """A phrase's preposition, for the label "case", or a clause's conjunction, for "mark"."""

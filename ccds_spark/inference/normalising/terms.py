@@ -95,7 +95,10 @@ class TermReader(ABC):
             for degree in [x for x in s.children[head] if s.words[x] in _DEGREES]:
                 inflection = _DEGREES[s.words[degree]]
                 s.take(head, [degree])
-        links = (*stray, *[link for child in s.children[head] for link in self._links(child)])
+        links = stray
+        for child in s.children[head]:
+            if s.labels[child] not in _SILENT:
+                links += tuple(self._links(child))
         if tag == "VERB":
             links = lifted(links, lemma in DOWNWARD_VERBS or lemma in JUDGING_VERBS)
         compound = compound_at(s, head, self._knows) if links else None
@@ -105,10 +108,6 @@ class TermReader(ABC):
         """What a dependent adds to its head. Each side of an *and* is a link of its own."""
         s = self._sentence
         label = s.labels[child]
-        if label == "cop" and s.words[child - 1] == "-":  # "would-be"
-            return [Link("modifier", self.term(child), fixed=True)]
-        if label in _SILENT:
-            return []
         if (link := self._essential(child)) is not None:
             return [link]
         if s.tags[child] == "ADP" and not s.children[child]:
@@ -146,6 +145,8 @@ class TermReader(ABC):
         """A dependent that cannot be dropped: what is *two days old* need not be old."""
         s = self._sentence
         label, word, head = s.labels[child], s.words[child], s.heads[child]
+        if s.tags[head] != "ADJ" and label not in ("symbol", "advmod"):
+            return None
         following = s.words[child + 1] if child + 1 < len(s.words) else ""
         if s.tags[head] == "ADJ" and child < head:
             if s.lemmas[head] in PRIVATIVES and following == "-":  # "sugar-free"
