@@ -1,6 +1,6 @@
 """A corpus's words, and the part that each plays: content word, target or context."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
@@ -12,8 +12,6 @@ from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
 from ccds_spark.store.reading import numbers
-
-_STRIDE = 64  # rows between signposts
 
 
 class Vocabulary:
@@ -93,15 +91,20 @@ class Vocabulary:
 
     def _id(self, word: str) -> int | None:
         """A word keeps its id when the last text that had it is removed."""
-        start = max(bisect_right(self._signposts, word) - 1, 0) * _STRIDE
-        stop = min(start + _STRIDE, len(self))
-        row = bisect_left(self._sorted, word, start, stop, key=pa.StringScalar.as_py)
-        return int(self._ids[row]) if row < stop and self._sorted[row].as_py() == word else None
+        text, starts = self._spellings
+
+        def spelling(row: int) -> bytes:
+            return text[starts[row] : starts[row + 1]]
+
+        wanted = word.encode(errors="surrogatepass")
+        row = bisect_left(range(len(self)), wanted, key=spelling)
+        return int(self._ids[row]) if row < len(self) and spelling(row) == wanted else None
 
     @cached_property
-    def _signposts(self) -> list[str]:
-        """Evenly spaced words. A list is much quicker to search than an Arrow array."""
-        return self._at(np.arange(0, len(self), _STRIDE)).to_pylist()
+    def _spellings(self) -> tuple[bytes, memoryview]:
+        """All the words, and where each starts. Arrow's own items are far slower to compare."""
+        _, starts, text = self._sorted.buffers()
+        return bytes(text or b""), memoryview(starts).cast("B").cast("i")[self._sorted.offset :]
 
     def _at(self, rows: Ints) -> pa.StringArray:
         # Given a NumPy array, `take` would import pandas, which is slow.
