@@ -16,15 +16,16 @@ from ccds_spark.inference.forms import (
     conjuncts,
     heads,
     join,
-    map_heads,
     negate,
     predicate,
+    with_tense,
 )
 from ccds_spark.inference.normalising.attachment import with_lifted
 from ccds_spark.inference.signatures.determiners import ANY, EVERY, INTERSECTIVE, THE, A, Quantifier
 from ccds_spark.inference.signatures.polarity import FLAT, UP
 from ccds_spark.inference.signatures.predicates import (
     DEPICTIONS,
+    GOING_ON,
     INFINITIVES,
     INTENSIONAL_VERBS,
     LABILE_VERBS,
@@ -85,9 +86,9 @@ def implied(form: Form) -> list[Form]:
                 found += _complement(verb, link, is_negated=verb is not form)
         elif link.marker in ASSERTING_PREPOSITIONS and verb is form:
             if heads(link.form)[0].tag == "VERB" and not _has_subject(link.form):
-                found.append(map_heads(link.form, lambda word: word._replace(tense=verb.tense)))
+                found.append(with_tense(link.form, verb.tense))
         elif link.role == "modifier" and verb is form and _is_adjective(link, verb):
-            found.append(map_heads(link.form, lambda word: word._replace(tense=verb.tense)))
+            found.append(with_tense(link.form, verb.tense))
     return found
 
 
@@ -101,7 +102,8 @@ def _complement(verb: Term, link: Link, is_negated: bool) -> list[Form]:
     truth = signature.negated if is_negated else signature.affirmed
     if truth is None:
         return []
-    form = map_heads(link.form, lambda head: head._replace(tense=head.tense or verb.tense))
+    is_unfinished = signature is GOING_ON and verb.tense == "past"
+    form = with_tense(link.form, "past progressive" if is_unfinished else verb.tense)
     return [form if truth else negate(verb.text, form)]
 
 

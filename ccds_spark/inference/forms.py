@@ -178,6 +178,11 @@ def map_heads(form: Form, change: Callable[[Term], Form]) -> Form:
     return form._replace(body=map_heads(form.body, change))
 
 
+def with_tense(form: Form, tense: Tense) -> Form:
+    """Give a tense to each of a form's predicates that has none."""
+    return map_heads(form, lambda word: word._replace(tense=word.tense or tense))
+
+
 def spell(form: Form | Link) -> str:
     """A form in words, for a proof.
 

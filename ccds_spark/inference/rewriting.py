@@ -58,7 +58,9 @@ def with_places(verb: Form, others: tuple[Form, ...], like: Form) -> Form:
     if not named or verb.tense == "past":  # "The war in 1914 ended" does not say when.
         return verb
     states = [x for x in others if isinstance(x, Term) and x is not verb and _is_state(x)]
-    added = [link for x in states for link in x.links if link.lemma in named and not link.host]
+    places = [x for state in states for x in state.links if x.lemma in named and not x.host]
+    is_governed = all(state.lemma != "be" for state in states)  # "looks at", "argues with"
+    added = [link for link in places if not (is_governed and link.marker in ("at", "with"))]
     return verb._replace(links=(*verb.links, *added)) if added else verb
 
 

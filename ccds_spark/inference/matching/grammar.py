@@ -107,7 +107,8 @@ def inflections(have: Term, want: Term) -> Rule | None:
     if not have.tense or (have.tense, want.tense) == ("past", "past progressive"):
         return None
     if (have.tense, want.tense) == ("past progressive", "past"):
-        return edits.UNFINISHED if any(link.role == "object" for link in want.links) else None
+        has_object = want.voice == "object" or any(link.role == "object" for link in want.links)
+        return edits.UNFINISHED if has_object else None
     return edits.TENSE
 
 

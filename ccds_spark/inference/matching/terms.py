@@ -44,12 +44,14 @@ class TermMatcher(WordMatcher):
         return best_of([self._nouns(name, want, at) for name in same or names])
 
     def _title(self, name: Term, want: Term) -> Term | None:
-        """The Gulf Coast is a coast, and Queen Isabeau a queen. Queen Street is none."""
-        parts = [link for link in name.links if link.role == "modifier"]
-        is_title = any(link.lemma == want.lemma for link in parts)
-        if name.lemma == want.lemma and name.compound:
-            return name._replace(tag="NOUN", compound=None)
-        if is_title and not self._knows(f"{name.lemma}/NOUN"):
+        """Queen Isabeau is a queen, but Queen Street is none. The store speaks for known names."""
+        whole = name.compound.word if name.compound else ""
+        if whole and self._knows(whole):
+            return None
+        is_first = whole.startswith(f"{want.lemma}_") or (
+            not whole and any(link.lemma == want.lemma for link in name.links)
+        )
+        if is_first and (name.lemma == want.lemma or not self._knows(f"{name.lemma}/NOUN")):
             return name._replace(lemma=want.lemma, tag="NOUN", text=want.text, compound=None)
         return None
 

@@ -29,7 +29,10 @@ def tense_and_voice(sentence: Sentence, head: int) -> tuple[Tense, Role]:
     if "will" in lemmas or "shall" in lemmas:
         return "future", voice
     if sentence.words[auxiliaries[0]] in _PAST:
-        return "past progressive" if form == "VBG" else "past", voice
+        is_going_on = form == "VBG" or sentence.words[auxiliaries[-1]] == "being"
+        return "past progressive" if is_going_on else "past", voice
+    if sentence.words[auxiliaries[0]] == "being" and voice != "subject":
+        return "present", voice
     if "have" in lemmas and form != "VBG":
         return "past", voice
     return "present" if sentence.fine_tags[auxiliaries[0]] in ("VBZ", "VBP", "MD") else "", voice

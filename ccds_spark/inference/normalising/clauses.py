@@ -16,6 +16,7 @@ from ccds_spark.inference.forms import (
     map_heads,
     negate,
     predicate,
+    with_tense,
 )
 from ccds_spark.inference.normalising.attachment import being
 from ccds_spark.inference.normalising.auxiliaries import (
@@ -44,7 +45,8 @@ from ccds_spark.inference.signatures.determiners import (
     Quantifier,
 )
 from ccds_spark.inference.signatures.modifiers import QUALIFIED, QUESTION
-from ccds_spark.inference.signatures.predicates import CONTENT_NOUNS, TRUTH
+from ccds_spark.inference.signatures.polarity import UP
+from ccds_spark.inference.signatures.predicates import CONTENT_NOUNS, IMAGINED_PLACES, TRUTH
 from ccds_spark.syntax.trees import Tree
 
 _ASIDE_WORDS = ("where", "when", "whose", "which", "whom", "who")
@@ -143,6 +145,8 @@ class ClauseReader(SubordinateReader):
             return self._there_is(verbs, noun)
         if isinstance(noun, Term) and (general := _as_general(s, head, noun)):
             noun = noun._replace(quantifier=general)
+        if isinstance(noun, Term) and s.labelled(head, "obl"):
+            s.restricting.update(_restricting(s, head, noun.quantifier or THE))
         body = self._predicates(verbs)
         is_free_choice = isinstance(body, Modal) or s.labels[head] == "root"  # "Any dog can swim."
         if isinstance(noun, Term) and noun.quantifier is ANY and is_free_choice:
@@ -157,7 +161,7 @@ class ClauseReader(SubordinateReader):
         found += [predicate(noun, self._predicates([verb])) for verb in verbs[1:]]
         form = join("and", found)
         if (tense := tense_and_voice(s, head)[0]) != "present":
-            form = map_heads(form, lambda term: term._replace(tense=term.tense or tense))
+            form = with_tense(form, tense)
         return apply_operators(s, operators, form)
 
     def _truth(self, head: int, subject: int | None) -> Form | None:
@@ -189,6 +193,8 @@ def _is_aside(sentence: Sentence, head: int) -> bool:
     noun = sentence.heads[head]
     if sentence.lemmas[noun] == "fact":
         return True
+    if sentence.lemmas[noun] in CONTENT_NOUNS | IMAGINED_PLACES:
+        return False
     words = sentence.words[noun + 1 : head]
     return sentence.labels[head] == "acl:relcl" and any(word in _ASIDE_WORDS for word in words)
 
@@ -207,6 +213,15 @@ def _as_general(sentence: Sentence, head: int, subject: Term) -> Quantifier | No
     # A note may only have left out its article: "old dog runs in park".
     is_written_out = sentence.words[-1] == "." or subject.text.endswith("ing")
     return KIND if is_bare and is_written_out and is_habitual(sentence, head) else None
+
+
+def _restricting(sentence: Sentence, head: int, subject: Quantifier) -> list[int]:
+    """As in *in France, every child swims* and *smoking is illegal in restaurants*."""
+    phrases = sentence.labelled(head, "obl")
+    is_kind = subject in (BARE, KIND, GENERIC) and tense_and_voice(sentence, head)[0] == "present"
+    if is_kind and sentence.tags[head] == "ADJ":
+        return phrases
+    return [x for x in phrases if x < head] if subject.restrictor is not UP else []
 
 
 def _existence(noun: Form, links: tuple[Link, ...]) -> Form:

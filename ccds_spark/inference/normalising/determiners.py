@@ -50,9 +50,9 @@ def find_determiners(tree: Tree, words: list[str]) -> tuple[dict[int, Determiner
             continue
         if word in _ARTICLES and tree.labels[start] == "det" and tree.heads[start] not in found:
             # This is by far the commonest case, and needs no search.
-            noun = tree.heads[start]
-            if noun > start and (word, words[start + 1]) not in _OPENINGS:
-                found[noun], nouns[start] = _ARTICLES[word], noun
+            head = tree.heads[start]
+            if head > start and (word, words[start + 1]) not in _OPENINGS:
+                found[head], nouns[start] = _ARTICLES[word], head
                 continue
         if word == "only" and words[start - 1] == "not":
             continue

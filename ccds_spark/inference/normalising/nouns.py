@@ -13,6 +13,7 @@ from ccds_spark.inference.forms import (
 )
 from ccds_spark.inference.normalising.attachment import being
 from ccds_spark.inference.normalising.determiners import Determiner
+from ccds_spark.inference.normalising.sentence import Sentence
 from ccds_spark.inference.normalising.terms import TermReader, as_links
 from ccds_spark.inference.signatures.determiners import (
     A_PORTION,
@@ -23,6 +24,7 @@ from ccds_spark.inference.signatures.determiners import (
     INDEFINITE_PRONOUNS,
     MEASURES,
     NAMED_PLACES,
+    SOME,
     THE,
     A,
 )
@@ -112,6 +114,8 @@ class NounReader(TermReader):
         quantifier = determiner.quantifier if determiner else BARE
         if determiner and (determiner.negation or quantifier.force in ("universal", "other")):
             s.determiners[whole], quantifier = determiner, BARE
+        elif s.determiners.get(whole) == Determiner(THE) and s.words[head] not in NAMED_PLACES:
+            s.determiners[whole] = Determiner(SOME._replace(is_part=True))
         elif s.tags[whole] != "PROPN":
             s.determiners.setdefault(whole, Determiner(A_PORTION))
         measure = Link("measure", self.term(head, quantifier))
@@ -141,9 +145,17 @@ class NounReader(TermReader):
         elif marker == "than" and isinstance(form, Term) and form.quantifier is ANY:
             form = form._replace(quantifier=EVERY)
         parts = (form,) if marker in ("without", "between") else conjuncts(form)
-        is_imagined = marker == "in" and s.lemmas[head] in IMAGINED_PLACES
-        is_condition = marker == "without" and head < s.heads[head]  # "Without help, he dies."
-        is_standard = marker == "for" and s.tags[s.heads[head]] == "ADJ"  # "tall for a jockey"
-        is_standard &= isinstance(form, Term) and form.quantifier is A
-        fixed = is_imagined or is_condition or is_standard or marker in FIXED_PREPOSITIONS
+        fixed = bool(marker) and _is_fixed(s, head, marker)
         return [Link(role, part, marker, fixed) for part in parts]
+
+
+def _is_fixed(sentence: Sentence, noun: int, marker: str) -> bool:
+    """Whether a prepositional phrase does more than add a detail."""
+    if marker in FIXED_PREPOSITIONS or noun in sentence.restricting:
+        return True
+    head, determiner = sentence.heads[noun], sentence.determiners.get(noun)
+    if marker == "in":  # He may well have acted in a film.
+        return sentence.lemmas[noun] in IMAGINED_PLACES and (noun < head or not determiner)
+    if marker == "for":  # "tall for a jockey"
+        return sentence.tags[head] == "ADJ" and determiner == Determiner(A)
+    return marker == "without" and noun < head  # "Without help, he dies."

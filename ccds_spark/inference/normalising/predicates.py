@@ -13,6 +13,7 @@ from ccds_spark.inference.forms import (
     join,
     map_heads,
     modifier,
+    with_tense,
 )
 from ccds_spark.inference.normalising import auxiliaries
 from ccds_spark.inference.normalising.attachment import lifted, scoped
@@ -84,19 +85,19 @@ class PredicateReader(NounReader):
     def _participles(self, head: int, tense: Tense, before: float = inf) -> list[Form]:
         """Take out what else is said of the subject, as in *left, slamming the door*."""
         s = self._sentence
-        found = [
-            child
-            for child in s.labelled(head, "advcl")
-            if child < before
-            and s.fine_tags[child] in ("VBG", "VBN")
-            and child not in s.subjects
-            and s.marker(child, "mark") in ("", "while")
-            and not any(s.words[x] in ("instead", "rather") for x in s.children[child])
-        ]
-        s.take(head, found)
-        forms = [self._predicates([each, *s.conjuncts(each)]) for each in found]
-        if tense == "future":
-            return [map_heads(form, lambda verb: verb._replace(tense=tense)) for form in forms]
+        found = [x for x in s.labelled(head, "advcl") if x < before and _is_participle(s, x)]
+        forms = []
+        for word in found:
+            if word == head + 1 and tense == "past":  # "risked losing"
+                s.attach(word, head, "xcomp")
+                continue
+            s.take(head, [word])
+            form = self._predicates([word, *s.conjuncts(word)])
+            if tense == "future":
+                form = with_tense(form, tense)
+            elif tense == "past" and s.marker(word, "mark") == "while":
+                form = with_tense(form, "past progressive")
+            forms.append(form)
         return forms
 
     def _periphrasis(self, head: int, tense: Tense) -> Form | None:
@@ -106,15 +107,24 @@ class PredicateReader(NounReader):
         if len(others) != 1 or s.marker(others[0], "mark") != "to":
             return None
         if (tense, s.lemmas[head]) == ("past", "able"):  # Whoever was able to, did.
-            return map_heads(self.statement(others[0]), lambda verb: verb._replace(tense=tense))
+            return with_tense(self.statement(others[0]), tense)
         if tense != "present":
             return None
         mode = PERIPHRASES.get(s.lemmas[head])
         if not mode and s.words[head] != "going":
             return None
         tense = "present" if mode else "future"
-        form = map_heads(self.statement(others[0]), lambda verb: verb._replace(tense=tense))
+        form = with_tense(self.statement(others[0]), tense)
         return Modal(mode, form) if mode else form
+
+
+def _is_participle(sentence: Sentence, word: int) -> bool:
+    return (
+        sentence.fine_tags[word] in ("VBG", "VBN")
+        and word not in sentence.subjects
+        and sentence.marker(word, "mark") in ("", "while")
+        and not any(sentence.words[x] in ("instead", "rather") for x in sentence.children[word])
+    )
 
 
 def _never_covers(sentence: Sentence, first: int, second: int) -> bool:

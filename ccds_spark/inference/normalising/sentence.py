@@ -28,6 +28,7 @@ class Sentence:
         self.determiners, nouns = find_determiners(tree, self.words)
         self.subjects: dict[int, int] = {}
         self.conditions: set[int] = set()  # the heads of the subordinate clauses read so far
+        self.restricting: set[int] = set()  # the nouns of phrases that say where a rule holds
         self.children: list[list[int]] = [[] for _ in labels]
         for position, head in enumerate(tree.heads):
             label = labels[position]
@@ -100,7 +101,7 @@ class Sentence:
                     # In "he hopes that A and B", B may well be a hope too. A comma says not.
                     clauses = [x for x in self.labelled(head, "ccomp") if head < x < conjunct]
                     ends = [self.words[word - 1] for word in self.labelled(conjunct, "cc")]
-                    if clauses and "," not in ends:
+                    if clauses and ("," not in ends or self.marker(conjunct, "mark") == "that"):
                         self.move([conjunct], head, clauses[-1])
                 elif self.tags[head] == "NOUN":  # "rains and floods that damaged the town"
                     later = [x for x in self.labelled(head, "acl:relcl") if x > conjunct]

@@ -53,7 +53,8 @@ def _subordinator(sentence: Sentence, head: int, word: str, main: Form) -> Subor
             return Subordinator(word, FLAT, False, False)
     if word in ("until", "till") and tense_and_voice(sentence, head)[0] == "past":
         return Subordinator("until", FLAT, asserts_main=not denials(main))
-    if word == "before" and head > sentence.heads[head]:  # "He died before he finished."
+    # "He died before he finished", and "he did not resign because he took bribes".
+    if head > sentence.heads[head] and (word == "before" or (word == "because" and denials(main))):
         return SUBORDINATORS[word]._replace(asserts_clause=False)
     return SUBORDINATORS.get(word, Subordinator(word, FLAT, asserts_clause=word == "where"))
 

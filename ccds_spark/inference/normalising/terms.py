@@ -121,6 +121,8 @@ class TermReader(ABC):
             return as_links(link.form) if link.role == "relative" else [link]
         if label in ("appos", "nmod:desc"):
             noun = self.noun_phrase(child)
+            if _is_address(s, child):
+                return [Link("oblique", noun, "in")]
             return [Link("relative", map_heads(noun, lambda x: x._replace(quantifier=None)))]
         if label == "discourse" and s.words[child] not in NON_COMMITTAL and not s.children[child]:
             return []
@@ -178,6 +180,14 @@ class TermReader(ABC):
         words = [head, *s.conjuncts(head)]
         form = s.coordinated(words, [self.term(word) for word in words])
         return list(map(modifier, conjuncts(form)))
+
+
+def _is_address(sentence: Sentence, name: int) -> bool:
+    """As in *Paris, Texas*."""
+    place = sentence.heads[name]
+    has_comma = "," in sentence.words[place:name]
+    are_names = sentence.tags[place] == sentence.tags[name] == "PROPN"
+    return has_comma and are_names and sentence.determiners.keys().isdisjoint((place, name))
 
 
 def _as_modifier(determiner: Determiner) -> tuple[Link, ...]:

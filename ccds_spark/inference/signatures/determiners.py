@@ -117,7 +117,7 @@ RELATIVE_PRONOUNS = listed("who, whom, which, that")
 MEASURES = listed("""
     group, crowd, bunch, couple, pair, cluster, herd, flock, pack, handful,
     amount, quantity, piece, slice, bit, chunk, strip, sheet, pile, stack, row, series, variety,
-    kind, sort, type, total, dozen, hundred, thousand, million, bowl
+    kind, sort, type, total, dozen, hundred, thousand, million
 """)
 """Nouns that only portion out another: a group of dogs is dogs."""
 

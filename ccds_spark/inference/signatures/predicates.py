@@ -15,6 +15,7 @@ class Attitude(NamedTuple):
 
 
 _FACTIVE = Attitude(UP, True, True)
+GOING_ON = Attitude(UP, True)  # Whoever began to write a book was writing it, and no more.
 PLAIN = Attitude()
 VERDICT = Attitude(FLAT)
 """For an adjective or a noun that is in no table: *it is rude to talk loudly*."""
@@ -32,9 +33,8 @@ THAT_CLAUSES = {
 
 INFINITIVES = {
     **each("manage, bother, dare, happen, remember, get, succeed", Attitude(UP, True, False)),
-    **each(
-        "begin, start, continue, keep, enjoy, finish, proceed, go_on, end_up", Attitude(UP, True)
-    ),
+    **each("begin, start, continue", GOING_ON),
+    **each("keep, enjoy, finish, proceed, go_on, end_up", Attitude(UP, True)),
     **each("fail, forget, neglect", Attitude(DOWN, False, True)),
     **each("refuse, decline, avoid, refrain, unable, incapable", Attitude(DOWN, False)),
     **each("regret, admit", Attitude(FLAT, True, True)),
@@ -57,7 +57,7 @@ TRUTH = {**each("true, case, fact", True), **each("false, untrue", False)}
 
 CONTENT_NOUNS = listed("""
     claim, belief, idea, rumour, rumor, myth, theory, hope, fear, suggestion, allegation,
-    possibility, chance, assumption, notion, view, impression, hypothesis
+    possibility, chance, assumption, notion, view, impression, hypothesis, case, situation
 """)
 """A *that* clause after one of these is its content, and is not asserted."""
 
@@ -65,7 +65,8 @@ DEPICTIONS = listed("picture, painting, drawing, image, statue, model, story, id
 """What one of these is *of* need not exist."""
 
 IMAGINED_PLACES = listed("""
-    theory, principle, dream, opinion, imagination, fantasy, fiction, legend, myth, story, tale
+    theory, principle, dream, opinion, imagination, fantasy, fiction, legend, myth, story, tale,
+    novel, film, movie, scenario
 """)
 """What holds *in* one of these need not hold."""
 
@@ -83,7 +84,9 @@ DOWNWARD_VERBS = listed(
 )
 """Their indefinite objects are downward."""
 
-INTENSIONAL_VERBS = DOWNWARD_VERBS | listed("want, need, seek, imagine, expect, wish, hope, dream")
+INTENSIONAL_VERBS = DOWNWARD_VERBS | listed("""
+    want, need, seek, imagine, expect, wish, hope, dream, advertise, wait
+""")
 """Their indefinite objects need not exist."""
 
 LIGHT_VERBS = listed("do, make, take, give, perform")
