@@ -19,7 +19,7 @@ from ccds_spark.corpus.tagged import standardise
 from ccds_spark.errors import CcdsError
 from ccds_spark.syntax.sentences import Batch
 
-BATCH_CHARACTERS = 6_000_000
+BATCH_CHARACTERS = 16_000_000  # Much of the work is done once for each distinct word of a batch.
 _BLOCK_OVERHEAD = 100  # so that a batch of tiny texts is bounded too
 
 Named: TypeAlias = tuple[str, Block]

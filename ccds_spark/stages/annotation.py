@@ -103,7 +103,7 @@ def _write(root: str, batches: Iterator[Batch], keep_text: bool) -> Written:
     """Take batches until the files are full."""
     listed = size = 0
     with (
-        TableWriter(root, "tokens") as sentences,
+        TableWriter(root, "task_tokens") as sentences,
         TableWriter(root, "task_words") as words,
         TableWriter(root, "text") as text,
     ):

@@ -93,13 +93,13 @@ def _renumber(root: str, words: File, written: Written) -> Tables:
     ids = numbering.look_up(root, words, own["word"])
     wanted, indexed = is_indexed(own["word"].combine_chunks()), []
     with TableWriter(root, "tokens") as writer:
-        for sentences in TableReader(root, "tokens", [written.tokens]).groups():
+        for sentences in TableReader(root, "task_tokens", [written.tokens]).groups():
             numbered, offsets = tokens.read_words(sentences)
-            text = Text(ids[numbered], offsets)
+            text = Text(ids.take(numbered), offsets)
             source, document, _, arcs = sentences.columns
             writer.write([source, document, tokens.lists(*text), arcs])
             if written.text.rows:
-                indexed.append(text.keep(wanted[numbered]))
+                indexed.append(text.keep(wanted.take(numbered)))
     frequencies = write_frequencies(root, np.bincount(ids, numbers(own["count"])))
     tables = {"tokens": [writer.file], "frequencies": [frequencies]}
     if indexed:

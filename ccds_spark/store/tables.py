@@ -8,6 +8,7 @@ import pyarrow as pa
 ID = pa.int32()
 FLOATS = pa.list_(pa.float32())
 ARC = pa.struct([("predicate", pa.int32()), ("noun", pa.int32()), ("relation", pa.int8())])
+_ARC_COLUMNS = [f"arcs.list.element.{field.name}" for field in ARC]
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,12 @@ def _plain(*columns: tuple[str, pa.DataType]) -> Layout:
     return Layout(pa.schema(columns), 1 << 16, {"compression": "zstd", "use_dictionary": False})
 
 
+def _sentences(**encodings: Any) -> Layout:
+    origin = [("source", pa.string()), ("document", pa.string())]
+    schema = pa.schema([*origin, ("words", pa.list_(ID)), ("arcs", pa.list_(ARC))])
+    return Layout(schema, 50_000, {"compression": "zstd", "write_statistics": False, **encodings})
+
+
 def whole(schema: pa.Schema) -> Layout:
     """For a table that is read whole, and so is quicker in one piece and uncompressed."""
     return Layout(schema, 1 << 22, {"compression": "none", "use_dictionary": False})
@@ -60,21 +67,11 @@ LAYOUTS = {
         ("changed", pa.int64()),
         ("digest", pa.string()),
     ),
-    "tokens": Layout(
-        pa.schema(
-            [
-                ("source", pa.string()),
-                ("document", pa.string()),
-                ("words", pa.list_(ID)),
-                ("arcs", pa.list_(ARC)),
-            ]
-        ),
-        1 << 17,
-        {
-            "compression": "zstd",
-            "use_dictionary": ["source", "document", *(f"arcs.list.element.{x.name}" for x in ARC)],
-            "write_statistics": False,
-        },
+    "tokens": _sentences(use_dictionary=["source", "document", *_ARC_COLUMNS]),
+    # Only during ingest. This encoding is the quickest, but Spark and DuckDB cannot read it.
+    "task_tokens": _sentences(
+        use_dictionary=["source", "document"],
+        column_encoding=dict.fromkeys(["words.list.element", *_ARC_COLUMNS], "BYTE_STREAM_SPLIT"),
     ),
     "text": Layout(
         pa.schema([("source", pa.string()), ("document", pa.string()), ("text", pa.string())]),
@@ -97,6 +94,7 @@ LAYOUTS = {
             "write_statistics": ["word"],
         },
         ("word",),
+        nulls=False,
     ),
     "frequencies": _counts("word"),
     "skipped": _plain(("record", pa.string())),

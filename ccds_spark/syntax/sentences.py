@@ -32,7 +32,7 @@ class Sentences:
     offsets: Ints  # sentence i is tokens[offsets[i]:offsets[i + 1]]
     documents: Ints  # for each sentence, the index of the text that it came from
     arcs: Arcs
-    texts: pa.StringArray  # each sentence as it was written, with single spaces
+    texts: pa.StringArray  # each sentence as it was written
 
 
 @dataclass(frozen=True)

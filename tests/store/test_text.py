@@ -38,7 +38,7 @@ def on_disk(store):
 def test_sentences_are_kept_as_they_were_written():
     texts = ["  “Dr. Lee\tcan’t come,” he said.  Why? \n\n \u200d Café (été) <b>", "", "A. \u200d"]
     expected = ["“Dr. Lee can’t come,” he said.", "Why?", "Café (été) <b>", "A."]
-    assert [text.strip(" \u200d") for text in annotate(texts).texts.to_pylist()] == expected
+    assert [text.strip(" \n\u200d") for text in annotate(texts).texts.to_pylist()] == expected
 
 
 @pytest.mark.parametrize("kind", samples.WRITERS)

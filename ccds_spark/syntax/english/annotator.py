@@ -46,7 +46,7 @@ def _annotate(text: Tokens, written: pa.StringArray) -> Sentences:
 
 def find_words(forms: pa.DictionaryArray, tags: Ints) -> tuple[pa.StringArray, Ints]:
     """The distinct words, and each token's index among them."""
-    pairs = forms.indices.to_numpy().astype(np.int32) * len(TAGS) + tags
+    pairs = forms.indices.to_numpy().astype(np.intp) * len(TAGS) + tags
     word_of_pair = np.zeros(len(forms.dictionary) * len(TAGS), np.int32)
     word_of_pair[pairs] = 1
     distinct = np.flatnonzero(word_of_pair)
@@ -61,7 +61,7 @@ def find_words(forms: pa.DictionaryArray, tags: Ints) -> tuple[pa.StringArray, I
     return words.dictionary, word_of_pair[pairs]
 
 
-@lru_cache(1 << 17)
+@lru_cache(1 << 19)
 def _word(tagged_form: str) -> str:
     form, _, name = tagged_form.rpartition("/")
     return f"{lemmatise(form, name)}/{name}"

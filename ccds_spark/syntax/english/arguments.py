@@ -66,11 +66,11 @@ class ArcFinder(NamedTuple):
 
         # Sort, drop the repeats, and leave the margins behind.
         _, kept = np.unique(predicates.astype(np.int64) << 32 | nouns, return_index=True)
-        return Arcs(rows[TOKEN, predicates[kept]], rows[TOKEN, nouns[kept]], relations[kept])
+        return Arcs(rows[TOKEN][predicates[kept]], rows[TOKEN][nouns[kept]], relations[kept])
 
     def _ask(self, question: links.Question, rows: Ints, heads: Ints, doubt: float = 0) -> Arcs:
         answers, labels = links.answer(question, rows, heads, self.weights, doubt)
-        return _take(Arcs(heads, answers, labels), np.flatnonzero(answers >= 0))
+        return _take(Arcs(heads, answers, labels), answers >= 0)
 
     def _shared_subjects(self, rows: Ints, verbs: Ints, known: Arcs) -> Arcs:
         """In "dogs bark and bite", dogs bite."""
@@ -103,48 +103,48 @@ class ArcFinder(NamedTuple):
 
 def may_have_subject(rows: Ints, verbs: Ints) -> Bools:
     """All but infinitives, unless they are as in "for the dog to bark"."""
-    before = rows[BEFORE, _first_auxiliary(rows, verbs)]
-    opener = rows[BEFORE, rows[BEFORE, before]]
-    return (rows[KIND, before] != Kind.TO) | (rows[WORD, opener] == _FOR)
+    before = rows[BEFORE][_first_auxiliary(rows, verbs)]
+    opener = rows[BEFORE][rows[BEFORE][before]]
+    return (rows[KIND][before] != Kind.TO) | (rows[WORD][opener] == _FOR)
 
 
 def may_be_relative(rows: Ints, verbs: Ints) -> Bools:
     """As in "the house that has been sold" and "the book she read"."""
     first = _first_auxiliary(rows, verbs)
-    before = rows[BEFORE, first]
-    bare = (rows[KIND, before] == Kind.PRONOUN) & (rows[KIND, rows[BEFORE, before]] == Kind.NOUN)
-    return bare | (rows[KIND, rows[CLAUSE_BEFORE, first]] == Kind.RELATIVE)
+    before = rows[BEFORE][first]
+    bare = (rows[KIND][before] == Kind.PRONOUN) & (rows[KIND][rows[BEFORE][before]] == Kind.NOUN)
+    return bare | (rows[KIND][rows[CLAUSE_BEFORE][first]] == Kind.RELATIVE)
 
 
 def may_be_coordinated(rows: Ints, verbs: Ints) -> Bools:
     """After a conjunction or a comma, with only auxiliaries and adverbs between."""
-    return _separates(rows, rows[BEFORE, _first_auxiliary(rows, verbs)])
+    return _separates(rows, rows[BEFORE][_first_auxiliary(rows, verbs)])
 
 
 def is_listed(rows: Ints, nouns: Ints) -> Bools:
     """Before a conjunction or a comma, with at most a short phrase between."""
-    first = rows[AFTER, nouns]
-    return _separates(rows, first) | _separates(rows, rows[AFTER, rows[AFTER, first]])
+    first = rows[AFTER][nouns]
+    return _separates(rows, first) | _separates(rows, rows[AFTER][rows[AFTER][first]])
 
 
 def ends_long_name(rows: Ints, nouns: Ints) -> Bools:
-    return (rows[TAG, nouns] == PROPN) & (rows[TAG, nouns - 1] == PROPN)
+    return (rows[TAG][nouns] == PROPN) & (rows[TAG][nouns - 1] == PROPN)
 
 
 def _separates(rows: Ints, positions: Ints) -> Bools:
-    kinds = rows[KIND, positions]
+    kinds = rows[KIND][positions]
     return (kinds == Kind.CONJUNCTION) | (kinds == Kind.COMMA)
 
 
 def _first_auxiliary(rows: Ints, verbs: Ints) -> Ints:
     for _ in range(3):  # "might have been sold"
-        before = rows[BEFORE, verbs]
-        verbs = np.where(rows[KIND, before] == Kind.AUXILIARY, before, verbs)
+        before = rows[BEFORE][verbs]
+        verbs = np.where(rows[KIND][before] == Kind.AUXILIARY, before, verbs)
     return verbs
 
 
-def _take(arcs: Arcs, chosen: Ints | Bools) -> Arcs:
-    return Arcs(*(column[chosen] for column in arcs))
+def _take(arcs: Arcs, chosen: Bools) -> Arcs:
+    return Arcs(*(column.compress(chosen) for column in arcs))
 
 
 def _join(*parts: Arcs) -> Arcs:

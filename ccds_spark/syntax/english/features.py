@@ -68,8 +68,8 @@ def _fnv(data: Ints, bounds: Ints, start: int, stop: int, hashes: Ints) -> None:
 
 def spread(values: Ints, offsets: Ints, blank: int) -> tuple[Ints, Ints]:
     """The values with margins around every sentence, and each value's new position."""
-    shifts = MARGIN * np.arange(1, len(offsets), dtype=np.int32)
-    positions = np.arange(len(values), dtype=np.int32)
+    shifts = MARGIN * np.arange(1, len(offsets))
+    positions = np.arange(len(values))
     positions += np.repeat(shifts, np.diff(offsets))
     spaced = np.full(len(values) + MARGIN * len(offsets), blank, np.int32)
     spaced[positions] = values

@@ -97,7 +97,7 @@ def answer(
 
     An answer's log odds against "none" must exceed `doubt`.
     """
-    answers, labels = np.full(len(heads), -1, np.int32), np.zeros(len(heads), np.int8)
+    answers, labels = np.full(len(heads), -1), np.zeros(len(heads), np.int8)
     heads, threshold = heads.astype(np.int32), round(doubt * SCALE)
     _answer(question, rows, heads, weights, threshold, answers, labels, *scratch())
     return answers, labels

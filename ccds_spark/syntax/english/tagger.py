@@ -53,11 +53,11 @@ def tag(forms: pa.DictionaryArray, offsets: Ints, model: Mapping[str, Ints]) -> 
     """Each token's index in `words.TAGS`."""
     table, tokens, shapes, positions = prepare(forms, offsets, model)
     # Half of all tokens are words such as "the", whose label is never in doubt.
-    labels = table[:, SURE].astype(np.int8)[tokens]
-    doubtful = positions[labels[positions] < 0]
+    labels = table[:, SURE].astype(np.int8).take(tokens)
+    doubtful = positions.compress(labels.take(positions) < 0)
     scratch = np.empty(ATOM_COUNT, np.int64), np.empty(FEATURE_COUNT, np.uint64)
     _tag(table, tokens, shapes, doubtful, model["weights"], labels, *scratch)
-    return _COARSE[labels[positions]]
+    return _COARSE.take(labels.take(positions))
 
 
 def prepare(
@@ -67,7 +67,7 @@ def prepare(
     table = describe_forms(forms.dictionary, model)
     indices = forms.indices.to_numpy()
     tokens, positions = spread(indices, offsets, blank=len(table) - 1)
-    shapes = table[:, SHAPE].astype(np.int8)[tokens]
+    shapes = table[:, SHAPE].astype(np.int8).take(tokens)
 
     # Case says nothing in a sentence that is all in capitals, or has none.
     seen = np.bitwise_or.reduceat(shapes, positions[offsets[:-1]])

@@ -1,6 +1,6 @@
 """From running text to tokens and sentences.
 
-Arrow splits the text at white space into *chunks*, such as `(don't),`. Each distinct chunk is
+The text is split at white space into *chunks*, such as `(don't),`. Each distinct chunk is
 tokenised once, and a sentence can end only where a chunk does.
 """
 
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from ccds_spark._util.arrays import Bools, Ints
 from ccds_spark._util.arrow import from_numpy, from_strings, to_numpy
 from ccds_spark._util.strings import matches
+from ccds_spark.syntax.english.chunks import Chunks, split_chunks
 from ccds_spark.syntax.english.spelling import normalise
 from ccds_spark.syntax.sentences import MAX_SENTENCE_TOKENS
 
@@ -77,27 +78,25 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     >>> tokens.forms.to_pylist(), tokens.offsets.tolist()
     (['Dr.', 'Lee', 'ca', "n't", 'come', '.', 'Why', '?'], [0, 6, 8])
     """
-    return _split(texts)[0]
+    return _tokenise(split_chunks(texts))[0]
 
 
 def tokenise_with_texts(texts: Sequence[str]) -> tuple[Tokens, pa.StringArray]:
-    """The tokens, and each sentence as it was written, with single spaces.
+    r"""The tokens, and each sentence as it was written, with a plain space for any other kind.
 
-    >>> tokenise_with_texts(["Dr. Lee  can’t come. Why?"])[1].to_pylist()
+    >>> tokenise_with_texts(["Dr. Lee\tcan’t come.  Why?"])[1].to_pylist()
     ['Dr. Lee can’t come.', 'Why?']
     """
-    tokens, chunks, chunk_starts = _split(texts)
-    bounds = np.searchsorted(chunk_starts, tokens.offsets, side="right") - 1
-    sentences = pa.ListArray.from_arrays(bounds.astype(np.int32), chunks)
-    return tokens, pc.ascii_rtrim_whitespace(pc.binary_join(sentences, " "))
+    chunks = split_chunks(texts)
+    tokens, chunk_starts = _tokenise(chunks)
+    bounds = np.searchsorted(chunk_starts, tokens.offsets.astype(np.int32), side="right") - 1
+    return tokens, pc.ascii_rtrim_whitespace(chunks.runs(bounds))
 
 
-def _split(texts: Sequence[str]) -> tuple[Tokens, pa.StringArray, Ints]:
-    """The tokens; the chunks; and the position of each chunk's first token."""
-    lines = pc.split_pattern(from_strings([text.replace("\u200b", " ") for text in texts]), "\n")
-    chunks_by_line = pc.utf8_split_whitespace(lines.values)
-    chunks = chunks_by_line.values.dictionary_encode()
-    spaced = _space_tokens(chunks.dictionary)
+def _tokenise(text: Chunks) -> tuple[Tokens, Ints]:
+    """The tokens, and the position of each chunk's first."""
+    chunks = text.runs(slice(None)).dictionary_encode()
+    spaced = _space_tokens(pc.ascii_rtrim_whitespace(chunks.dictionary))
     has_text = pc.binary_length(spaced).cast(pa.bool_())
     # Splitting an empty string gives one empty token; a null gives none.
     pieces = pc.ascii_split_whitespace(pc.if_else(has_text, spaced, pa.nulls(1, pa.string())[0]))
@@ -105,13 +104,12 @@ def _split(texts: Sequence[str]) -> tuple[Tokens, pa.StringArray, Ints]:
     tokens = pa.ListArray.from_arrays(pieces.offsets, forms.indices).take(chunks.indices)
 
     chunk_starts = to_numpy(tokens.offsets)
-    line_starts = chunk_starts[to_numpy(chunks_by_line.offsets)]
-    stops = chunk_starts[_sentence_ends(spaced, to_numpy(chunks.indices)) + 1]
-    offsets = _cut_long_sentences(np.union1d(line_starts, stops))
-    text_starts = line_starts[to_numpy(lines.offsets)]
-    documents = np.searchsorted(text_starts, offsets[:-1], side="right") - 1
+    stops = _sentence_ends(spaced, to_numpy(chunks.indices)) + 1
+    ends = np.sort(chunk_starts[np.concatenate([text.lines, stops])])
+    offsets = _cut_long_sentences(ends[np.diff(ends, prepend=-1) > 0])
+    documents = np.searchsorted(chunk_starts[text.texts], offsets[:-1], side="right") - 1
     forms = pa.DictionaryArray.from_arrays(tokens.values, forms.dictionary)
-    return Tokens(forms, offsets, documents), chunks_by_line.values, chunk_starts
+    return Tokens(forms, offsets, documents), chunk_starts
 
 
 def _space_tokens(chunks: pa.StringArray) -> pa.StringArray:
@@ -141,7 +139,7 @@ def _cut_long_sentences(offsets: Ints) -> Ints:
 
 def _sentence_ends(spaced: pa.StringArray, chunks: Ints) -> Ints:
     """The positions of the chunks that end a sentence."""
-    stops = np.flatnonzero(matches(spaced, _STOP)[chunks[:-1]])
+    stops = np.flatnonzero(matches(spaced, _STOP).take(chunks[:-1]))
     this = spaced.take(from_numpy(chunks[stops])).dictionary_encode()
     following = spaced.take(from_numpy(chunks[stops + 1])).dictionary_encode()
 
