@@ -21,7 +21,15 @@ from ccds_spark.inference.forms import (
     with_tense,
 )
 from ccds_spark.inference.normalising.attachment import with_lifted
-from ccds_spark.inference.signatures.determiners import ANY, EVERY, INTERSECTIVE, THE, A, Quantifier
+from ccds_spark.inference.signatures.determiners import (
+    ANY,
+    EVERY,
+    INTERSECTIVE,
+    SOME,
+    THE,
+    A,
+    Quantifier,
+)
 from ccds_spark.inference.signatures.polarity import FLAT, UP
 from ccds_spark.inference.signatures.predicates import (
     DEPICTIONS,
@@ -130,6 +138,11 @@ def _of_namesake(noun: Term, name: Form) -> Iterator[Clause]:
         yield from (Clause(noun, link.form) for link in name.links if link.role == "relative")
 
 
+def _of_namesake_alone(name: Form) -> Iterator[Clause]:
+    if isinstance(name, Term):
+        yield from _of_namesake(name._replace(quantifier=A, links=()), name)
+
+
 def other_names(noun: Term) -> list[Term]:
     """What else a noun phrase calls its thing: *Rex, a dog*; *pets such as dogs*."""
     quantifier, found = noun.quantifier or THE, []
@@ -183,11 +196,11 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
 def _renamed(clause: Clause) -> Iterator[Clause]:
     """*Ann was a poet who died* says that Ann, a poet, died."""
     said = conjuncts(clause.body)
-    for name in said:
-        if isinstance(name, Term) and name.tag == "NOUN" and clause.role == "subject":
-            noun = clause.noun.with_link(Link("relative", name))
-            yield from _of_namesake(noun, name)
-            yield from (Clause(noun, other) for other in said if other is not name)
+    names = [x for x in said if isinstance(x, Term) and x.tag == "NOUN" and not x.quantifier]
+    if names and clause.role == "subject":
+        noun = clause.noun.with_link(Link("relative", join("and", names)))
+        yield from (fact for name in names for fact in _of_namesake(noun, name))
+        yield from (Clause(noun, other) for other in said if said != (other,))
 
 
 def _true(form: Form) -> Iterator[Term | Link]:
@@ -198,6 +211,8 @@ def _true(form: Form) -> Iterator[Term | Link]:
 def _noun_parts(noun: Term, holds: bool) -> Iterator[Term | Link]:
     quantifier = noun.quantifier or THE
     exists = quantifier.force == "definite" or (holds and quantifier.force in INTERSECTIVE)
+    if holds and not exists and quantifier.least > 0 and _is_particular(noun):
+        noun, exists = noun._replace(quantifier=SOME), quantifier is not ANY
     if exists:
         yield noun
         if noun.links and not any(link.fixed for link in noun.links):
@@ -222,7 +237,11 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
                         yield from _true(predicate(each.form, said))
         elif link.role == "aside":
             yield from _true(link.form) if is_real else ()
-        elif link.role not in ("modifier", "purpose", "other"):
+        elif link.role in ("purpose", "other"):
+            yield from _parts(link.form, False)
+        elif link.role != "modifier":
+            if is_real and link.role == "relative" and not verb.quantifier:  # "is a spy, a man who"
+                yield from (Link("complement", x) for x in _of_namesake_alone(link.form))
             whole = with_lifted(link.form, verb) if isinstance(link.form, Term) else link.form
             yield from _parts(whole, is_real and not _is_opaque(verb, link))
             is_labile = link.role == "object" and verb.lemma in LABILE_VERBS
@@ -233,9 +252,9 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
 
 def _is_opaque(head: Term, link: Link) -> bool:
     """Whether a dependent's things need not exist."""
-    if link.fixed or head.tag == "ADJ" or head.lemma in _OPAQUE_HEADS:
+    if link.fixed or head.lemma in _OPAQUE_HEADS:
         return True
-    if link.marker == "for":
+    if link.marker == "for" or head.tag == "ADJ":
         return not _is_particular(link.form)
     return link.marker in _OPAQUE_PREPOSITIONS or (link.marker == "of" and head.lemma in DEPICTIONS)
 

@@ -57,9 +57,13 @@ def _mend_second_subjects(tree: Tree) -> None:
         if verb != same:
             continue
         clauses = [x for x in range(first, second) if (heads[x], labels[x]) == (first, "acl:relcl")]
-        if {*tree.tags[first + 1 : second + 1]} == {"PROPN"}:
+        between = tree.forms[first + 1 : second]
+        is_set_off = not clauses and between[:1] == [","] and between[1:2] in (["a"], ["an"])
+        if "case" in (labels[x] for x in range(first + 1, second) if heads[x] == second):
+            labels[second] = "obl"
+        elif is_set_off or {*tree.tags[first + 1 : second + 1]} == {"PROPN"}:
             heads[second], labels[second] = first, "appos"
-        elif clauses and "," not in tree.forms[first:second]:
+        elif clauses and "," not in between:
             heads[second], labels[second] = clauses[-1], "obj"
 
 

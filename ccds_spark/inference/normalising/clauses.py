@@ -127,9 +127,7 @@ class ClauseReader(SubordinateReader):
         subject = s.subjects.get(head)
         if s.lemmas[head] in TRUTH and (truth := self._truth(head, subject)):
             return truth
-        if (cleft := s.labelled(head, "advcl:relcl")) and (
-            subject is None or s.words[subject] == "it"
-        ):
+        if cleft := _cleft(s, head, subject):
             s.take(head, cleft)  # "It was John who left."
             link = self.relative(cleft[0])
             if link.role == "relative":
@@ -178,6 +176,13 @@ class ClauseReader(SubordinateReader):
         if not TRUTH[s.lemmas[head]]:
             form = negate(s.words[head], form)
         return apply_operators(s, take_operators(s, head), form)
+
+
+def _cleft(sentence: Sentence, head: int, subject: int | None) -> list[int]:
+    if subject is None and sentence.labelled(head, "expl") and sentence.labelled(head, "cop"):
+        return sentence.labelled(head, "advcl:relcl", "acl:relcl")[-1:]
+    is_it = subject is not None and sentence.words[subject] == "it"
+    return sentence.labelled(head, "advcl:relcl") if is_it else []
 
 
 def _is_parenthetical(sentence: Sentence, head: int) -> bool:

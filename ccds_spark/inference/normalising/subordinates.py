@@ -37,7 +37,7 @@ class SubordinateReader(PredicateReader):
             if word:
                 s.conditions.add(head)
                 form = Subordination(_subordinator(s, head, word, form), self.statement(head), form)
-            elif s.labels[head] == "parataxis" and not s.labelled(head, "obj", "cop", "xcomp"):
+            elif s.labels[head] == "parataxis" and _is_report(s, head):
                 form = _reported(form, self.statement(head))
             else:
                 form = join("and", [form, self.statement(head)])
@@ -57,6 +57,13 @@ def _subordinator(sentence: Sentence, head: int, word: str, main: Form) -> Subor
     if head > sentence.heads[head] and (word == "before" or (word == "because" and denials(main))):
         return SUBORDINATORS[word]._replace(asserts_clause=False)
     return SUBORDINATORS.get(word, Subordinator(word, FLAT, asserts_clause=word == "where"))
+
+
+def _is_report(sentence: Sentence, head: int) -> bool:
+    """As in *prices rose, he said*, unlike *prices rose; he left*."""
+    first, last = sorted((head, sentence.heads[head]))
+    has_object = sentence.labelled(head, "obj", "cop", "xcomp")
+    return not has_object and ";" not in sentence.words[first:last]
 
 
 def _reported(said: Form, saying: Form) -> Form:

@@ -19,6 +19,7 @@ from ccds_spark.inference.forms import (
 )
 from ccds_spark.inference.normalising import numbers
 from ccds_spark.inference.normalising.attachment import lifted
+from ccds_spark.inference.normalising.auxiliaries import tense_and_voice
 from ccds_spark.inference.normalising.compounds import Knows, compound_at
 from ccds_spark.inference.normalising.determiners import Determiner
 from ccds_spark.inference.normalising.sentence import Sentence
@@ -137,6 +138,8 @@ class TermReader(ABC):
             is_small_clause = s.tags[child] != "VERB" and bool(s.labelled(head, "obj"))
             fixed = label == "xcomp" and (s.tags[head] == "ADJ" or is_small_clause)
             return [Link("complement", form, "whether" * (marker == "whether"), fixed)]
+        if label == "advcl" and child in s.subjects and _is_past_event(s, child, marker):
+            return [Link("aside", form, marker)]
         if label == "advcl" or marker == "to":
             is_purpose = marker.endswith("to") or not marker
             return [Link("purpose", form) if is_purpose else Link("oblique", form, marker)]
@@ -180,6 +183,13 @@ class TermReader(ABC):
         words = [head, *s.conjuncts(head)]
         form = s.coordinated(words, [self.term(word) for word in words])
         return list(map(modifier, conjuncts(form)))
+
+
+def _is_past_event(sentence: Sentence, head: int, marker: str) -> bool:
+    """Whether a subordinate clause says what happened, as after *when* or *because*."""
+    adverbs = [sentence.words[x] for x in sentence.labelled(head, "advmod")]
+    is_asserting = marker in ("after", "because", "although") or (not marker and "when" in adverbs)
+    return is_asserting and tense_and_voice(sentence, head)[0] == "past"
 
 
 def _is_address(sentence: Sentence, name: int) -> bool:
