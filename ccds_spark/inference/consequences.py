@@ -1,118 +1,37 @@
-"""What a form says by its grammar alone: the clauses that it asserts, and those that it denies."""
+"""What a form says by its grammar alone: the clauses that it asserts, and the things that exist."""
 
 from collections.abc import Iterator
-from math import inf
 
+from ccds_spark.inference.attitudes import attitude, has_subject, said_of_complement
 from ccds_spark.inference.forms import (
     BE,
     Clause,
     Form,
     Junction,
     Link,
-    Modal,
     Negation,
     Subordination,
     Term,
     conjuncts,
     heads,
     join,
-    negate,
     predicate,
-    with_tense,
 )
 from ccds_spark.inference.normalising.attachment import with_lifted
-from ccds_spark.inference.signatures.determiners import (
-    ANY,
-    EVERY,
-    INTERSECTIVE,
-    SOME,
-    THE,
-    A,
-    Quantifier,
-)
-from ccds_spark.inference.signatures.polarity import FLAT, UP
+from ccds_spark.inference.signatures.determiners import ANY, INTERSECTIVE, SOME, THE, A
+from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import (
     DEPICTIONS,
-    GOING_ON,
-    INFINITIVES,
     INTENSIONAL_VERBS,
     LABILE_VERBS,
-    OBJECT_CONTROL,
-    PLAIN,
     PRIVATIVES,
-    THAT_CLAUSES,
-    VERDICT,
-    Attitude,
 )
-from ccds_spark.inference.signatures.prepositions import (
-    ASSERTING_PREPOSITIONS,
-    EXEMPLIFYING,
-    PREPOSITIONS,
-)
-
-SAME = Quantifier("", "definite")
-"""Stands for whichever thing the other sentence speaks of, as both describe one scene."""
+from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING, PREPOSITIONS
 
 _OPAQUE_PREPOSITIONS = {"about", "like", "as", *PREPOSITIONS}
 _OPAQUE_HEADS = INTENSIONAL_VERBS | PRIVATIVES
 _NOUNS = ("NOUN", "PROPN")
 _HAVE = Term("have", "VERB", "has")
-
-
-def attitude(verb: Term, link: Link) -> Attitude:
-    """What a predicate says of one of its complements."""
-    if link.marker == "whether":
-        return Attitude(FLAT)
-    if _has_subject(link.form):
-        table = THAT_CLAUSES
-    elif link.marker == "as subject":  # "Driving fast is banned."
-        return VERDICT
-    elif verb.voice == "object" or any(each.role == "object" for each in verb.links):
-        table = OBJECT_CONTROL
-    else:
-        table = INFINITIVES
-    return table.get(verb.whole_lemma, PLAIN if verb.tag == "VERB" else VERDICT)
-
-
-def _has_subject(form: Form) -> bool:
-    if isinstance(form, Junction):
-        return _has_subject(form.parts[0])
-    if isinstance(form, Term):
-        return form.quantifier is not None
-    return (isinstance(form, Clause) and form.role == "subject") or _has_subject(form.body)
-
-
-def implied(form: Form) -> list[Form]:
-    """What else a predicate says of its subject: *failed to open* says *did not open*."""
-    verb = form.body if isinstance(form, Negation) else form
-    if not isinstance(verb, Term) or verb.quantifier:
-        return []
-    found = []
-    for link in verb.links:
-        if link.role == "complement" and not _has_subject(link.form):
-            if not any(each.role == "object" for each in verb.links):
-                found += _complement(verb, link, is_negated=verb is not form)
-        elif link.marker in ASSERTING_PREPOSITIONS and verb is form:
-            if heads(link.form)[0].tag == "VERB" and not _has_subject(link.form):
-                found.append(with_tense(link.form, verb.tense))
-        elif link.role == "modifier" and verb is form and _is_adjective(link, verb):
-            found.append(with_tense(link.form, verb.tense))
-    return found
-
-
-def _is_adjective(link: Link, head: Term) -> bool:
-    is_property = head.tag == "NOUN" and head.quantifier is None
-    return is_property and not link.fixed and heads(link.form)[0].tag == "ADJ"
-
-
-def _complement(verb: Term, link: Link, is_negated: bool) -> list[Form]:
-    signature = attitude(verb, link)
-    truth = signature.negated if is_negated else signature.affirmed
-    if truth is None:
-        return []
-    is_unfinished = signature is GOING_ON and verb.tense == "past"
-    form = with_tense(link.form, "past progressive" if is_unfinished else verb.tense)
-    return [form if truth else negate(verb.text, form)]
 
 
 def assertions(form: Form, with_descriptions: bool) -> list[Form]:
@@ -229,11 +148,11 @@ def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term
                 yield from _parts(link.form, False)
             if not (holds or (is_presupposed and verb.tense == "past")):
                 continue
-            for said in _complement(verb, link, is_negated):
-                if _has_subject(link.form):
+            for said in said_of_complement(verb, link, is_negated):
+                if has_subject(link.form):
                     yield from _true(said)
                 for each in verb.links:
-                    if each.role == "object" and not _has_subject(link.form):
+                    if each.role == "object" and not has_subject(link.form):
                         yield from _true(predicate(each.form, said))
         elif link.role == "aside":
             yield from _true(link.form) if is_real else ()
@@ -280,40 +199,3 @@ def _descriptions(noun: Term) -> Iterator[Form]:
             yield predicate(link.form, _HAVE._replace(links=(owned,)))
     if said:
         yield Clause(noun, join("and", said))
-
-
-def denials(form: Form) -> list[Form]:
-    """The forms that a statement says are false."""
-    if isinstance(form, Negation):
-        return [form.body, *(x for said in implied(form) for x in denials(said))]
-    if isinstance(form, Term):
-        return [x for said in implied(form) for x in denials(said)] if form.links else []
-    if isinstance(form, Junction):
-        return [x for part in form.parts for x in denials(part)] if form.connective == "and" else []
-    if isinstance(form, Subordination):
-        main = denials(form.body) if form.subordinator.asserts_main else []
-        return main + (denials(form.clause) if form.subordinator.asserts_clause else [])
-    if isinstance(form, Modal):
-        return []
-    quantifier = form.noun.quantifier or THE
-    if quantifier.most < inf:
-        more = Quantifier(
-            f"more than {quantifier.most:g}", "existential", least=quantifier.most + 1
-        )
-        return [form._replace(noun=form.noun._replace(quantifier=more))]
-    if not (denied := denials(form.body)):
-        return []
-    if quantifier.force in ("universal", "generic"):
-        quantifier = ANY
-    elif quantifier.force in ("definite", "indefinite", "number") or _is_measured(form.noun):
-        quantifier = SAME
-    elif quantifier.least > 0:
-        quantifier = EVERY
-    else:
-        return []
-    noun = form.noun._replace(quantifier=quantifier)
-    return [form._replace(noun=noun, body=each) for each in denied]
-
-
-def _is_measured(noun: Term) -> bool:
-    return any(link.role == "measure" for link in noun.links)

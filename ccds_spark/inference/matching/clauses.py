@@ -6,7 +6,9 @@ a `Choice`, so that a whole batch of pairs can look up its words at once.
 """
 
 from ccds_spark.inference import edits
-from ccds_spark.inference.consequences import assertions, attitude, denials, implied, nouns
+from ccds_spark.inference.attitudes import attitude, implied
+from ccds_spark.inference.consequences import assertions, nouns
+from ccds_spark.inference.denials import denials
 from ccds_spark.inference.edits import Edit, Goal, Position, all_of, best_of, is_settled, under
 from ccds_spark.inference.forms import (
     BE,
@@ -132,7 +134,7 @@ class _Matcher(OperatorMatcher):
             dropped = Edit(edits.UNASSERTED, have._replace(links=()), None, at)
             options.append((dropped, *self._follows(had, want, at.inclusive())))
         elif wanted and not had:
-            added = Edit(edits.UNASSERTED, None, want._replace(links=()), at)
+            added = Edit(edits.HEDGED, None, want._replace(links=()), at)
             options.append((added, *self._follows(have, wanted, at.inclusive())))
         return best_of(options)
 

@@ -4,7 +4,7 @@ Each function gives the rule for putting `want` in the place of `have`, or None 
 """
 
 from ccds_spark.inference import edits
-from ccds_spark.inference.consequences import SAME
+from ccds_spark.inference.denials import SAME
 from ccds_spark.inference.edits import Rule
 from ccds_spark.inference.forms import Link, Term
 from ccds_spark.inference.signatures.determiners import (

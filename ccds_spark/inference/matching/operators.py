@@ -3,7 +3,7 @@
 from abc import abstractmethod
 
 from ccds_spark.inference import edits
-from ccds_spark.inference.consequences import implied
+from ccds_spark.inference.attitudes import implied
 from ccds_spark.inference.edits import (
     Edit,
     Goal,
@@ -23,6 +23,7 @@ from ccds_spark.inference.forms import (
     Negation,
     Subordination,
     Term,
+    conjuncts,
     heads,
     join,
 )
@@ -31,7 +32,7 @@ from ccds_spark.inference.matching.terms import TermMatcher
 from ccds_spark.inference.rewriting import negate_inside, with_places
 from ccds_spark.inference.signatures.determiners import ANY, INTERSECTIVE, THE, A
 from ccds_spark.inference.signatures.modifiers import Mode
-from ccds_spark.inference.signatures.polarity import DOWN
+from ccds_spark.inference.signatures.polarity import DOWN, UP
 
 
 class OperatorMatcher(TermMatcher):
@@ -103,6 +104,10 @@ class OperatorMatcher(TermMatcher):
                 none = few._replace(noun=noun._replace(quantifier=ANY))
                 weaker = Edit(edits.WEAKER_QUANTIFIER, Negation(word, none.noun), noun, at)
                 return (weaker, *self._follows(have, Negation(word, none), at))
+            case (Negation(), Clause() as other) | (Clause() as other, Negation()) if _is_positive(
+                other
+            ):
+                pass
             case Negation(word, Clause() as clause), Clause():
                 if inside := negate_inside(word, clause):
                     return self._follows(inside, want, at)
@@ -127,13 +132,20 @@ class OperatorMatcher(TermMatcher):
             dropped = Edit(edits.UNASSERTED, _word(have.mode), None, at)
             return (dropped, *self._follows(have.body, want, at))
         assert isinstance(want, Modal)
-        rule = edits.POSSIBLE if want.mode.follows_from_fact else edits.UNASSERTED
+        rule = edits.POSSIBLE if want.mode.follows_from_fact else edits.HEDGED
         return (Edit(rule, None, _word(want.mode), at), *self._follows(have, want.body, at))
 
 
 def allows_none(noun: Term) -> bool:
     quantifier = noun.quantifier or THE
     return quantifier.least == 0 and quantifier.restrictor is DOWN
+
+
+def _is_positive(clause: Clause) -> bool:
+    """Whether nothing in it could answer to a negation, as *fail to* or an opposite might."""
+    return (clause.noun.quantifier or THE).scope is UP and all(
+        isinstance(x, Term) and x.tag != "ADJ" and not implied(x) for x in conjuncts(clause.body)
+    )
 
 
 def _candidates(parts: tuple[Form, ...], want: Form) -> list[Form]:

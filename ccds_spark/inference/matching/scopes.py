@@ -1,6 +1,6 @@
 """What a word does to its dependents: their polarity, and whether they can be dropped."""
 
-from ccds_spark.inference.consequences import attitude
+from ccds_spark.inference.attitudes import attitude
 from ccds_spark.inference.forms import Link, Term, heads
 from ccds_spark.inference.normalising.attachment import is_upward
 from ccds_spark.inference.signatures.determiners import AGGREGATES, BARE, THE
@@ -81,4 +81,4 @@ def is_needed(link: Link, want: Term) -> bool:
 def _is_like(first: Link, second: Link) -> bool:
     if first.role == second.role == "complement":
         return True
-    return (first.role, first.marker, first.lemma) == (second.role, second.marker, second.lemma)
+    return (first.role, first.lemma) == (second.role, second.lemma)

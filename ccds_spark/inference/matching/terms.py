@@ -3,7 +3,8 @@
 from abc import abstractmethod
 
 from ccds_spark.inference import edits
-from ccds_spark.inference.consequences import SAME, other_names
+from ccds_spark.inference.consequences import other_names
+from ccds_spark.inference.denials import SAME
 from ccds_spark.inference.edits import (
     Edit,
     Goal,

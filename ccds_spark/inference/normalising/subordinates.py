@@ -1,6 +1,6 @@
 """Read the clauses that depend on a whole clause: conditions, causes, times and reports."""
 
-from ccds_spark.inference.consequences import denials
+from ccds_spark.inference.denials import denials
 from ccds_spark.inference.forms import Form, Link, Subordination, heads, join, map_heads
 from ccds_spark.inference.normalising import auxiliaries
 from ccds_spark.inference.normalising.auxiliaries import is_habitual, tense_and_voice
