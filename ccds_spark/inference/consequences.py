@@ -57,11 +57,6 @@ def _of_namesake(noun: Term, name: Form) -> Iterator[Clause]:
         yield from (Clause(noun, link.form) for link in name.links if link.role == "relative")
 
 
-def _of_namesake_alone(name: Form) -> Iterator[Clause]:
-    if isinstance(name, Term):
-        yield from _of_namesake(name._replace(quantifier=A, links=()), name)
-
-
 def other_names(noun: Term) -> list[Term]:
     """What else a noun phrase calls its thing: *Rex, a dog*; *pets such as dogs*."""
     quantifier, found = noun.quantifier or THE, []
@@ -119,7 +114,7 @@ def _renamed(clause: Clause) -> Iterator[Clause]:
     if names and clause.role == "subject":
         noun = clause.noun.with_link(Link("relative", join("and", names)))
         yield from (fact for name in names for fact in _of_namesake(noun, name))
-        yield from (Clause(noun, other) for other in said if said != (other,))
+        yield from (Clause(noun, other) for other in said if other not in names)
 
 
 def _true(form: Form) -> Iterator[Term | Link]:
@@ -141,32 +136,42 @@ def _noun_parts(noun: Term, holds: bool) -> Iterator[Term | Link]:
 def _predicate_parts(verb: Term, holds: bool, is_negated: bool) -> Iterator[Term | Link]:
     is_real = holds and not is_negated
     for link in verb.links:
+        form = link.form
         if link.role == "complement":
-            signature = attitude(verb, link)
-            is_presupposed = signature.affirmed and signature.negated
-            if signature.affirmed is None and verb.lemma not in INTENSIONAL_VERBS:
-                yield from _parts(link.form, False)
-            if not (holds or (is_presupposed and verb.tense == "past")):
-                continue
-            for said in said_of_complement(verb, link, is_negated):
-                if has_subject(link.form):
-                    yield from _true(said)
-                for each in verb.links:
-                    if each.role == "object" and not has_subject(link.form):
-                        yield from _true(predicate(each.form, said))
+            yield from _complement_parts(verb, link, holds, is_negated)
         elif link.role == "aside":
-            yield from _true(link.form) if is_real else ()
+            yield from _true(form) if is_real else ()
         elif link.role in ("purpose", "other"):
-            yield from _parts(link.form, False)
+            yield from _parts(form, False)
         elif link.role != "modifier":
-            if is_real and link.role == "relative" and not verb.quantifier:  # "is a spy, a man who"
-                yield from (Link("complement", x) for x in _of_namesake_alone(link.form))
-            whole = with_lifted(link.form, verb) if isinstance(link.form, Term) else link.form
+            whole = with_lifted(form, verb) if isinstance(form, Term) else form
             yield from _parts(whole, is_real and not _is_opaque(verb, link))
-            is_labile = link.role == "object" and verb.lemma in LABILE_VERBS
-            if is_real and is_labile and verb.tense:
+            if is_real and link.role == "object" and verb.lemma in LABILE_VERBS and verb.tense:
                 intransitive = verb.without(link)._replace(voice="subject")
-                yield Link("complement", predicate(link.form, intransitive))
+                yield Link("complement", predicate(form, intransitive))
+            if (
+                is_real
+                and link.role == "relative"
+                and isinstance(form, Term)
+                and not verb.quantifier
+            ):
+                someone = form._replace(quantifier=A, links=())  # "is a spy, a man who lied"
+                yield from (Link("complement", fact) for fact in _of_namesake(someone, form))
+
+
+def _complement_parts(
+    verb: Term, link: Link, holds: bool, is_negated: bool
+) -> Iterator[Term | Link]:
+    signature = attitude(verb, link)
+    if signature.affirmed is None and verb.lemma not in INTENSIONAL_VERBS:
+        yield from _parts(link.form, False)
+    is_presupposed = signature.affirmed and signature.negated and verb.tense == "past"
+    for said in said_of_complement(verb, link, is_negated) if holds or is_presupposed else ():
+        if has_subject(link.form):
+            yield from _true(said)
+        else:
+            for noun in [each.form for each in verb.links if each.role == "object"]:
+                yield from _true(predicate(noun, said))
 
 
 def _is_opaque(head: Term, link: Link) -> bool:

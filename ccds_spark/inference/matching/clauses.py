@@ -23,15 +23,9 @@ from ccds_spark.inference.forms import (
     heads,
 )
 from ccds_spark.inference.matching.operators import OperatorMatcher, allows_none
+from ccds_spark.inference.paraphrasing import as_being, without_light_verb
 from ccds_spark.inference.reading import Statement
-from ccds_spark.inference.rewriting import (
-    as_being,
-    lower,
-    negate_inside,
-    turned,
-    with_bare_subject,
-    without_light_verb,
-)
+from ccds_spark.inference.rewriting import lower, negate_inside, turned, with_bare_subject
 from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, THE
 from ccds_spark.inference.signatures.predicates import LIGHT_VERBS
 

@@ -29,7 +29,8 @@ from ccds_spark.inference.forms import (
 )
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.matching.terms import TermMatcher
-from ccds_spark.inference.rewriting import negate_inside, with_places
+from ccds_spark.inference.paraphrasing import with_places
+from ccds_spark.inference.rewriting import negate_inside
 from ccds_spark.inference.signatures.determiners import ANY, INTERSECTIVE, THE, A
 from ccds_spark.inference.signatures.modifiers import Mode
 from ccds_spark.inference.signatures.polarity import DOWN, UP

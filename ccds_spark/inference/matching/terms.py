@@ -20,7 +20,7 @@ from ccds_spark.inference.forms import Form, Link, Term, heads
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.matching.scopes import flattening, is_needed, signature
 from ccds_spark.inference.matching.words import CONTENT, WordMatcher, alone
-from ccds_spark.inference.rewriting import attached_like, with_implied
+from ccds_spark.inference.paraphrasing import attached_like, with_implied
 from ccds_spark.inference.signatures.determiners import ANY, EVERY
 from ccds_spark.inference.signatures.modifiers import REPLICAS
 from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP
