@@ -26,7 +26,7 @@ from ccds_spark.inference.matching.operators import OperatorMatcher, allows_none
 from ccds_spark.inference.paraphrasing import as_being, without_light_verb
 from ccds_spark.inference.reading import Statement
 from ccds_spark.inference.rewriting import lower, negate_inside, turned, with_bare_subject
-from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, THE
+from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, THE, A
 from ccds_spark.inference.signatures.predicates import LIGHT_VERBS
 
 _TOP = Position()
@@ -163,9 +163,7 @@ class _Matcher(OperatorMatcher):
                 have, want = with_bare_subject(have), with_bare_subject(want)
         if had.force in ("existential", "other") and wanted.force != "universal":
             at = at.inclusive()  # Some may win while some lose.
-        elif (
-            wanted.force == "indefinite" and heads(want)[0].tense == "past" and not self._is_phrase
-        ):
+        elif wanted is A and heads(want)[0].tense == "past":
             at = at.inclusive()  # One firm bought a paper, and at some time another sold one.
         subject = self._follows(have.noun, want.noun, at)
         return subject + under(wanted.scope, wanted.name, self._follows, have.body, want.body, at)
