@@ -5,7 +5,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +26,7 @@ from ccds_spark.syntax.words import Relation
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+T = TypeVar("T")
 Arrays = Iterable[tuple[str, np.ndarray]]
 
 _FEW_WORDS = 200  # So few are quicker to look up than to pick out of a whole table.
@@ -53,7 +54,7 @@ def write_parquet(model: Model, pieces: Iterable[pa.Table], out: files.Location)
     pieces = iter(pieces)
     first = next(pieces)
     with parquet_writer(model, first.schema, out) as writer:
-        for piece in filter(len, chain([first], pieces)):
+        for piece in _shown(filter(len, chain([first], pieces)), "pieces"):
             writer.write_table(piece)
 
 
@@ -69,7 +70,7 @@ def export_csv(model: Model, table: str, out: files.Location) -> None:
     if any(map(pa.types.is_nested, first.schema.types)):
         raise CcdsError(f"{table} has lists, which CSV cannot hold; write it to a .parquet file")
     with files.create(out) as stream:
-        for piece in chain([first], pieces):
+        for piece in _shown(chain([first], pieces), "pieces"):
             stream.write(to_csv(piece, header=piece is first))
 
 
@@ -163,6 +164,13 @@ def _combinations(model: Model, table: str, keys: list[Ints]) -> tuple[Ints, lis
     return places, list(map(" ".join, zip(*names, strict=True)))
 
 
+def _shown(items: Iterable[T], unit: str) -> Iterable[T]:
+    """The items, with their number so far on a terminal if they take long."""
+    from tqdm import tqdm
+
+    return tqdm(items, "export", unit=f" {unit}", delay=2, leave=False, disable=None)
+
+
 def _name_codes(rows: pa.Table) -> pa.Table:
     for key in _CODES.keys() & rows.column_names:
         names = pa.array([code.name for code in _CODES[key]]).take(rows[key])
@@ -189,6 +197,6 @@ def _write_npz(model: Model, arrays: Arrays, out: files.Location) -> None:
     """An array at a time: `numpy.savez` would want them all in memory."""
     with files.create(out) as stream, zipfile.ZipFile(stream, "w") as archive:
         archive.comment = json.dumps(model.provenance).encode()
-        for name, array in arrays:
+        for name, array in _shown(arrays, "arrays"):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array)
