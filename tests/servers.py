@@ -18,6 +18,8 @@ HOST = "127.0.0.1"
 SPARK_HOME = Path(pyspark.__file__).parent
 SCALA = next(SPARK_HOME.glob("jars/spark-core_*")).name.split("_")[1].split("-")[0]
 SPARK_ENV = {"SPARK_HOME": str(SPARK_HOME), "SPARK_SCALA_VERSION": SCALA, "SPARK_LOCAL_IP": HOST}
+# These JVMs live for seconds, and would spend half of that on optimising their code.
+SPARK_ENV["JAVA_TOOL_OPTIONS"] = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
 KEY_ID, SECRET = "test-id", "test-secret"
 
 

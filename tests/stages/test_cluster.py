@@ -34,6 +34,22 @@ def compose(words, phrase):
 
 mine = PhraseModel("mine", compose)
 """
+DATAFRAME_JOB = """
+import sys
+from pyspark.sql import SparkSession
+from ccds_spark import Model, score_frame
+
+pairs = SparkSession.builder.getOrCreate().sql("SELECT 'dog' AS premise, 'animal' AS hypothesis")
+print(score_frame(Model.open(sys.argv[1]), pairs).collect()[0].score)
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """The master's URL, the workers' folder, and a Python that lacks the package."""
+    folder = tmp_path_factory.mktemp("cluster")
+    with servers.standalone(folder) as (url, _):
+        yield url, folder, servers.bare_python(folder)
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +76,12 @@ def assert_same(local, store, out):
     assert found == pytest.approx(expected, abs=1e-4, nan_ok=True)
 
 
-def test_spark_submit_on_two_workers_that_lack_the_package_and_the_users_model(local, tmp_path):
+def test_spark_submit_on_two_workers_that_lack_the_package_and_the_users_model(
+    cluster, local, tmp_path
+):
+    url, workers, python = cluster
     (tmp_path / "my_helpers.py").write_text(HELPERS)
     (tmp_path / "my_models.py").write_text(MODELS)
-    python = servers.bare_python(tmp_path)
     probe = subprocess.run(
         [python, "-c", "import ccds_spark"],
         cwd=tmp_path,
@@ -85,21 +103,30 @@ def test_spark_submit_on_two_workers_that_lack_the_package_and_the_users_model(l
         "executorEnv.TMPDIR": tmp_path / "temporary",
     }
     conf = [part for key, value in settings.items() for part in ("--conf", f"spark.{key}={value}")]
-    with servers.standalone(tmp_path) as (url, _):
-        command, env = servers.submit(
-            url, python, *conf, JOBS / "run.py", "--corpus", local / "corpus", "--store", "store",
-            "--dataset", local / "pairs-vo.txt", "--out", "out", *OPTIONS,
-            "--models", *SHORTLIST, "my_models.mine",
-        )  # fmt: skip
-        done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    command, env = servers.submit(
+        url, python, *conf, JOBS / "run.py", "--corpus", local / "corpus", "--store", "store",
+        "--dataset", local / "pairs-vo.txt", "--out", "out", *OPTIONS,
+        "--models", *SHORTLIST, "my_models.mine",
+    )  # fmt: skip
+    done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr[-3000:]
     assert "ingest: annotating (3 tasks)" in done.stdout + done.stderr
     assert list(tmp_path.glob("temporary/**/*.nbi"))
     for worker in "one", "two":
-        assert "Finished task" in next((tmp_path / worker).rglob("stderr")).read_text()
+        assert "Finished task" in max((workers / worker).rglob("stderr")).read_text()
     assert_same(local, tmp_path / "store", tmp_path / "out")
     rows = pq.read_table(tmp_path / "out" / "scores.parquet", filters=[("model", "=", "mine")])
     pairs = [line.split(",")[:2] for line in VERB_OBJECT.splitlines()]
     expected = Model.open(tmp_path / "store").score_pairs(pairs, "additive", "cosine")
     assert rows["score"].to_numpy() == pytest.approx(expected, nan_ok=True)
     assert ">mine<" in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_a_dataframe_is_scored_on_an_executor_that_lacks_the_package(cluster, built, tmp_path):
+    url, _, python = cluster
+    (tmp_path / "job.py").write_text(DATAFRAME_JOB)
+    command, env = servers.submit(url, python, "--conf", "spark.cores.max=1", "job.py", built)
+    done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr[-3000:]
+    expected = Model.open(built).entails("dog", "animal").score
+    assert float(done.stdout.split()[-1]) == pytest.approx(expected, 1e-5)

@@ -1,11 +1,9 @@
-import subprocess
 from datetime import datetime
 from decimal import Decimal
 
 import pytest
 
 from ccds_spark import CcdsError, Model, score_frame
-from tests import servers
 
 SCHEMA = (
     "id int, `left.side` string, right string, at timestamp, price decimal(5, 2), "
@@ -52,23 +50,3 @@ def test_a_frame_keeps_its_rows_and_gains_the_models_answers(spark, built):
 def test_a_wrong_frame_is_refused_at_once(spark, built, schema, message):
     with pytest.raises(CcdsError, match=message):
         score_frame(Model.open(built), spark.createDataFrame([], schema))
-
-
-PROGRAM = """
-import sys
-from pyspark.sql import SparkSession
-from ccds_spark import Model, score_frame
-
-pairs = SparkSession.builder.getOrCreate().sql("SELECT 'dog' AS premise, 'animal' AS hypothesis")
-print(score_frame(Model.open(sys.argv[1]), pairs).collect()[0].score)
-"""
-
-
-def test_executors_need_not_have_the_package(built, tmp_path):
-    (tmp_path / "job.py").write_text(PROGRAM)
-    with servers.standalone(tmp_path) as (url, _):
-        command, env = servers.submit(url, servers.bare_python(tmp_path), "job.py", built)
-        done = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr[-3000:]
-    expected = Model.open(built).entails("dog", "animal").score
-    assert float(done.stdout.split()[-1]) == pytest.approx(expected, 1e-5)

@@ -289,6 +289,7 @@ def test_a_crash_at_any_step_of_a_commit_loses_nothing(place, tmp_path, monkeypa
     monkeypatch.setattr(files, "open_output", mortal(files.open_output))
     monkeypatch.setattr(files, "delete", mortal(files.delete))
     monkeypatch.setattr(files, "LOCAL", System())
+    monkeypatch.setattr("os.fsync", lambda _: None)  # It is slow, and the power stays on.
 
     def attempt(allowed):
         shutil.rmtree(tmp_path / "trial", ignore_errors=True)
