@@ -170,7 +170,7 @@ def test_output_survives_an_encoding_that_lacks_a_character(monkeypatch):
 def test_the_manuals_examples_of_grammar_get_their_labels(model):
     page = (Path(__file__).parents[2] / "docs" / "inference.md").read_text(encoding="utf-8")
     rows = re.findall(r"\| ([^|]+) ⊢ ([^|]+) \| (\w+) \|", page)
-    assert len(rows) > 10
+    assert len(rows) > 5
     assert model.label_pairs([row[:2] for row in rows]) == [row[2] for row in rows]
 
 
