@@ -49,7 +49,7 @@ class Hits(Shown, Sequence[Hit]):
         for label, caption in _CAPTIONS.items():
             rows = [row for hit in self if hit.label == label for row in _rows(hit, proofs)]
             grids += [Grid(caption, [], rows)] if rows else []
-        summary = f"{len(self):,} hit{'s' * (len(self) != 1)} among {self.scored:,} scored"
+        summary = f"Hits: {len(self):,}, of {self.scored:,} sentences scored"
         return [*grids, Grid("; ".join([summary, *self.notes]), [], [])]
 
 

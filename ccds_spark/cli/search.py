@@ -43,10 +43,10 @@ def search(
     if claims is not None and out is not None:
         if as_json:
             click.get_current_context().fail("for JSON from --claims, give --out a .jsonl file")
-        found = pipeline(**options).search(
-            claims, out, encoding=options["dataset_encoding"], **wanted
-        )
-        print(f"{sum(map(len, found)):,} hits for {len(found):,} claims: {files.absolute(out)}")
+        wanted["encoding"] = options["dataset_encoding"]
+        found = pipeline(**options).search(claims, out, **wanted)
+        print(f"Claims with hits: {sum(map(bool, found)):,} of {len(found):,}")
+        print(f"Hits: {files.absolute(out)}")
     elif claim is not None:
         model = open_model(options["store"], options["config"], options["assignments"])
         hits = model.search(claim, **wanted)

@@ -48,6 +48,8 @@ def read_claim(text: str, meanings: WordMeanings) -> Claim:
         raise Unscorable(f"the claim is over {MAX_HYPOTHESIS_CHARACTERS:,} characters")
     if is_tagged(text):
         raise Unscorable("a claim is plain text, with no tags such as /VERB")
+    if text.rstrip().endswith("?"):
+        raise Unscorable("a claim is a statement, and not a question")
     trees = parse_texts([text], meanings.parse)[text]
     if isinstance(trees, Reason):
         raise Unscorable(trees)

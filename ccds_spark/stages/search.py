@@ -21,6 +21,7 @@ from ccds_spark.spark.tasks import Tasks
 TASK_CLAIMS = 100
 """The most claims in a task. Each task reads the store's word profiles afresh."""
 
+_TABLE_ENDINGS = {".csv", ".tsv", ".jsonl", ".ndjson", ".json"}
 _COLUMNS = ("claim", "hypothesis", "text")
 _SCHEMA = pa.schema(
     {
@@ -33,7 +34,7 @@ _SCHEMA = pa.schema(
 
 def read_claims(location: files.Location, encoding: str) -> list[str]:
     """A claim on each line; or, if the file's name says that it is a table, in a column."""
-    if {".csv", ".tsv", ".jsonl", ".json"}.isdisjoint(PurePath(str(location).lower()).suffixes):
+    if _TABLE_ENDINGS.isdisjoint(PurePath(str(location).lower()).suffixes):
         lines = read_text(location, encoding).split("\n")
     else:
         table = read_table(location, encoding, [[name] for name in _COLUMNS])

@@ -95,6 +95,7 @@ def test_an_unseen_word_gets_a_note(model):
     ("arguments", "message"),
     [
         ([""], "empty"),
+        (["Did a dog bark? "], "not a question"),
         (["It is."], "needs a noun"),
         (["dog " * 600], "over 2,000 characters"),
         (["sign/VERB contract"], "no tags"),
