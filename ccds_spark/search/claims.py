@@ -15,6 +15,7 @@ from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.syntax.english.lemmas import inflections
 from ccds_spark.syntax.phrases.bare import is_tagged
 from ccds_spark.syntax.trees import Tree
+from ccds_spark.syntax.words import TAGS
 
 MAX_WORDS = 8
 """Only this many of a claim's words are looked up: the rarest. The scorer still reads them all."""
@@ -23,8 +24,8 @@ _OTHER_TAG = 0.8  # The weight of the claim's own word, where the corpus tagged 
 # By the label that is wanted, the weights of the queries for support and against. Contradictions
 # are far rarer than support, and one such as "failed to pay" has only the claim's own words.
 _SIDE_WEIGHTS = {None: (1, 0.4), "entailment": (1, 0), "contradiction": (0.2, 1)}
+_OPPOSITE_FOR_NEGATION = 0.3  # "Closed" may give "not open", but seldom does.
 _OPEN_TAGS = ("NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM")
-_NEGATIONS = {word.partition("/")[0] for word in NEGATIONS}
 _PRONOUN_NOUNS = ("person", "people")  # "She" may stand for these, and is not in the index.
 _UNHEARD_OF = "zzyzzx"
 
@@ -56,14 +57,14 @@ def read_claim(text: str, meanings: WordMeanings) -> Claim:
     words = [word for tree in trees for word in _words(tree, meanings)]
     if not words:
         raise Unscorable("the claim needs a noun, name, verb, adjective or number to look up")
-    return Claim(words, any(lemma in _NEGATIONS for tree in trees for lemma in tree.lemmas))
+    return Claim(words, any(lemma in NEGATIONS for tree in trees for lemma in tree.lemmas))
 
 
 def _words(tree: Tree, meanings: WordMeanings) -> Iterator[ClaimWord]:
     """Each word is swapped for an unknown one, and the proof shows what part the word plays."""
     relations = meanings.relations
     indexed = is_indexed(from_strings(tree.words()))
-    places = [i for i, lemma in enumerate(tree.lemmas) if indexed[i] and lemma not in _NEGATIONS]
+    places = [i for i, lemma in enumerate(tree.lemmas) if indexed[i] and lemma not in NEGATIONS]
     claim = read_trees([tree], relations.knows)
     pairs = [(read_trees([_without(tree, i)], relations.knows), claim) for i in places]
     for i, proof in zip(places, prove(relations, pairs), strict=True):
@@ -98,25 +99,30 @@ def queries(
     """For sentences that affirm what the claim speaks of, and for those that deny it."""
     own = {word: own_ids(word, vocabulary) for word in claim.words}
     rarest = sorted(own, key=lambda word: vocabulary.frequencies[list(own[word])].sum())[:MAX_WORDS]
-    plain, negated, opposites = [], [], []
-    for word in (word for word in own if word in rarest):
-        narrower, broader, opposite = expander.relatives(f"{word.lemma}/{word.tag}")
+    words = [word for word in own if word in rarest]
+    relatives = [expander.relatives(f"{word.lemma}/{word.tag}") for word in words]
+    plain, negated = [], []
+    for word, (narrower, broader, _) in zip(words, relatives, strict=True):
         # What holds of all dogs, or of no dog, holds of old ones.
         optional = not word.needed or (word.downward and word.is_detail)
         negated.append(Slot(_greatest([own[word], narrower, broader]), optional))
         upward = Slot(_greatest([own[word], narrower]), not word.needed)
         plain.append(negated[-1] if word.downward and not claim.negated else upward)
-        # Two nouns do not exclude each other: a man may run while a woman runs.
-        opposites.append({} if word.tag == "NOUN" else opposite)
 
-    affirming = [Query(plain, is_strict=claim.negated)]
-    denying = [Query(negated, Slot.of(vocabulary, NEGATIONS), is_strict=not claim.negated)]
-    for i, opposite in enumerate(opposites):
-        if opposite:
-            denying.append(Query([*plain[:i], Slot(opposite), *plain[i + 1 :]], is_strict=True))
+    affirming, denying = [Query(plain, is_strict=claim.negated)], []
+    negation = Slot.of(vocabulary, (f"{lemma}/{tag}" for lemma in NEGATIONS for tag in TAGS))
+    for i, (word, (_, _, opposite)) in enumerate(zip(words, relatives, strict=True)):
+        if i == 0 or not word.is_detail:
+            denying.append(Query([*negated[:i], negation, *negated[i:]], is_strict=True))
+        if opposite and word.tag != "NOUN":  # A man may run while a woman runs.
+            weight = _OPPOSITE_FOR_NEGATION if claim.negated else 1
+            denying.append(Query([*plain[:i], Slot(opposite), *plain[i + 1 :]], weight, True))
     sides = (denying, affirming) if claim.negated else (affirming, denying)
-    weighted = zip(sides, _SIDE_WEIGHTS[label], strict=True)
-    return [query._replace(weight=weight) for side, weight in weighted if weight for query in side]
+    return [
+        query._replace(weight=weight * query.weight)
+        for side, weight in zip(sides, _SIDE_WEIGHTS[label], strict=True)
+        for query in (side if weight else ())
+    ]
 
 
 def _greatest(weights: list[dict[int, float]]) -> dict[int, float]:

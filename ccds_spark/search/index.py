@@ -35,7 +35,6 @@ class Slot(NamedTuple):
 
 class Query(NamedTuple):
     slots: Sequence[Slot]  # in the order in which they would stand
-    beside: Slot | None = None  # one that must be filled, best just before one of those
     weight: float = 1.0  # against other queries
     is_strict: bool = False  # whether to pass over sentences that lack one word
 
@@ -66,7 +65,7 @@ class SentenceIndex:
 
     def candidates(self, queries: Sequence[Query], size: int) -> tuple[list[Candidate], bool]:
         """The best `size` sentences for any of the queries, and whether all files were read."""
-        slots = [slot for query in queries for slot in (*query.slots, query.beside) if slot]
+        slots = [slot for query in queries for slot in query.slots]
         words = np.array(sorted({word for slot in slots for word in slot.weights}), np.int32)
         found: list[Candidate] = []
         read = 0
@@ -110,13 +109,10 @@ def _rank(query: Query, entries: Entries, size: int) -> tuple[Ints, Floats, Floa
     suits = (lacking == 0) & (filled > 0)
     if not query.is_strict:
         suits |= (lacking == 1) & (filled > 1)
-    if beside := query.beside and _fillers(query.beside, entries):
-        suits &= _mask(beside.rows, size)
     rows = np.flatnonzero(suits)
 
     matches, ranks, forward, backward = np.ones((4, len(rows)))
     previous: Ints = np.zeros(len(rows), np.uint64)
-    anywhere = previous
     for slot, each in zip(query.slots, fillers, strict=True):
         best, places = each.by_row(suits, rows)
         matches *= np.where(places, best, 1)
@@ -124,10 +120,8 @@ def _rank(query: Query, entries: Entries, size: int) -> tuple[Ints, Floats, Floa
         ranks *= np.where(places, best**2, _LEFT_EMPTY if slot.optional else _LACKING)
         forward *= _closeness(previous, places)
         backward *= _closeness(places, previous)
-        previous, anywhere = np.where(places, places, previous), anywhere | places
+        previous = np.where(places, places, previous)
     ranks *= query.weight * np.maximum(forward, _BACKWARD * backward)
-    if beside:
-        ranks *= _closeness(beside.by_row(suits, rows)[1], anywhere)
     good = matches >= _LEAST_MATCH
     return rows[good], matches[good], ranks[good], lacking[rows[good]] > 0
 

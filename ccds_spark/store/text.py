@@ -17,7 +17,7 @@ from ccds_spark.store.reading import TableReader, numbers
 from ccds_spark.store.snapshot import File
 from ccds_spark.store.writing import write_table
 
-NEGATIONS = ("not/PART", "no/DET", "never/ADV", "nobody/PRON", "none/NOUN", "nothing/PRON")
+NEGATIONS = ("not", "no", "never", "neither", "nobody", "none", "nothing")
 
 _POSITION_BITS = 6  # Words further on share the last position.
 _ROW_BITS = 26
@@ -85,7 +85,7 @@ def is_indexed(words: pa.StringArray) -> Bools:
     >>> is_indexed(pa.array(["dog/NOUN", "the/DET", "not/PART", "have/VERB"])).tolist()
     [True, False, True, False]
     """
-    wanted = rf"/(NOUN|PROPN|VERB|ADJ|NUM)$|ly/ADV$|^({'|'.join(NEGATIONS)})$"
+    wanted = rf"/(NOUN|PROPN|VERB|ADJ|NUM)$|ly/ADV$|^({'|'.join(NEGATIONS)})/[A-Z]+$"
     return matches(words, wanted) & ~matches(words, "^(be|have|do)/VERB$")
 
 

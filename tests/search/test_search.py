@@ -21,7 +21,7 @@ NEWS = {
     "b": "The firm refused to buy the newspaper.\nThe company never bought a newspaper.",
     "c": "A newspaper bought the company. The company hopes to buy a newspaper.",
     "d": "No animal barked. An old dog barked at pets such as cats. A dog barked.",
-    "e": "A dog barked.",
+    "e": "A dog barked. None of the dogs barked.",
 }
 KNOWLEDGE = ["firm company synonym", "purchase buy synonym", "daily newspaper hypernym"]
 KNOWLEDGE += ["dog animal hypernym"]
