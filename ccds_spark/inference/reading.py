@@ -25,7 +25,7 @@ MAX_DEPTH = 40
 
 class Statement(NamedTuple):
     form: Form
-    lemmas: frozenset[str]
+    lemmas: list[str]
     knows: Knows
     is_phrase: bool = False  # If so its tags were chosen with care, and its words are all known.
 
@@ -86,10 +86,10 @@ def parse_texts(texts: list[str], parser: Parser) -> dict[str, list[Tree] | Reas
 
 def read_trees(trees: list[Tree], knows: Knows) -> Statement:
     """What some sentences say together."""
-    lemmas = frozenset([lemma for tree in trees for lemma in tree.lemmas])
+    lemmas = [lemma for tree in trees for lemma in tree.lemmas]
     return Statement(join("and", [normalise(tree, knows) for tree in trees]), lemmas, knows)
 
 
 def read_phrase(phrase: Phrase, text: str, knows: Knows) -> Statement:
-    lemmas = frozenset([word.rpartition("/")[0] for word in phrase.words])
+    lemmas = [word.rpartition("/")[0] for word in phrase.words]
     return Statement(phrase_form(phrase, text, knows), lemmas, knows, is_phrase=True)

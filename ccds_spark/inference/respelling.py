@@ -9,6 +9,8 @@ _SIGNS = {
     "<=": "at most", "≤": "at most", ">=": "at least", "≥": "at least",
 }  # fmt: skip
 _SIGN = re.compile(r"(?<![^\s(])(?:[-\N{MINUS SIGN}]|[<>]=? ?|[≤≥] ?)(?=[$£€]?\d)")
+_ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}  # These have other uses and parses.
+_ORDINAL = re.compile(r"(?:1st|2nd|3rd)\b(?<![\w-]{4})")
 _TENS = re.compile(r"(?i)\b((?:twen|thir|for|fif|six|seven|eigh|nine)ty)-(?=\w)")
 _NEGATED = re.compile(
     r"(?i)\b(do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need|ai)nt\b"
@@ -25,6 +27,7 @@ def respell(text: str) -> str:
     "It isn't minus 5, or > twenty five, in 1990-95"
     """
     text = _SIGN.sub(lambda sign: f"{_SIGNS[sign[0].strip()]} ", text)
+    text = _ORDINAL.sub(lambda digits: _ORDINALS[digits[0]], text)
     if _IF_KEYS.search(text):
         text = _IF.sub("if", text)
     if "ty-" in (lower := text.lower()):

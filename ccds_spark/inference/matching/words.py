@@ -58,10 +58,13 @@ class WordMatcher:
         return edited(rule, alone(have), alone(want), at)
 
     def _are_contrasted(self, have: Term, want: Term, at: Position) -> bool:
-        """Whoever says *sang and danced* means two things by them."""
-        if have.quantifier or have.tag != want.tag or have.tag not in ("VERB", "ADJ"):
+        """Whoever says *sang and danced*, or *a man and a person*, means two things by them."""
+        if have.tag != want.tag:
             return False
-        return self._has(want.lemma, at) or have.lemma in self._lemmas[not at.is_swapped]
+        own, other = self._lemmas[at.is_swapped], self._lemmas[not at.is_swapped]
+        if have.quantifier:  # Each such noun already has its counterpart.
+            return have.lemma in other and other.count(have.lemma) >= own.count(have.lemma)
+        return have.tag in ("VERB", "ADJ") and (want.lemma in own or have.lemma in other)
 
     def _pronoun(self, noun: Term, pronoun: Term, at: Position) -> Goal:
         agrees = (noun.inflection == "plural") == (pronoun.lemma == "they")

@@ -63,7 +63,10 @@ def normalise(tree: Tree, knows: Knows) -> Form:
     'not: any dog chasing an old cat'
     """
     sentence = Sentence(tree)
-    form = ClauseReader(sentence, knows).statement(tree.root)
+    reader = ClauseReader(sentence, knows)
+    form = reader.statement(tree.root)
+    if lost := sentence.lost_subjects():  # The parse is wrong, so no part of it is trusted alone.
+        return Modal(QUALIFIED, join("and", [form, *map(reader.noun_phrase, lost)]))
     if tree.forms[-1] == "?":
         return Modal(QUESTION, form)
     return Modal(QUALIFIED, form) if is_qualified(sentence, tree.root) else form

@@ -62,6 +62,7 @@ class NounReader(TermReader):
     def noun(self, head: int, determiner: Determiner | None) -> Form:
         """One noun. With *no* or *not*, it is inside a negation that its clause will take over."""
         s = self._sentence
+        s.read.add(head)
         word, tag = s.words[head], s.tags[head]
         if s.children[head] and (whole := self._whole(head)) is not None:
             return self._portion(head, whole, determiner)

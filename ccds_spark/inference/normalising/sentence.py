@@ -28,6 +28,7 @@ class Sentence:
         self.determiners, nouns = find_determiners(tree, self.words)
         self.subjects: dict[int, int] = {}
         self.conditions: set[int] = set()  # the heads of the subordinate clauses read so far
+        self.read: set[int] = set()  # the nouns that are in the form so far
         self.restricting: set[int] = set()  # the nouns of phrases that say where a rule holds
         self.children: list[list[int]] = [[] for _ in labels]
         for position, head in enumerate(tree.heads):
@@ -120,6 +121,11 @@ class Sentence:
     def move(self, children: list[int], head: int, new_head: int) -> None:
         self.take(head, children)
         self.children[new_head] = self.children[new_head] + children
+
+    def lost_subjects(self) -> list[int]:
+        """Those that reading has passed over, as their heads were not taken for clauses."""
+        unread = [word for word in self.subjects.values() if word not in self.read]
+        return [word for word in unread if self.tags[word] in ("NOUN", "PROPN")]
 
     def attach(self, word: int, head: int, label: str) -> None:
         self.move([word], self.heads[word], head)
