@@ -1,6 +1,7 @@
 """What a predicate says of the clauses that it takes: *failed to open* says *did not open*."""
 
 from ccds_spark.inference.forms import (
+    AS_SUBJECT,
     Clause,
     Form,
     Junction,
@@ -30,7 +31,7 @@ def attitude(verb: Term, link: Link) -> Attitude:
         return Attitude(FLAT)
     if has_subject(link.form):
         table = THAT_CLAUSES
-    elif link.marker == "as subject":  # "Driving fast is banned."
+    elif link.marker == AS_SUBJECT:  # "Driving fast is banned."
         return VERDICT
     elif verb.voice == "object" or any(each.role == "object" for each in verb.links):
         table = OBJECT_CONTROL
@@ -60,6 +61,9 @@ def implied(form: Form) -> list[Form]:
         elif link.marker in ASSERTING_PREPOSITIONS and verb is form:
             if heads(link.form)[0].tag == "VERB" and not has_subject(link.form):
                 found.append(with_tense(link.form, verb.tense))
+        elif link.marker == "without" and verb is form and heads(link.form)[0].tag == "VERB":
+            if not has_subject(link.form):
+                found.append(negate("without", with_tense(link.form, verb.tense)))
         elif link.role == "modifier" and verb is form and _is_adjective(link, verb):
             found.append(with_tense(link.form, verb.tense))
     return found

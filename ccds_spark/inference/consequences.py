@@ -108,13 +108,20 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
 
 
 def _renamed(clause: Clause) -> Iterator[Clause]:
-    """*Ann was a poet who died* says that Ann, a poet, died."""
-    said = conjuncts(clause.body)
-    names = [x for x in said if isinstance(x, Term) and x.tag == "NOUN" and not x.quantifier]
-    if names and clause.role == "subject":
-        noun = clause.noun.with_link(Link("relative", join("and", names)))
-        yield from (fact for name in names for fact in _of_namesake(noun, name))
-        yield from (Clause(noun, other) for other in said if other not in names)
+    """*Ann was a poet who died* says that Ann, a poet, died, and that a poet was Ann."""
+    said, subject = conjuncts(clause.body), clause.noun
+    names = [x for x in said if isinstance(x, Term) and x.tag in _NOUNS and not x.quantifier]
+    if not names or clause.role != "subject":
+        return
+    noun = subject.with_link(Link("relative", join("and", names)))
+    yield from (Clause(noun, other) for other in said if other not in names)
+    for name in names:
+        yield from _of_namesake(noun, name)
+        quantifier = A if subject.quantifier is THE else subject.quantifier
+        other = name._replace(quantifier=quantifier, inflection=subject.inflection, tense="")
+        as_predicate = subject._replace(quantifier=None, inflection="", tense=name.tense)
+        yield Clause(other, as_predicate)
+        yield from _of_namesake(other, as_predicate)
 
 
 def _true(form: Form) -> Iterator[Term | Link]:

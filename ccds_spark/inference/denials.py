@@ -4,6 +4,7 @@ from math import inf
 
 from ccds_spark.inference.attitudes import implied
 from ccds_spark.inference.forms import Form, Junction, Modal, Negation, Subordination, Term
+from ccds_spark.inference.rewriting import converse
 from ccds_spark.inference.signatures.determiners import ANY, EVERY, THE, Quantifier
 
 SAME = Quantifier("", "definite")
@@ -23,6 +24,8 @@ def denials(form: Form) -> list[Form]:
         return main + (denials(form.clause) if form.subordinator.asserts_clause else [])
     if isinstance(form, Modal):
         return []
+    if reverse := converse(form):
+        return [reverse]
     quantifier = form.noun.quantifier or THE
     if quantifier.most < inf:
         more = Quantifier(

@@ -119,6 +119,9 @@ class Junction(NamedTuple):
 
 Form: TypeAlias = Term | Clause | Negation | Modal | Subordination | Junction
 
+AS_SUBJECT = ":"
+"""Marks a complement that is, or may be written as, its predicate's subject."""
+
 BE = Term("be", "AUX", "be")
 
 

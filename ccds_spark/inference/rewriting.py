@@ -80,6 +80,19 @@ def turned(clause: Clause, lemma: str) -> Clause | None:
     return None
 
 
+def converse(clause: Clause) -> Clause | None:
+    """From *Tom is taller than Bill*, *Bill is taller than Tom*."""
+    word = clause.body
+    if not isinstance(word, Term) or word.inflection != "comparative" or len(word.links) != 1:
+        return None
+    [than] = word.links
+    if than.marker != "than" or not isinstance(than.form, Term):
+        return None
+    if than.form.quantifier is not THE or clause.noun.quantifier is not THE:
+        return None
+    return Clause(than.form, word._replace(links=(than._replace(form=clause.noun),)))
+
+
 def _commutes(quantifier: Quantifier, form: Form) -> bool:
     """Whether a subject may as well be in the scope of everything in its predicate."""
     if isinstance(form, Modal):

@@ -25,7 +25,7 @@ from ccds_spark.inference.forms import (
 from ccds_spark.inference.matching.operators import OperatorMatcher, allows_none
 from ccds_spark.inference.paraphrasing import as_being, without_light_verb
 from ccds_spark.inference.reading import Statement
-from ccds_spark.inference.rewriting import lower, negate_inside, turned, with_bare_subject
+from ccds_spark.inference.rewriting import converse, lower, negate_inside, turned, with_bare_subject
 from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, THE, A
 from ccds_spark.inference.signatures.predicates import LIGHT_VERBS
 
@@ -147,12 +147,23 @@ class _Matcher(OperatorMatcher):
         if len(voices) == 1 and not is_moved:
             return goal
         options = [goal, self._lowered(have, want, at)]
+        if is_moved and (reverse := converse(have)):
+            options += self._opposite_comparison(reverse, want, at)
         if is_moved and not is_settled(options[-1]):  # A relative clause may match a conjunct.
             if isinstance(want.body, Junction) and (had := turned(have, want.noun.lemma)):
                 options.append(self._subjects_and_predicates(had, want, at))
             elif isinstance(have.body, Junction) and (wanted := turned(want, have.noun.lemma)):
                 options.append(self._subjects_and_predicates(have, wanted, at))
         return best_of(options)
+
+    def _opposite_comparison(self, reverse: Clause, want: Clause, at: Position) -> list[Goal]:
+        """If Tom is taller than Bill, then Bill is shorter than Tom."""
+        [word], other = heads(reverse), heads(want)[0]
+        if word.lemma == other.lemma or other.inflection != "comparative":
+            return []
+        opposite = word._replace(lemma=other.lemma, text=other.text)
+        goal = self._follows(reverse._replace(body=opposite), want, at.inclusive())
+        return [(Edit(edits.OPPOSITE_WORD, word.word, other.word, at), *goal)]
 
     def _subjects_and_predicates(self, have: Clause, want: Clause, at: Position) -> Goal:
         had, wanted = have.noun.quantifier or THE, want.noun.quantifier or THE

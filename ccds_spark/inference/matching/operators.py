@@ -32,7 +32,7 @@ from ccds_spark.inference.matching.terms import TermMatcher
 from ccds_spark.inference.paraphrasing import with_places
 from ccds_spark.inference.rewriting import negate_inside
 from ccds_spark.inference.signatures.determiners import ANY, INTERSECTIVE, THE, A
-from ccds_spark.inference.signatures.modifiers import Mode
+from ccds_spark.inference.signatures.modifiers import WEAKER_MODES, Mode
 from ccds_spark.inference.signatures.polarity import DOWN, UP
 
 
@@ -119,8 +119,9 @@ class OperatorMatcher(TermMatcher):
                     return self._follows(have, inside, at)
                 if isinstance(have, Clause) and (inside := negate_inside(word, have)):
                     return self._follows(Negation(word, inside), want, at)
-            case Term(tag="ADJ") as first, Negation(_, Term(tag="ADJ", links=()) as second):
-                if first.lemma != second.lemma and not any(link.fixed for link in first.links):
+            case Term(tag="ADJ") as first, Negation(_, Term(tag="ADJ") as second):
+                is_plain = not second.links and not any(link.fixed for link in first.links)
+                if first.lemma != second.lemma and (is_plain or first.links == second.links):
                     opposite = Edit(edits.OPPOSITE_WORD, first.word, second.word, at)
                     return (opposite, *edited(grammar.inflections(first, second), have, want, at))
         return (Edit(edits.NEGATED, have, want, at),)
@@ -130,6 +131,9 @@ class OperatorMatcher(TermMatcher):
         if isinstance(have, Modal) and isinstance(want, Modal) and have.mode == want.mode:
             return under(have.mode.scope, have.mode.name, self._follows, have.body, want.body, at)
         if isinstance(have, Modal):
+            if isinstance(want, Modal) and want.mode.name in WEAKER_MODES.get(have.mode.name, ()):
+                weaker = Edit(edits.WEAKER_MODE, _word(have.mode), _word(want.mode), at)
+                return (weaker, *self._follows(have.body, want.body, at))
             dropped = Edit(edits.UNASSERTED, _word(have.mode), None, at)
             return (dropped, *self._follows(have.body, want, at))
         assert isinstance(want, Modal)

@@ -5,6 +5,7 @@ ordinary clauses here.
 """
 
 from ccds_spark.inference.forms import (
+    AS_SUBJECT,
     Clause,
     Form,
     Junction,
@@ -139,7 +140,7 @@ class ClauseReader(SubordinateReader):
         if subject is None:
             return self._predicates(verbs)
         if s.labels[subject].startswith("csubj"):  # "It is odd that S" has S for a complement.
-            link = Link("complement", self.statement(subject), "as subject", fixed=True)
+            link = Link("complement", self.statement(subject), AS_SUBJECT, fixed=True)
             return Clause(_IT, map_heads(self._predicates(verbs), lambda x: x.with_link(link)))
         noun = self.noun_phrase(subject)
         if s.lemmas[head] == "be" and any(s.words[x] == "there" for x in s.children[head]):

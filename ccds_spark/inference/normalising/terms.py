@@ -134,6 +134,8 @@ class TermReader(ABC):
         is_governed = marker in _GERUND_MARKS and s.lemmas[head] in _CONTROL
         goes_on = marker == "to" and (s.lemmas[head], s.words[head + 1 :][:1]) == ("go", ["on"])
         if label in ("ccomp", "xcomp") or is_governed or goes_on:
+            if label == "xcomp" and s.lemmas[head] in ("become", "remain"):
+                form = map_heads(form, lambda word: word._replace(quantifier=None))
             # "Easy to please" is not "easy", and "found it dull" is not "found it".
             is_small_clause = s.tags[child] != "VERB" and bool(s.labelled(head, "obj"))
             fixed = label == "xcomp" and (s.tags[head] == "ADJ" or is_small_clause)

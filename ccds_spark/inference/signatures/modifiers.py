@@ -37,7 +37,9 @@ MODES = {
     **each("formerly, previously", Mode("formerly")),
 }
 
-PERIPHRASES = {"able": MODES["can"], "have": MODES["must"], "ought": MODES["should"]}
+WEAKER_MODES = {"must": ("should", "may"), "probably": ("may",)}
+
+PERIPHRASES = {"able": MODES["can"], **each("have, need", MODES["must"]), "ought": MODES["should"]}
 """Before *to*, these are modals."""
 
 EMPHATIC = listed("""

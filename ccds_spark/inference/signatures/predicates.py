@@ -34,7 +34,7 @@ THAT_CLAUSES = {
 INFINITIVES = {
     **each("manage, bother, dare, happen, remember, get, succeed", Attitude(UP, True, False)),
     **each("begin, start, continue", GOING_ON),
-    **each("keep, enjoy, finish, proceed, go_on, end_up", Attitude(UP, True)),
+    **each("become, remain, keep, enjoy, finish, proceed, go_on, end_up", Attitude(UP, True)),
     **each("fail, forget, neglect", Attitude(DOWN, False, True)),
     **each("refuse, decline, avoid, refrain, unable, incapable", Attitude(DOWN, False)),
     **each("regret, admit", Attitude(FLAT, True, True)),
