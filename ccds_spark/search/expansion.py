@@ -18,9 +18,8 @@ COMMONEST = 20_000
 SHORTLIST = 200
 """The classifier is asked about this many by likeness, and as many that patterns link it to."""
 
-_FREQUENCY_WEIGHT = (
-    0.04  # A word e times commoner is worth this much cosine, as it is in more text.
-)
+# A word that is e times commoner is in more sentences, and that is worth this much cosine.
+_FREQUENCY_WEIGHT = 0.04
 _KINDS = [LINKED_BY.index(name) for name in ("such_as", "like", "is_a", "by")]
 
 
@@ -49,9 +48,8 @@ class Expander:
         for other, relation in zip(profiles.column("id")[rows].tolist(), related, strict=True):
             if isinstance(relation, WordRelation):
                 opposed = float(relation.probabilities[Label.ANTONYM])
-                for words, p in zip(
-                    found, (relation.entails, relation.entailed, opposed), strict=True
-                ):
+                probabilities = relation.entails, relation.entailed, opposed
+                for words, p in zip(found, probabilities, strict=True):
                     if p >= THRESHOLD:
                         words[other] = p
         return found

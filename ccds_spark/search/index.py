@@ -71,7 +71,7 @@ class SentenceIndex:
         read = 0
         for number, file in enumerate(self._files):
             if read > MAX_ENTRIES:
-                return _best(found, size), False
+                return found, False
             entries = file.entries(words)
             read += len(entries.words)
             for query in queries:
@@ -79,7 +79,8 @@ class SentenceIndex:
                 best = np.argsort(-ranks, kind="stable")[:size]
                 columns = (column[best].tolist() for column in (rows, matches, ranks, is_partial))
                 found += [Candidate(number, *each) for each in zip(*columns, strict=True)]
-        return _best(found, size), True
+            found = _best(found, size)
+        return found, True
 
     def sentences(self, candidates: Sequence[Candidate]) -> list[Sentence]:
         found: dict[tuple[int, int], Sentence] = {}

@@ -9,7 +9,7 @@ from ccds_spark.inference.proofs import Proof
 from ccds_spark.scoring.default import proofs
 from ccds_spark.scoring.interface import Pair
 from ccds_spark.scoring.scores import UNREAD
-from ccds_spark.search.claims import own_ids, queries, read_claim
+from ccds_spark.search.claims import queries, read_claim
 from ccds_spark.search.expansion import Expander
 from ccds_spark.search.index import SentenceIndex
 from ccds_spark.store.snapshot import Snapshot
@@ -70,7 +70,7 @@ class Searcher:
 
     def search(self, text: str, top: int, label: str | None, limit: int | None) -> Found:
         limit = limit or min(max(LIMIT, 10 * top), MAX_LIMIT)
-        claim = read_claim(text, self._words)
+        claim = read_claim(text, self._words, self._vocabulary)
         asked = queries(claim, label, self._vocabulary, self._expander)
         ranked, read_all = self._index.candidates(asked, 2 * limit)
         is_cut = not read_all or any(not each.is_partial for each in ranked[limit:])
@@ -93,7 +93,7 @@ class Searcher:
                 least = hits[-1].score
                 waiting = [each for each in waiting if each.match > least]
         stopped_early = is_cut and least < 1
-        unseen = [word.form for word in claim.words if not own_ids(word, self._vocabulary)]
+        unseen = [word.form for word in claim.words if not word.ids]
         return Found(hits, len(seen), stopped_early, unseen, self._index.share)
 
     def _prove(self, sentences: list[Sentence], claim: str) -> list[Proved]:

@@ -6,7 +6,10 @@ import pyarrow.parquet as pq
 import pytest
 
 from ccds_spark.corpus import batches
+from ccds_spark.corpus.settings import IngestSettings
+from ccds_spark.corpus.sources import Piece, Source
 from ccds_spark.stages import annotation
+from ccds_spark.stages.corpus_changes import Held, reading_inputs
 from ccds_spark.stages.pipeline import Pipeline
 from ccds_spark.store.reading import TableReader
 from ccds_spark.syntax.english.annotator import annotate
@@ -55,8 +58,8 @@ def test_a_large_task_starts_new_files(tmp_path, monkeypatch):
     monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1)
     lines = [f"It was {year}." for year in range(1990, 1993)]
     (path := tmp_path / "a.jsonl").write_text("".join(f'{{"text": "{x}"}}\n' for x in lines))
-    pieces = [annotation.Piece(batches.Source(str(path), 0, 0, "jsonl"))]
-    written = annotation._annotate(str(tmp_path), annotation.IngestSettings(), pieces).written
+    pieces = [Piece(Source(str(path), 0, 0, "jsonl"))]
+    written = annotation._annotate(str(tmp_path), IngestSettings(), pieces).written
     texts = [TableReader(str(tmp_path), "text", [each.text]).all()["text"] for each in written]
     assert [text.to_pylist() for text in texts] == [[line] for line in lines]
 
@@ -73,3 +76,10 @@ def test_text_is_kept_only_where_and_while_it_may_be(spark, tmp_path):
     Pipeline(store, {"ingest.keep_text": True}).ingest(tmp_path / "secret")
     Pipeline(store, {"ingest.keep_text": False}).ingest(tmp_path / "public")
     assert on_disk(store) == ["the secret"] and len(list(store.glob("data/index/*"))) == 1
+
+
+@pytest.mark.parametrize("keep", [True, False])
+def test_a_file_that_format_1_read_is_read_again_only_for_its_text(keep):
+    how = IngestSettings(keep_text=keep)
+    reading = {key: value for key, value in reading_inputs(how).items() if "keep_text" not in key}
+    assert Held(Source("a.txt", 0, 0, "text"), reading).suits(how) is not keep
