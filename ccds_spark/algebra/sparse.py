@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
-from ccds_spark._util.jit import kernel
 
 if TYPE_CHECKING:  # SciPy is slow to import, and questions need none of it.
     from scipy.sparse import csr_array
@@ -55,29 +54,3 @@ def with_values(matrix: csr_array, values: Floats) -> csr_array:
 def row_numbers(matrix: csr_array) -> Ints:
     """The row of each entry."""
     return np.repeat(np.arange(matrix.shape[0], dtype=np.int64), np.diff(matrix.indptr))
-
-
-def times(matrix: csr_array | Floats, dense: Floats) -> Floats:
-    """matrix @ dense. For a sparse matrix this gives SciPy's result, twice as fast."""
-    if isinstance(matrix, np.ndarray):
-        return matrix @ dense
-    product = np.zeros((matrix.shape[0], dense.shape[1]), np.float32)
-    rows = matrix.indptr.astype(np.int64), matrix.indices, matrix.data
-    kernel(add_product)(product, *rows, np.ascontiguousarray(dense))
-    return product
-
-
-def add_product(total: Floats, starts: Ints, columns: Ints, values: Floats, dense: Floats) -> None:
-    """total += sparse @ dense, for compressed rows. Compile it with `kernel`."""
-    for i in range(len(total)):
-        row, start, stop = total[i], starts[i], starts[i + 1]
-        for n in range(start, stop - 3, 4):  # Four at a time, so that the row is stored less often.
-            a, b = dense[columns[n]], dense[columns[n + 1]]
-            c, d = dense[columns[n + 2]], dense[columns[n + 3]]
-            p, q, r, s = values[n], values[n + 1], values[n + 2], values[n + 3]
-            for k in range(len(row)):
-                row[k] = row[k] + p * a[k] + q * b[k] + r * c[k] + s * d[k]
-        for n in range(stop - (stop - start) % 4, stop):
-            a, p = dense[columns[n]], values[n]
-            for k in range(len(row)):
-                row[k] += p * a[k]

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from ccds_spark._util.arrays import Floats
-from ccds_spark.algebra.sparse import times
 
 _SPARE = 16  # More directions than are wanted make the wanted ones converge sooner.
 _PASSES = 2
@@ -27,10 +26,9 @@ def randomised_svd(matrix: Any, rank: int) -> tuple[Floats, Floats]:
     There are always `rank` values and vectors: zeros make up for what the matrix lacks.
     """
     left = np.random.default_rng(0).standard_normal((matrix.shape[0], rank + _SPARE), np.float32)
-    transposed = matrix.T if isinstance(matrix, np.ndarray) else matrix.T.tocsr()
     for _ in range(_PASSES):
-        left = np.linalg.qr(times(matrix, times(transposed, left)))[0]
-    right = times(transposed, left)
+        left = np.linalg.qr(matrix @ (matrix.T @ left))[0]
+    right = matrix.T @ left
     values, rotation = exact_svd(right, rank, 1e-5)
     values, missing = values.astype(np.float32), (0, rank - len(values))
     vectors = right @ (rotation / values).astype(np.float32)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ccds_spark._util.arrays import Bools, Floats
-from ccds_spark.algebra.sparse import normalised, times
+from ccds_spark.algebra.sparse import normalised
 from ccds_spark.algebra.svd import randomised_svd
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.measures.association import ppmi, salience
@@ -55,4 +55,4 @@ def pattern_spaces(hyponyms: csr_array, kinds: csr_array) -> tuple[Floats, Float
 def _reduce(weights: csr_array, fitted: csr_array | Floats, rank: int) -> Floats:
     """U√Σ at unit length, which serves similarity better than UΣ (Levy et al. 2015)."""
     values, directions = randomised_svd(fitted, rank)
-    return unit(times(weights, directions / np.sqrt(np.maximum(values, 1e-9))))
+    return unit(weights @ (directions / np.sqrt(np.maximum(values, 1e-9))))
