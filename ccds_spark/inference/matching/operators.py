@@ -119,11 +119,9 @@ class OperatorMatcher(TermMatcher):
                     return self._follows(have, inside, at)
                 if isinstance(have, Clause) and (inside := negate_inside(word, have)):
                     return self._follows(Negation(word, inside), want, at)
-            case Term(tag="ADJ") as first, Negation(_, Term(tag="ADJ") as second):
-                is_plain = not second.links and not any(link.fixed for link in first.links)
-                if first.lemma != second.lemma and (is_plain or first.links == second.links):
-                    opposite = Edit(edits.OPPOSITE_WORD, first.word, second.word, at)
-                    return (opposite, *edited(grammar.inflections(first, second), have, want, at))
+            case Term() as first, Negation(_, Term() as second) if _may_exclude(first, second):
+                opposite = Edit(edits.OPPOSITE_WORD, first.word, second.word, at)
+                return (opposite, *edited(grammar.inflections(first, second), have, want, at))
         return (Edit(edits.NEGATED, have, want, at),)
 
     def _modals(self, have: Form, want: Form, at: Position) -> Goal:
@@ -147,10 +145,24 @@ def allows_none(noun: Term) -> bool:
 
 
 def _is_positive(clause: Clause) -> bool:
-    """Whether nothing in it could answer to a negation, as *fail to* or an opposite might."""
-    return (clause.noun.quantifier or THE).scope is UP and all(
-        isinstance(x, Term) and x.tag != "ADJ" and not implied(x) for x in conjuncts(clause.body)
-    )
+    """Whether nothing in it could answer to a negation, as *fail to* or *all died* might."""
+    quantifier = clause.noun.quantifier or THE
+    if quantifier.scope is not UP or quantifier.force not in INTERSECTIVE:
+        return False
+    said = conjuncts(clause.body)
+    return all(isinstance(x, Term) and x.tag != "ADJ" and not implied(x) for x in said)
+
+
+def _may_exclude(first: Term, second: Term) -> bool:
+    """Whether one predicate would rule out another, were their words opposites."""
+    if first.lemma == second.lemma or first.tag != second.tag or first.voice != second.voice:
+        return False
+    if first.tag == "ADJ":
+        is_plain = not second.links and not any(link.fixed for link in first.links)
+        return is_plain or first.links == second.links
+    # Whoever bought a car may also have sold one.
+    are_definite = all(heads(link.form)[0].quantifier is THE for link in second.links)
+    return first.tag == "VERB" and first.links == second.links and are_definite
 
 
 def _candidates(parts: tuple[Form, ...], want: Form) -> list[Form]:
