@@ -18,6 +18,8 @@ def test_items_take_the_cores_of_blas_and_give_them_back():
         with threaded() as each:
             assert blas_threads() == {1}
             assert each(lambda x: (together.wait(), -x)[1], range(4)) == [0, -1, -2, -3]
+            with threaded() as inner:
+                assert sorted(inner(lambda _: together.wait(), range(2))) == [0, 1]
         assert blas_threads() == {2}
 
 

@@ -18,6 +18,7 @@ MAX_THREADS = 8
 MAX_REQUESTS = 32
 
 _taken = threading.Lock()
+_holder = threading.local()  # The thread that has the cores keeps their `map` here.
 
 
 @contextmanager
@@ -25,9 +26,10 @@ def threaded(worthwhile: bool = True) -> Iterator[Map]:
     """A `map` on the cores that BLAS may use, which gain more from an item each than from BLAS.
 
     So a Spark task, or a user who has set OMP_NUM_THREADS, gets no more threads than before.
+    A block inside another, in one thread, shares its cores.
     """
     with ExitStack() as stack:
-        each: Callable[..., Iterable[Any]] = map
+        each: Callable[..., Iterable[Any]] = getattr(_holder, "map", map)
         # BLAS's limit is the whole process's, so one caller at a time may change it.
         if worthwhile and _taken.acquire(blocking=False):
             stack.callback(_taken.release)
@@ -37,6 +39,8 @@ def threaded(worthwhile: bool = True) -> Iterator[Map]:
             if (cores := min(filter(None, limits), default=pa.cpu_count())) > 1:
                 stack.enter_context(blas.limit(limits=1))
                 each = stack.enter_context(ThreadPoolExecutor(min(cores, MAX_THREADS))).map
+                _holder.map = each
+                stack.callback(delattr, _holder, "map")
         yield lambda function, items: list(each(function, items))
 
 

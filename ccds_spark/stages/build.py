@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
-from ccds_spark._util.threads import meanwhile
+from ccds_spark._util.threads import meanwhile, threaded
 from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import reduction
 from ccds_spark.lexicon.settings import SpaceSettings
@@ -27,7 +27,7 @@ from ccds_spark.stages.what_to_redo import (
 )
 from ccds_spark.store.counts import Counts
 from ccds_spark.store.reading import TableReader, matrix, numbers
-from ccds_spark.store.snapshot import File, Part, Snapshot
+from ccds_spark.store.snapshot import File, Part, Snapshot, Tables
 from ccds_spark.store.tables import COUNT_TABLES
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.store.writing import TableWriter, float_lists, write_table, write_whole
@@ -44,33 +44,46 @@ def build(job: Job, snapshot: Snapshot) -> Snapshot:
         log.info("build: up to date")
         return snapshot
     started = time.monotonic()
-    vocabulary, learnt = job.vocabulary(snapshot), dict(snapshot.learnt)
+    vocabulary = job.vocabulary(snapshot)
     _targets(job, vocabulary)  # With none, fail before any work starts.
     is_old = snapshot.frame and not _frame_is_new(job, snapshot)
     facts = {"drift": _drift(job, snapshot, vocabulary)} if is_old else {}
-    # These need no frame, and mostly use one core. So they are learnt while the rest is made.
+    if not snapshot.frame and job.settings.space.reduction == "svd":  # It needs BLAS's threads.
+        snapshot = _with_frame(job, snapshot, vocabulary)
+    # Elsewhere those threads would spin, waiting for cores that are busy with the other parts.
+    with threaded():
+        snapshot = _with_parts(job, snapshot, vocabulary)
+    inputs = {"corpus": snapshot.stages["ingest"].id, **build_inputs(snapshot, job.settings)}
+    inputs["stored"] = stored_inputs(job.settings)
+    built = Part(inputs, {}, facts | since(started))
+    snapshot = replace(snapshot, built=built)
+    vectors = f"{rows(snapshot.files('vectors')):,}"
+    log.info("build: vectors and matrices of %s words; %.0f s", vectors, built.facts["seconds"])
+    return snapshot
+
+
+def _with_parts(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> Snapshot:
+    # These need no frame, and use one core. So they are learnt while the rest is made.
     running = {
         part: meanwhile(start(job, snapshot, vocabulary))
         for part, start in _ON_DRIVER.items()
-        if part not in learnt
+        if part not in snapshot.learnt
     }
     if not snapshot.frame:
         snapshot = _with_frame(job, snapshot, vocabulary)
     for part, make in _ON_EXECUTORS.items():
-        if part not in learnt:
-            learnt[part] = {part: make(job, snapshot, vocabulary)}
-            snapshot = stamped(replace(snapshot, learnt=dict(learnt)), part)
+        if part not in snapshot.learnt:
+            snapshot = _with_part(snapshot, part, {part: make(job, snapshot, vocabulary)})
     for part, future in running.items():
         with progress(f"build: learning the {part}", 1, future.done):
             tables = future.result()
-        learnt[part] = {name: [write_whole(job.root, name, tables[name])] for name in tables}
-    inputs = {"corpus": snapshot.stages["ingest"].id, **build_inputs(snapshot, job.settings)}
-    inputs["stored"] = stored_inputs(job.settings)
-    built = Part(inputs, {}, facts | since(started))
-    snapshot = stamped(replace(snapshot, built=built, learnt=learnt), *learnt)
-    vectors = f"{rows(snapshot.files('vectors')):,}"
-    log.info("build: vectors and matrices of %s words; %.0f s", vectors, built.facts["seconds"])
+        files = {name: [write_whole(job.root, name, tables[name])] for name in tables}
+        snapshot = _with_part(snapshot, part, files)
     return snapshot
+
+
+def _with_part(snapshot: Snapshot, part: str, tables: Tables) -> Snapshot:
+    return stamped(replace(snapshot, learnt=snapshot.learnt | {part: tables}), part)
 
 
 def _with_frame(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> Snapshot:
