@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.threads import meanwhile
 from ccds_spark.algebra.sparse import both_ways, row_numbers, strongest, total, without_columns
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.matching import lemmas_and_tags
@@ -39,6 +40,7 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
     conjuncts = _conjuncts(seen, adjectives | adverbs)
 
     meaning = spaces.meaning_space(seen, kinds, conjuncts, names)
+    neighbours = meanwhile(lambda: neighbourhoods(meaning, classes))
     below, above = spaces.pattern_spaces(hyponyms, kinds)
     positives = _made_from(seen, affixes.negated, meaning, least_cosine=-1)
     opposites = polarity.opposites(seen, positives, meaning)
@@ -57,7 +59,7 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
         "opposites": opposites,
         "parts": salience(_parts(seen)),
     }
-    statistics = roles(seen, kinds) | neighbourhoods(meaning, classes)
+    statistics = roles(seen, kinds) | neighbours.result()
     statistics |= {"count": seen.frequencies, "breadth": np.linalg.norm(above, axis=1)}
 
     columns = {

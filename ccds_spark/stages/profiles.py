@@ -9,7 +9,9 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
+from scipy.sparse import csr_array
 
+from ccds_spark._util.threads import meanwhile
 from ccds_spark.algebra.sparse import total
 from ccds_spark.counting.text import Text
 from ccds_spark.relations.compounds import MIN_COUNT, CompoundCounter, choose_compounds
@@ -36,6 +38,11 @@ def start_profiles(
     basis = Counts(job.root, snapshot).basis
     numbering = Numbering(vocabulary, compounds, basis)
 
+    def of_table(table: str) -> csr_array:
+        batches = job.reader(snapshot, table).batches(_BATCH_ROWS)
+        return numbering.summed(table, (list(map(numbers, b.columns)) for b in batches))
+
+    of_words = meanwhile(lambda: {table: of_table(table) for table in KINDS})
     counted: list[Matrices] = []
     if len(compounds.heads):
         window = job.settings.count.window
@@ -45,11 +52,9 @@ def start_profiles(
         counted = job.tasks.map("build: compounds", count, shares)
 
     def learn() -> dict[str, pa.Table]:
-        totals = {}
+        totals = of_words.result()
         for table in KINDS:
-            batches = job.reader(snapshot, table).batches(_BATCH_ROWS)
-            of_words = numbering.summed(table, (list(map(numbers, b.columns)) for b in batches))
-            totals[table] = total([of_words, *(each.pop(table) for each in counted)])
+            totals[table] = total([totals[table], *(each.pop(table) for each in counted)])
         return learn_profiles(numbering.observations(totals))
 
     return learn
