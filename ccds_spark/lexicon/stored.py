@@ -45,7 +45,7 @@ class StoredLexicon:
         self._reader = cache(lambda table: TableReader(root, table, snapshot.files(table)))
         self._cached_vector = lru_cache(maxsize=1 << 15)(self._vector)
         self._cached_arguments = lru_cache(maxsize=1 << 7)(self._arguments)
-        self._cached_pairs = lru_cache(maxsize=1 << 12)(self._pairs)
+        self._cached_pairs = lru_cache(maxsize=1 << 13)(self._pairs)
         self._cached_density = lru_cache(maxsize=1 << 8)(self._derive_density)
         self._cached_triangle = lru_cache(maxsize=1 << 10)(self._triangle)  # the dearest to make
 
