@@ -204,7 +204,7 @@ class Model:
             claim: A sentence.
             top: The most hits to return.
             label: "entailment" or "contradiction", to find only those.
-            limit: The most sentences to score; by default 300, or ten times `top` if that is more.
+            limit: The most sentences to score; by default 200, or ten times `top` if that is more.
 
         Returns:
             The hits, best first. Each has its `text`, `source`, `document`, `label`, `score` and

@@ -14,7 +14,7 @@ from ccds_spark.cli.stages import pipeline
 @click.argument("claim", required=False)
 @click.option("--top", default=20, show_default=True, help="the most hits for a claim")
 @click.option("--label", type=click.Choice(["entailment", "contradiction"]), help="only these")
-@click.option("--limit", type=int, help="the most sentences to score; default: 300, or 10 x top")
+@click.option("--limit", type=int, help="the most sentences to score; default: 200, or 10 x top")
 @click.option("--explain", is_flag=True, help="show each hit's whole proof")
 @click.option("--claims", type=PATH, help="a file with a claim on each line, in place of CLAIM")
 @click.option("--out", type=PATH, help="for the hits of --claims: .parquet, .csv or .jsonl")

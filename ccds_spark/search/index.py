@@ -65,7 +65,7 @@ class SentenceIndex:
 
     def candidates(self, queries: Sequence[Query], size: int) -> tuple[list[Candidate], bool]:
         """The best `size` sentences for any of the queries, and whether all files were read."""
-        slots = [slot for query in queries for slot in query.slots]
+        slots = {id(slot): slot for query in queries for slot in query.slots}.values()
         words = np.array(sorted({word for slot in slots for word in slot.weights}), np.int32)
         found: list[Candidate] = []
         read = 0
@@ -74,8 +74,10 @@ class SentenceIndex:
                 return found, False
             entries = file.entries(words)
             read += len(entries.words)
+            fillers = {id(slot): _fillers(slot, entries, file.rows) for slot in slots}
             for query in queries:
-                rows, matches, ranks, is_partial = _rank(query, entries, file.rows)
+                own = [fillers[id(slot)] for slot in query.slots]
+                rows, matches, ranks, is_partial = _rank(query, own)
                 best = np.argsort(-ranks, kind="stable")[:size]
                 columns = (column[best].tolist() for column in (rows, matches, ranks, is_partial))
                 found += [Candidate(number, *each) for each in zip(*columns, strict=True)]
@@ -99,44 +101,17 @@ def _best(candidates: list[Candidate], size: int) -> list[Candidate]:
     return list(distinct.values())[:size]
 
 
-def _rank(query: Query, entries: Entries, size: int) -> tuple[Ints, Floats, Floats, Bools]:
-    """The rows, among the `size` of a file, that suit a query; and the rest of each `Candidate`."""
-    fillers = [_fillers(slot, entries) for slot in query.slots]
-    filled, lacking = np.zeros((2, size), np.int8)
-    for slot, each in zip(query.slots, fillers, strict=True):
-        has_word = _mask(each.rows, size)
-        filled += has_word
-        lacking += ~has_word * (not slot.optional)
-    suits = (lacking == 0) & (filled > 0)
-    if not query.is_strict:
-        suits |= (lacking == 1) & (filled > 1)
-    rows = np.flatnonzero(suits)
-
-    matches, ranks, forward, backward = np.ones((4, len(rows)))
-    previous: Ints = np.zeros(len(rows), np.uint64)
-    for slot, each in zip(query.slots, fillers, strict=True):
-        best, places = each.by_row(suits, rows)
-        matches *= np.where(places, best, 1)
-        # Squared, as a word that only may fill a slot is often used in another sense.
-        ranks *= np.where(places, best**2, _LEFT_EMPTY if slot.optional else _LACKING)
-        forward *= _closeness(previous, places)
-        backward *= _closeness(places, previous)
-        previous = np.where(places, places, previous)
-    ranks *= query.weight * np.maximum(forward, _BACKWARD * backward)
-    good = matches >= _LEAST_MATCH
-    return rows[good], matches[good], ranks[good], lacking[rows[good]] > 0
-
-
 class _Fillers(NamedTuple):
-    """The entries that fill a slot."""
+    """The entries of one file that fill a slot."""
 
     rows: Ints
     weights: Floats
     positions: Ints
+    is_filled: Bools  # for each row of the file
 
     def by_row(self, suits: Bools, rows: Ints) -> tuple[Floats, Ints]:
         """For the rows that suit: the greatest weight, and a bit for each position."""
-        kept = np.flatnonzero(suits[self.rows])
+        kept = np.flatnonzero(suits.take(self.rows))
         at = rows.searchsorted(self.rows[kept])
         best, places = np.zeros(len(rows)), np.zeros(len(rows), np.uint64)
         np.maximum.at(best, at, self.weights[kept])
@@ -144,16 +119,40 @@ class _Fillers(NamedTuple):
         return best, places
 
 
-def _mask(rows: Ints, size: int) -> Bools:
-    mask = np.zeros(size, bool)
-    mask[rows] = True
-    return mask
-
-
-def _fillers(slot: Slot, entries: Entries) -> _Fillers:
+def _fillers(slot: Slot, entries: Entries, size: int) -> _Fillers:
     at, sizes = runs_of(entries.words, np.array(list(slot.weights), int))
+    rows, is_filled = entries.rows[at], np.zeros(size, bool)
+    is_filled[rows] = True
     weights = np.repeat(list(slot.weights.values()), sizes)
-    return _Fillers(entries.rows[at], weights, entries.positions[at])
+    return _Fillers(rows, weights, entries.positions[at], is_filled)
+
+
+def _rank(query: Query, fillers: list[_Fillers]) -> tuple[Ints, Floats, Floats, Bools]:
+    """The rows of a file that suit a query, and the rest of each `Candidate`."""
+    filled, lacking = np.zeros((2, len(fillers[0].is_filled)), np.uint8)
+    for slot, each in zip(query.slots, fillers, strict=True):
+        filled += each.is_filled.view(np.uint8)
+        if not slot.optional:
+            lacking += (~each.is_filled).view(np.uint8)
+    suits = (lacking == 0) & (filled > 0)
+    if not query.is_strict:
+        suits |= (lacking == 1) & (filled > 1)
+    rows = np.flatnonzero(suits)
+
+    matches, ranks, forward, backward = np.ones((4, len(rows)))
+    previous: Ints = np.zeros(len(rows), np.uint64)
+    for number, (slot, each) in enumerate(zip(query.slots, fillers, strict=True)):
+        best, places = each.by_row(suits, rows)
+        matches *= np.where(places, best, 1)
+        # Squared, as a word that only may fill a slot is often used in another sense.
+        ranks *= np.where(places, best**2, _LEFT_EMPTY if slot.optional else _LACKING)
+        if number:
+            forward *= _closeness(previous, places)
+            backward *= _closeness(places, previous)
+        previous = np.where(places, places, previous)
+    ranks *= query.weight * np.maximum(forward, _BACKWARD * backward)
+    good = matches >= _LEAST_MATCH
+    return rows[good], matches[good], ranks[good], lacking[rows[good]] > 0
 
 
 def _closeness(first: Ints, second: Ints) -> Floats:

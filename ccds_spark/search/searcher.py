@@ -16,7 +16,7 @@ from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.text import Sentence
 from ccds_spark.store.vocabulary import Vocabulary
 
-LIMIT = 300
+LIMIT = 200
 """How many sentences a search scores at most, unless it is to return many."""
 
 MAX_LIMIT = 1_000_000
