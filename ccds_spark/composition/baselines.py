@@ -1,5 +1,6 @@
 """The models that ignore grammar. Their *and* and *or* are the element-wise minimum and maximum."""
 
+import math
 from functools import partial, reduce
 
 import numpy as np
@@ -20,7 +21,8 @@ def frequency(words: WordMeanings, phrase: Phrase) -> Floats:
     counts = [words.lexicon.frequency(word) for word in phrase.words]
     if 0 in counts:
         raise Unscorable(Cause.NOT_IN_CORPUS, word=phrase.words[counts.index(0)])
-    return np.log(sorted(counts)).mean(keepdims=True)  # Sorted, so that word order breaks no tie.
+    logs = map(math.log, sorted(counts))  # Sorted, so that word order breaks no tie.
+    return np.array([sum(logs) / len(counts)])
 
 
 def verb_only(words: WordMeanings, phrase: Phrase) -> Floats:

@@ -17,7 +17,7 @@ from ccds_spark.composition.meanings import WordMeanings, require_nonzero
 from ccds_spark.composition.sentences import is_tagged_relative, read_texts
 from ccds_spark.errors import Cause, CcdsError, Reason, Unscorable
 from ccds_spark.scoring.interface import Outcome, Pair, Scorer, in_halves
-from ccds_spark.scoring.schedule import blocks, by_verb, verbs_apart
+from ccds_spark.scoring.schedule import blocks, by_verb, verbs_apart, walk
 from ccds_spark.syntax.phrases.tree import Clause, Coordination
 
 BLOCK_PAIRS = 4096
@@ -178,8 +178,9 @@ def _score(
         model.kind, 2 * BLOCK_PAIRS
     )
     meanings: dict[Text, Meaning | Reason] = {}
+    order = pairs if model.kind == "frequency" else walk(pairs)  # It costs less than the walk.
     with threaded(worthwhile=model.kind == "density" and len(pairs) > 2) as each:
-        for block in blocks(pairs, capacity, BLOCK_PAIRS):
+        for block in blocks(pairs, order, capacity, BLOCK_PAIRS):
             phrases = {phrase for row in block for phrase in pairs[row]}
             meanings = {phrase: meanings[phrase] for phrase in phrases & meanings.keys()}
             new = sorted(phrases - meanings.keys(), key=by_verb)

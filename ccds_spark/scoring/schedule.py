@@ -1,7 +1,7 @@
 """An order of work that keeps a phrase's pairs together, so that few meanings are held at once."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby, zip_longest
 
 from ccds_spark.composition.derivations import Derivation, Text, TextPair
@@ -24,11 +24,13 @@ def verbs_apart(phrases: list[Text]) -> list[Text]:
     return [phrase for turn in zip_longest(*groups) for phrase in turn if phrase is not None]
 
 
-def blocks(pairs: dict[int, TextPair], max_phrases: int, max_pairs: int) -> Iterator[list[int]]:
-    """The rows of the pairs, in blocks with a bounded number of distinct phrases."""
+def blocks(
+    pairs: dict[int, TextPair], order: Iterable[int], max_phrases: int, max_pairs: int
+) -> Iterator[list[int]]:
+    """The rows of the pairs in some order, in blocks with a bounded number of distinct phrases."""
     block: list[int] = []
     phrases: set[Text] = set()
-    for row in _walk(pairs):
+    for row in order:
         new = set(pairs[row]) - phrases
         if block and (len(phrases) + len(new) > max_phrases or len(block) == max_pairs):
             yield block
@@ -39,7 +41,7 @@ def blocks(pairs: dict[int, TextPair], max_phrases: int, max_pairs: int) -> Iter
         yield block
 
 
-def _walk(pairs: dict[int, TextPair]) -> Iterator[int]:
+def walk(pairs: dict[int, TextPair]) -> Iterator[int]:
     """Every pair once, depth first through the graph in which a pair links two phrases."""
     links: defaultdict[Text, list[int]] = defaultdict(list)
     for row, pair in sorted(pairs.items()):

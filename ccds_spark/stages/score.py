@@ -4,6 +4,7 @@ import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial, reduce
 from typing import NamedTuple, TypeAlias
 
@@ -11,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark._util.display import printable
+from ccds_spark._util.memory import collector_paused
 from ccds_spark._util.plain import Json
 from ccds_spark._util.threads import meanwhile
 from ccds_spark.datasets.dataset import Dataset
@@ -90,7 +92,9 @@ def score(
     runner = tasks if tasks.chosen or seconds > SMALL_SECONDS else InProcess()
 
     usable: Counter[str] = Counter()
-    with Results(model, out, kept) as results:
+    # Beside Spark the driver only gathers millions of readings, which are no garbage.
+    pause = collector_paused() if runner is tasks else nullcontext()
+    with pause, Results(model, out, kept) as results:
         rounds = list(_rounds(datasets))
         for number, pieces in enumerate(rounds, 1):
             title = "score: composing and comparing"

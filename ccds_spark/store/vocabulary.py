@@ -25,6 +25,7 @@ class Vocabulary:
         self._settings = settings
         self.frequencies: Ints = numbers(table["frequency"])[self._rows]
         self.find = lru_cache(maxsize=1 << 18)(self._find)
+        self._spelling = lru_cache(maxsize=1 << 16)(self._read_spelling)  # Searches share steps.
 
     def __len__(self) -> int:
         return len(self._ids)
@@ -91,14 +92,13 @@ class Vocabulary:
 
     def _id(self, word: str) -> int | None:
         """A word keeps its id when the last text that had it is removed."""
-        text, starts = self._spellings
-
-        def spelling(row: int) -> bytes:
-            return text[starts[row] : starts[row + 1]]
-
         wanted = word.encode(errors="surrogatepass")
-        row = bisect_left(range(len(self)), wanted, key=spelling)
-        return int(self._ids[row]) if row < len(self) and spelling(row) == wanted else None
+        row = bisect_left(range(len(self)), wanted, key=self._spelling)
+        return int(self._ids[row]) if row < len(self) and self._spelling(row) == wanted else None
+
+    def _read_spelling(self, row: int) -> bytes:
+        text, starts = self._spellings
+        return text[starts[row] : starts[row + 1]]
 
     @cached_property
     def _spellings(self) -> tuple[bytes, memoryview]:
