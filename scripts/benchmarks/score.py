@@ -9,7 +9,7 @@ from benchmarks.bench import Bench, Row, command, require
 from ccds_spark import Model
 
 WORD_PAIRS, PHRASE_PAIRS = 2_500, 200_000
-SHORTLIST_PAIRS = 2_000, 8_000  # Each distinct phrase costs two eigendecompositions.
+SHORTLIST_PAIRS = 600, 2_400  # Few, as each phrase costs two eigendecompositions.
 
 
 def write_pairs(path: Path, premises: list[str], hypotheses: list[str]) -> Path:
