@@ -217,7 +217,8 @@ class Model:
         check_search(self.root, self.snapshot, top, label, limit)
         if not isinstance(claim, str):
             raise CcdsError(f"a claim is one string, not {claim!r:.60}")
-        return hits(claim, self._searcher.search(claim, top, label, limit), self.meanings())
+        words = self.meanings()  # Its parses are of no use to the next search.
+        return hits(claim, self._searcher.search(claim, words, top, label, limit), words)
 
     # Relations
 
@@ -473,7 +474,7 @@ class Model:
 
     @cached_property
     def _searcher(self) -> Searcher:
-        return Searcher(self._sentences, self.lexicon.vocabulary, self.meanings())
+        return Searcher(self._sentences, self.lexicon.vocabulary, self._relations)
 
     @cached_property
     def _relations(self) -> WordRelations:

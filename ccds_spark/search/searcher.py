@@ -6,6 +6,7 @@ from ccds_spark._util.memory import collector_paused
 from ccds_spark.composition.meanings import WordMeanings
 from ccds_spark.errors import CcdsError, Reason
 from ccds_spark.inference.proofs import Proof
+from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.scoring.default import proofs
 from ccds_spark.scoring.interface import Pair
 from ccds_spark.scoring.scores import UNREAD
@@ -64,13 +65,16 @@ def check_search(
 
 
 class Searcher:
-    def __init__(self, index: SentenceIndex, vocabulary: Vocabulary, words: WordMeanings) -> None:
-        self._index, self._vocabulary, self._words = index, vocabulary, words
-        self._expander = Expander(words.relations)
+    def __init__(
+        self, index: SentenceIndex, vocabulary: Vocabulary, relations: WordRelations
+    ) -> None:
+        self._index, self._vocabulary, self._expander = index, vocabulary, Expander(relations)
 
-    def search(self, text: str, top: int, label: str | None, limit: int | None) -> Found:
+    def search(
+        self, text: str, words: WordMeanings, top: int, label: str | None, limit: int | None
+    ) -> Found:
         limit = limit or min(max(LIMIT, 10 * top), MAX_LIMIT)
-        claim = read_claim(text, self._words, self._vocabulary)
+        claim = read_claim(text, words, self._vocabulary)
         asked = queries(claim, label, self._vocabulary, self._expander)
         ranked, read_all = self._index.candidates(asked, 2 * limit)
         is_cut = not read_all or any(not each.is_partial for each in ranked[limit:])
@@ -85,7 +89,7 @@ class Searcher:
             sentences = {x.text: x for x in reversed(self._index.sentences(batch))}
             new = [sentence for sentence in sentences.values() if sentence.text not in seen]
             seen.update(sentences)
-            hits += [each for each in self._prove(new, text) if label in (None, each.proof.label)]
+            hits += [each for each in _prove(new, text, words) if label in (None, each.proof.label)]
             # Of two with one score, the shorter has less in it that a proof may have misread.
             hits.sort(key=lambda hit: (-hit.score, len(hit.sentence.text), hit.sentence))
             del hits[top:]
@@ -96,12 +100,12 @@ class Searcher:
         unseen = [word.form for word in claim.words if not word.ids]
         return Found(hits, len(seen), stopped_early, unseen, self._index.share)
 
-    def _prove(self, sentences: list[Sentence], claim: str) -> list[Proved]:
-        pairs = [Pair(sentence.text, claim, UNREAD, "sentence") for sentence in sentences]
-        with collector_paused():
-            found = zip(sentences, proofs(pairs, self._words), strict=True)
-            return [
-                Proved(sentence, proof)
-                for sentence, proof in found
-                if not isinstance(proof, Reason) and proof.label != "neutral"
-            ]
+
+def _prove(sentences: list[Sentence], claim: str, words: WordMeanings) -> list[Proved]:
+    pairs = [Pair(sentence.text, claim, UNREAD, "sentence") for sentence in sentences]
+    with collector_paused():
+        return [
+            Proved(sentence, proof)
+            for sentence, proof in zip(sentences, proofs(pairs, words), strict=True)
+            if not isinstance(proof, Reason) and proof.label != "neutral"
+        ]
