@@ -13,13 +13,14 @@ import pyarrow.parquet as pq
 
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Ints
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.csv import to_csv
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.errors import Cause, CcdsError, Unscorable
 from ccds_spark.lexicon.interface import DensityKind
 from ccds_spark.model import Model
-from ccds_spark.store.reading import TableReader, matrix, numbers
+from ccds_spark.store.reading import TableReader, matrix
 from ccds_spark.store.tables import COUNT_TABLES, LAYOUTS
 from ccds_spark.syntax.words import Relation
 
@@ -142,8 +143,8 @@ def count_matrix(model: Model, table: str = "pairs", words: Sequence[str] = ()) 
     if len(words) <= _FEW_WORDS:
         kept = [reader.between(word, word) for word in np.flatnonzero(row_of >= 0).tolist()]
     else:
-        kept = [group.filter(row_of[numbers(group[0])] >= 0) for group in reader.groups()]
-    ids, *keys, counts = map(numbers, pa.concat_tables([reader.schema.empty_table(), *kept]))
+        kept = [group.filter(row_of[to_numpy(group[0])] >= 0) for group in reader.groups()]
+    ids, *keys, counts = map(to_numpy, pa.concat_tables([reader.schema.empty_table(), *kept]))
     if table == "pairs":
         columns, names = model.lexicon.counts.ranks(keys[0]), list(model.basis)
     else:

@@ -1,17 +1,22 @@
 """Arrays into and out of Arrow. Its own conversions import pandas, which takes 0.3 s."""
 
 from collections.abc import Sequence
-from typing import cast
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark._util.arrays import Ints
 
-
-def to_numpy(numbers: pa.Array) -> Ints:
-    """A view of numbers that have no nulls."""
-    return cast(Ints, np.from_dlpack(numbers))
+def to_numpy(column: pa.ChunkedArray | pa.Array) -> Any:
+    """Numbers that have no nulls. The result is a view, unless there are several chunks."""
+    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
+    arrays = [np.from_dlpack(chunk) for chunk in chunks if len(chunk)]
+    if len(arrays) == 1:
+        return arrays[0]
+    if arrays:
+        return np.concatenate(arrays)
+    kind = column.type  # NumPy has Arrow's names for whole numbers.
+    return np.empty(0, f"float{kind.bit_width}" if pa.types.is_floating(kind) else str(kind))
 
 
 def from_numpy(numbers: np.ndarray) -> pa.Array:

@@ -15,9 +15,10 @@ from itertools import count, repeat
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints, spans
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.jit import kernel
 from ccds_spark.counting.text import Text
-from ccds_spark.store.reading import TableReader, matrix, numbers
+from ccds_spark.store.reading import TableReader, matrix
 from ccds_spark.store.snapshot import Snapshot
 
 _BLOCK_ROWS = 2048  # context vectors for one call of BLAS
@@ -29,7 +30,7 @@ _MEMORY_BYTES = 1 << 28  # A larger array is kept in a temporary file.
 def coded_words(root: str, snapshot: Snapshot, targets: Bools) -> Ints:
     """The targets, and the words that have context vectors. A refresh can make the two differ."""
     reader = TableReader(root, "context_vectors", snapshot.files("context_vectors"))
-    framed = np.concatenate([numbers(rows["word"]) for rows in reader.groups(["word"])])
+    framed = np.concatenate([to_numpy(rows["word"]) for rows in reader.groups(["word"])])
     return np.union1d(np.flatnonzero(targets), framed)
 
 
@@ -63,7 +64,7 @@ class ContextSums:
 
         frame = TableReader(root, "context_vectors", snapshot.files("context_vectors")).all()
         vectors = np.zeros((len(words) + 1, len(frame["vector"][0])), np.float32)
-        vectors[1 + words.searchsorted(numbers(frame["word"]))] = matrix(frame["vector"])
+        vectors[1 + words.searchsorted(to_numpy(frame["word"]))] = matrix(frame["vector"])
         return cls(line[:end], words, vectors)
 
     def of(self, word: int) -> Floats:

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.counting.patterns import HYPONYMY
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import Cause, CcdsError, Unscorable
@@ -23,7 +24,7 @@ from ccds_spark.lexicon.settings import DensitySettings
 from ccds_spark.measures.association import WEIGHTINGS, Weighting, weigh
 from ccds_spark.relations.profiles import Profiles, unit
 from ccds_spark.store.counts import Counts
-from ccds_spark.store.reading import TableReader, matrix, numbers, read_whole
+from ccds_spark.store.reading import TableReader, matrix, read_whole
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.spelling import spelt_out
 from ccds_spark.store.tables import LAYOUTS
@@ -178,7 +179,7 @@ class StoredLexicon:
         """The columns for a run of predicates, in sorted pieces. One word costs as much."""
         start, stop = np.searchsorted(self._runs, [run, run + 1]).tolist()
         rows = self._reader("arguments").between(start, stop - 1)
-        return [list(map(numbers, piece.columns)) for piece in rows.to_batches()]
+        return [list(map(to_numpy, piece.columns)) for piece in rows.to_batches()]
 
     def _vector(self, word: int) -> Floats:
         return _frozen(matrix(self._reader("vectors").between(word, word)["vector"])[0].copy())
@@ -190,12 +191,12 @@ class StoredLexicon:
     @cached_property
     def _all_vectors(self) -> tuple[Ints, Floats]:
         table = self._reader("vectors").all()
-        return numbers(table["word"]), matrix(table["vector"])
+        return to_numpy(table["word"]), matrix(table["vector"])
 
     @cached_property
     def _frame(self) -> tuple[Ints, Floats]:
         table = self._reader("projection").all()
-        return numbers(table["marginal"]), matrix(table["factors"])
+        return to_numpy(table["marginal"]), matrix(table["factors"])
 
     @cached_property
     def _context_sums(self) -> ContextSums:

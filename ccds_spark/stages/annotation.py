@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.corpus.batches import read
 from ccds_spark.corpus.blocks import Notes
 from ccds_spark.corpus.detection import Stray
@@ -22,7 +23,7 @@ from ccds_spark.stages.corpus_changes import CorpusChanges
 from ccds_spark.stages.job import Job
 from ccds_spark.stages.segments import follow_skipped, follow_text, split
 from ccds_spark.store import tokens
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File
 from ccds_spark.store.writing import TableWriter, write_table
 from ccds_spark.syntax.sentences import Batch
@@ -85,7 +86,7 @@ def _leave_out(root: str, gone: dict[str, None], annotated: Annotated) -> Annota
         spellings = TableReader(root, "task_words", [written.words]).all()["word"]
         seen = TableReader(root, "frequencies", stays["frequencies"]).all()
         counts = np.zeros(len(spellings), np.int64)
-        counts[numbers(seen["word"])] = numbers(seen["count"])
+        counts[to_numpy(seen["word"])] = to_numpy(seen["count"])
         words = write_table(root, "task_words", [spellings, counts])
         left.append(Written(stays["tokens"][0], words, follow_text(root, gone, written.text)[0]))
     return Annotated(left, follow_skipped(root, gone, [annotated.skipped]), annotated.notes)

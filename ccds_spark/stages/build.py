@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.threads import meanwhile, threaded
 from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import reduction
@@ -26,7 +27,7 @@ from ccds_spark.stages.what_to_redo import (
     stored_inputs,
 )
 from ccds_spark.store.counts import Counts
-from ccds_spark.store.reading import TableReader, matrix, numbers
+from ccds_spark.store.reading import TableReader, matrix
 from ccds_spark.store.snapshot import File, Part, Snapshot, Tables
 from ccds_spark.store.tables import COUNT_TABLES
 from ccds_spark.store.vocabulary import Vocabulary
@@ -159,7 +160,7 @@ def _drift(job: Job, snapshot: Snapshot, vocabulary: Vocabulary) -> dict[str, An
     assert snapshot.frame is not None
     basis = Counts(job.root, snapshot).basis
     today = basis if job.settings.count.basis else vocabulary.choose_basis()
-    framed = [numbers(g["word"]) for g in job.reader(snapshot, "context_vectors").groups(["word"])]
+    framed = [to_numpy(g["word"]) for g in job.reader(snapshot, "context_vectors").groups(["word"])]
     drift = {
         "growth": snapshot.stages["ingest"].facts["tokens"] / snapshot.frame.facts["tokens"] - 1,
         "basis_change": float(np.isin(today, basis, invert=True).mean()),
@@ -183,7 +184,7 @@ def _project(
     root: str, snapshot: Snapshot, projection: list[File], space: SpaceSettings, words: Ints
 ) -> File:
     table = TableReader(root, "projection", projection).all()
-    marginals, factors = numbers(table["marginal"]), matrix(table["factors"]).T
+    marginals, factors = to_numpy(table["marginal"]), matrix(table["factors"]).T
     counts = Counts(root, snapshot)
     with TableWriter(root, "vectors") as writer:
         for block in _blocks(words, counts):

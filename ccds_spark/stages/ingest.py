@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.corpus.language import Evidence
 from ccds_spark.counting.text import Text
 from ccds_spark.errors import CcdsError
@@ -21,7 +22,7 @@ from ccds_spark.stages.job import Job, rows, since, write_frequencies
 from ccds_spark.stages.segments import follow, gather, gather_text, text_part, write_sources
 from ccds_spark.stages.what_to_redo import drop_outdated, rebased
 from ccds_spark.store import tokens
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File, Part, Segment, Snapshot, Tables
 from ccds_spark.store.text import index_sentences, is_indexed
 from ccds_spark.store.writing import TableWriter
@@ -100,7 +101,7 @@ def _renumber(root: str, words: File, written: Written) -> Tables:
             writer.write([source, document, tokens.lists(*text), arcs])
             if written.text.rows:
                 indexed.append(text.keep(wanted.take(numbered)))
-    frequencies = write_frequencies(root, np.bincount(ids, numbers(own["count"])))
+    frequencies = write_frequencies(root, np.bincount(ids, to_numpy(own["count"])))
     tables = {"tokens": [writer.file], "frequencies": [frequencies]}
     if indexed:
         tables |= {"text": [written.text], "index": [index_sentences(root, indexed)]}

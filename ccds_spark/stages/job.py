@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from ccds_spark._util.arrays import Ints
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.config import Settings
 from ccds_spark.spark.tasks import Tasks
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.store.writing import write_table
@@ -38,7 +39,7 @@ class Job:
         """The sum of some frequency files, for each of the store's words."""
         totals = np.zeros(words, np.int64)
         for rows in TableReader(self.root, "frequencies", list(files)).groups():
-            totals[numbers(rows["word"])] += numbers(rows["count"])
+            totals[to_numpy(rows["word"])] += to_numpy(rows["count"])
         return totals
 
 

@@ -7,8 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark._util.arrays import Ints
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.stages.job import Job
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.writing import write_table
 
@@ -23,17 +24,19 @@ def number(job: Job, snapshot: Snapshot, task_words: Sequence[File]) -> tuple[Fi
     met = _totals(TableReader(job.root, "task_words", task_words))
     known = pc.index_in(met["word"], old["word"].combine_chunks())
     again = met.filter(known.is_valid())
-    frequencies[numbers(old["id"].take(known.drop_null()))] += numbers(again["count"])
+    frequencies[to_numpy(old["id"].take(known.drop_null()))] += to_numpy(again["count"])
     # Common words get small ids, which makes every other table smaller.
     new = met.filter(known.is_null()).sort_by("word")
     ids = np.empty(len(new), np.int32)
-    ids[np.argsort(-numbers(new["count"]), kind="stable")] = len(old) + np.arange(len(new))
+    ids[np.argsort(-to_numpy(new["count"]), kind="stable")] = len(old) + np.arange(len(new))
 
     table = pa.table([new["word"], ids, new["count"]], schema=old.schema)
     if len(old):
-        old = pa.table([old["word"], old["id"], frequencies[numbers(old["id"])]], schema=old.schema)
+        old = pa.table(
+            [old["word"], old["id"], frequencies[to_numpy(old["id"])]], schema=old.schema
+        )
         table = pa.concat_tables([old, table]).sort_by("word")
-    return write_table(job.root, "words", table.columns), int(numbers(table["frequency"]).sum())
+    return write_table(job.root, "words", table.columns), int(to_numpy(table["frequency"]).sum())
 
 
 def look_up(root: str, words: File, spellings: pa.ChunkedArray) -> Ints:
@@ -42,8 +45,8 @@ def look_up(root: str, words: File, spellings: pa.ChunkedArray) -> Ints:
     ids = np.zeros(len(encoded.dictionary), np.int32)
     for rows in TableReader(root, "words", [words]).batches(_BATCH_ROWS, ["word", "id"]):
         at = pc.index_in(rows["word"], encoded.dictionary)
-        ids[numbers(at.drop_null())] = numbers(rows["id"].filter(at.is_valid()))
-    return ids[numbers(encoded.indices)]
+        ids[to_numpy(at.drop_null())] = to_numpy(rows["id"].filter(at.is_valid()))
+    return ids[to_numpy(encoded.indices)]
 
 
 def _totals(task_words: TableReader) -> pa.Table:

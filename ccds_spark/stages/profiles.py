@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.threads import meanwhile
 from ccds_spark.algebra.sparse import total
 from ccds_spark.counting.text import Text
@@ -20,7 +21,6 @@ from ccds_spark.relations.observations import KINDS, Matrices, Numbering
 from ccds_spark.stages.job import Job, shared
 from ccds_spark.store import tokens
 from ccds_spark.store.counts import Counts, summed
-from ccds_spark.store.reading import numbers
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.vocabulary import Vocabulary
 
@@ -40,7 +40,7 @@ def start_profiles(
 
     def of_table(table: str) -> csr_array:
         batches = job.reader(snapshot, table).batches(_BATCH_ROWS)
-        return numbering.summed(table, (list(map(numbers, b.columns)) for b in batches))
+        return numbering.summed(table, (list(map(to_numpy, b.columns)) for b in batches))
 
     of_words = meanwhile(lambda: {table: of_table(table) for table in KINDS})
     counted: list[Matrices] = []

@@ -6,8 +6,9 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.counting.tally import Packing, Tally, add
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import Snapshot
 
 
@@ -22,7 +23,7 @@ def summed(
         for sign, reader in (1, plus), (-1, minus):
             if reader:
                 rows = reader.between(start, min(last, start + span - 1))
-                *keys, counts = map(numbers, rows.columns)
+                *keys, counts = map(to_numpy, rows.columns)
                 tallies.append(Tally(packing.pack(*keys), sign * counts))
         packed, counts = add(tallies)
         yield [*packing.unpack(packed[counts != 0], len(keys)), counts[counts != 0]]
@@ -39,7 +40,7 @@ class Counts:
     @cached_property
     def basis(self) -> Ints:
         """The basis words, commonest first."""
-        words, ranks = map(numbers, self._reader("basis").all().columns)
+        words, ranks = map(to_numpy, self._reader("basis").all().columns)
         return words[np.argsort(ranks)]
 
     def ranks(self, contexts: Ints) -> Ints:
@@ -49,13 +50,13 @@ class Counts:
     def of(self, table: str, word: int) -> list[Ints]:
         """One word's rows as columns, without the word's own column: sorted and distinct."""
         if self._one_segment:  # Copies, because a view would keep its whole row group in memory.
-            return [numbers(c).copy() for c in self._reader(table).between(word, word).columns[1:]]
+            return [to_numpy(c).copy() for c in self._reader(table).between(word, word).columns[1:]]
         return next(summed(word, word, self._words, self._reader(table)))[1:]
 
     def pairs(self, words: Ints) -> Floats:
         """A row of counts over the basis for each of some words, whose ids ascend."""
         rows = self._reader("pairs").between(int(words[0]), int(words[-1]))
-        found, contexts, counts = map(numbers, rows.columns)
+        found, contexts, counts = map(to_numpy, rows.columns)
         row_of = np.full(words[-1] + 1 - words[0], len(words))  # Other words go to a spare row.
         row_of[words - words[0]] = np.arange(len(words))
         cells = row_of[found - words[0]] * len(self.basis) + self.ranks(contexts)

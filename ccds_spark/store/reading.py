@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,13 +10,15 @@ import pyarrow.parquet as pq
 
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats, Ints
-from ccds_spark._util.arrow import from_numpy
+from ccds_spark._util.arrow import from_numpy, to_numpy
 from ccds_spark._util.batching import batched
 from ccds_spark.errors import CcdsError
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.tables import LAYOUTS
 
 _RECENT_GROUPS = 4
+
+numbers = to_numpy  # as `relations.profiles` imports it
 
 
 class TableReader:
@@ -57,7 +58,7 @@ class TableReader:
             footer, ranges = self._footer(file)
             groups = np.flatnonzero((ranges[:, 0] <= last) & (first <= ranges[:, 1])).tolist()
             rows = self._read(file, footer, groups)
-            start, stop = np.searchsorted(numbers(rows[0]), np.array([first, last + 1], np.int32))
+            start, stop = np.searchsorted(to_numpy(rows[0]), np.array([first, last + 1], np.int32))
             found.append(rows.slice(start, stop - start))
         return self._join(found)
 
@@ -149,18 +150,6 @@ def _open(root: str, file: File, footer: pq.FileMetaData | None = None) -> Itera
         ) from None
 
 
-def numbers(column: pa.ChunkedArray | pa.Array) -> Any:
-    """A numeric column as NumPy. Unlike Arrow's own method, this never imports pandas."""
-    chunks = column.chunks if isinstance(column, pa.ChunkedArray) else [column]
-    arrays = [np.from_dlpack(chunk) for chunk in chunks if len(chunk)]
-    if len(arrays) == 1:
-        return arrays[0]
-    if arrays:
-        return np.concatenate(arrays)
-    kind = column.type  # NumPy has Arrow's names for whole numbers.
-    return np.empty(0, f"float{kind.bit_width}" if pa.types.is_floating(kind) else str(kind))
-
-
 def matrix(column: pa.ChunkedArray) -> Floats:
     """A column of lists of one length, with a row for each list. The column is not empty."""
-    return numbers(column.combine_chunks().flatten()).reshape(len(column), -1)
+    return to_numpy(column.combine_chunks().flatten()).reshape(len(column), -1)

@@ -11,9 +11,10 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark._util.arrays import Bools, Ints, spans
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.strings import matches
 from ccds_spark.counting.text import Text
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File
 from ccds_spark.store.writing import write_table
 
@@ -57,7 +58,7 @@ class IndexedText:
 
     def entries(self, words: Ints) -> Entries:
         """Those of some sorted word ids."""
-        found, gaps, positions = map(numbers, self._index.among(words).columns)
+        found, gaps, positions = map(to_numpy, self._index.among(words).columns)
         wanted = runs_of(found, words)[0]
         return Entries.from_gaps(found[wanted], gaps[wanted], positions[wanted])
 
@@ -117,7 +118,7 @@ def join_indexes(root: str, texts: Sequence[File], indexes: Sequence[File]) -> F
 
 
 def _read(root: str, index: File) -> Entries:
-    return Entries.from_gaps(*map(numbers, TableReader(root, "index", [index]).all().columns))
+    return Entries.from_gaps(*map(to_numpy, TableReader(root, "index", [index]).all().columns))
 
 
 def _write(root: str, entries: Entries) -> File:

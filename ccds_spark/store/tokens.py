@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark._util.arrays import Ints
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark._util.arrow import to_numpy
+from ccds_spark.store.reading import TableReader
 from ccds_spark.store.snapshot import File
 from ccds_spark.store.tables import ARC
 
@@ -26,13 +27,13 @@ def _token_count(sentences: pa.Table) -> int:
 def read_words(sentences: pa.Table) -> tuple[Ints, Ints]:
     """Every token's word id, and the offsets of the sentences."""
     values, offsets = _flatten(sentences["words"])
-    return numbers(values), offsets
+    return to_numpy(values), offsets
 
 
 def read_arcs(sentences: pa.Table, offsets: Ints) -> tuple[Ints, Ints, Ints]:
     """Predicate positions, noun positions and relations, with positions as in `read_words`."""
     arcs, arc_offsets = _flatten(sentences["arcs"])
-    predicates, nouns, relations = map(numbers, arcs.flatten())
+    predicates, nouns, relations = map(to_numpy, arcs.flatten())
     starts = np.repeat(offsets[:-1], np.diff(arc_offsets))
     return predicates + starts, nouns + starts, relations
 
@@ -53,5 +54,5 @@ def arc_lists(predicates: Ints, nouns: Ints, relations: Ints, offsets: Ints) -> 
 
 def _flatten(column: pa.ChunkedArray) -> tuple[pa.Array, Ints]:
     whole = column.combine_chunks()
-    offsets = numbers(whole.offsets)
+    offsets = to_numpy(whole.offsets)
     return whole.flatten(), offsets - offsets[0]

@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.counting.settings import CountSettings
 from ccds_spark.errors import CcdsError
-from ccds_spark.store.reading import numbers
 
 
 class Vocabulary:
@@ -19,11 +19,11 @@ class Vocabulary:
 
     def __init__(self, table: pa.Table, settings: CountSettings) -> None:
         self._sorted = table["word"].combine_chunks()
-        self._ids = numbers(table["id"])
+        self._ids = to_numpy(table["id"])
         self._rows = np.empty_like(self._ids)
         self._rows[self._ids] = np.arange(len(self._ids))
         self._settings = settings
-        self.frequencies: Ints = numbers(table["frequency"])[self._rows]
+        self.frequencies: Ints = to_numpy(table["frequency"])[self._rows]
         self.find = lru_cache(maxsize=1 << 18)(self._find)
         self._spelling = lru_cache(maxsize=1 << 16)(self._read_spelling)  # Searches share steps.
 
@@ -48,7 +48,7 @@ class Vocabulary:
         return mask
 
     def tagged(self, tag: str) -> Bools:
-        return numbers(pc.ends_with(self._sorted, f"/{tag}").cast(pa.uint8()))[self._rows] > 0
+        return to_numpy(pc.ends_with(self._sorted, f"/{tag}").cast(pa.uint8()))[self._rows] > 0
 
     @cached_property
     def punctuation(self) -> Bools:

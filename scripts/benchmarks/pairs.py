@@ -9,9 +9,10 @@ from vectorizers import TokenCooccurrenceVectorizer
 from benchmarks import sample
 from benchmarks.bench import Bench, Row, require, timed
 from benchmarks.sentences import sentences
+from ccds_spark._util.arrow import to_numpy
 from ccds_spark.spark.session import cores, session
 from ccds_spark.stages.pipeline import Pipeline
-from ccds_spark.store.reading import TableReader, numbers
+from ccds_spark.store.reading import TableReader
 
 PART_WORDS = 3_000_000  # It takes nearly 3 GB for each million.
 SETTINGS = {"count.basis_size": "all", "count.triples": False}
@@ -54,7 +55,7 @@ def rows(bench: Bench) -> list[Row]:
     theirs, matrix = timed(lambda: count(text))
 
     table = TableReader(model.root, "pairs", model.snapshot.files("pairs")).all()
-    *words, counts = map(numbers, table.columns)
+    *words, counts = map(to_numpy, table.columns)
     expected = csr_array((counts, tuple(content.searchsorted(words))), matrix.shape)
     require((expected != matrix).nnz == 0, "the pair counts differ")
 
