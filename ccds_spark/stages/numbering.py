@@ -32,9 +32,8 @@ def number(job: Job, snapshot: Snapshot, task_words: Sequence[File]) -> tuple[Fi
 
     table = pa.table([new["word"], ids, new["count"]], schema=old.schema)
     if len(old):
-        old = pa.table(
-            [old["word"], old["id"], frequencies[to_numpy(old["id"])]], schema=old.schema
-        )
+        updated = frequencies[to_numpy(old["id"])]
+        old = pa.table([old["word"], old["id"], updated], schema=old.schema)
         table = pa.concat_tables([old, table]).sort_by("word")
     return write_table(job.root, "words", table.columns), int(to_numpy(table["frequency"]).sum())
 

@@ -9,7 +9,7 @@ from enum import IntEnum, auto
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints, spans
 from ccds_spark._util.strings import matches
 from ccds_spark.errors import CcdsError
 from ccds_spark.syntax.sentences import Arcs
@@ -221,10 +221,9 @@ class _Trees:
         counts = np.searchsorted(self.first_conjunct[later], arguments, "right") - start
         counts = np.minimum(counts, _MAX_STEPS)
         owner = np.repeat(np.arange(len(arguments)), counts)
-        rank = np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]
         return (
             np.concatenate([np.arange(len(arguments)), owner]),
-            np.concatenate([arguments, later[start[owner] + rank]]),
+            np.concatenate([arguments, later[spans(start, counts)]]),
         )
 
     def _passives(self) -> Bools:
