@@ -7,17 +7,19 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark.algebra.operators import saturated
 from ccds_spark.errors import Cause, Unscorable
-from ccds_spark.relations.profiles import Profiles, unit
+from ccds_spark.relations.profiles import TOPIC, Profiles, unit
 from ccds_spark.syntax.words import TAGS
 
 DIMENSIONS = 96
 _FIT_WORDS = 12_000  # the commonest, whose principal components are the space
-_SHARED = 0.45  # a coordinate that all words have, so that opposed vectors do not pass for alike
 
-# The weights below were chosen by hand, on the development sets of docs/density.md.
+# The weights below were chosen on the development sets of docs/density.md.
+_SYNTAX = 2  # A word's grammatical contexts say more of its kind than its topic does.
+_SHARED_BY_NOUNS, _SHARED_BY_OTHERS = 0.45, 0.25
+"""A coordinate that all words have, so that opposed vectors do not pass for alike."""
 _USUAL_COUNT = 3000
 _USUAL_SALIENCE = 10
 _PASSED_UP = 6  # A noun also takes the members of so many of its members.
@@ -41,29 +43,28 @@ class WordOperators:
         return self._cached(row)
 
     def _operator(self, row: int) -> Floats:
-        is_noun = TAGS[self._profiles.column("tag")[row]] in ("NOUN", "PROPN")
-        evidence = (self._of_noun if is_noun else self._of_predicate)(row, self._frequency(row))
+        evidence = (self._of_noun if self._nouns[row] else self._of_predicate)(row)
         vectors, weights = (np.concatenate(x, dtype=float) for x in zip(*evidence, strict=True))
         operator = saturated((vectors.T * weights) @ vectors)
         operator.flags.writeable = False
         return operator
 
-    def _of_noun(self, row: int, frequency: Floats) -> Evidence:
+    def _of_noun(self, row: int) -> Evidence:
         own = self._vectors(np.array([row]))
         rows, members, weights = self._hyponyms(row, own[0])
-        evidence = [(own, 1.2 * frequency**0.15), (members, weights)]
+        evidence = [(own, 0.5 * self._frequency(row) ** 0.15), (members, weights)]
         for place in np.argsort(-weights)[:_PASSED_UP]:
             _, below, trust = self._hyponyms(rows[place], members[place])
             evidence.append((below, min(weights[place], 1) / 2 * trust * (below @ own[0]).clip(0)))
         return evidence
 
-    def _of_predicate(self, row: int, frequency: Floats) -> Evidence:
-        """Patterns say little of verbs and adjectives. Frequency is the best sign of breadth."""
-        weight = 0.1 * frequency**0.4
+    def _of_predicate(self, row: int) -> Evidence:
+        """Patterns say little of verbs and adjectives. A broad one is common and unspecific."""
+        weight = 0.2 * self._frequency(row) ** 0.25 * self._vagueness(row) ** 0.8
         _, nouns, salience = self._profiles.lists("hyponyms").of(np.array([row]))
         return [
             (self._vectors(np.array([row])), weight),
-            (self._vectors(nouns), 0.002 * weight * salience / _USUAL_SALIENCE),
+            (self._vectors(nouns), 0.005 * weight * salience / _USUAL_SALIENCE),
         ]
 
     def _hyponyms(self, row: int, own: Floats) -> tuple[Ints, Floats, Floats]:
@@ -71,21 +72,52 @@ class WordOperators:
         _, rows, salience = self._profiles.lists("hyponyms").of(np.array([row]))
         members = self._vectors(rows)
         as_category = (self._profiles.column("as_category")[row] + 0.5) / 4
-        generality = 0.6 * as_category**1.5 / self._frequency(row) ** 0.3
+        generality = 0.55 * as_category**2 * (self._vagueness(row) / self._frequency(row)) ** 0.45
         return rows, members, generality * salience / _USUAL_SALIENCE * (members @ own).clip(0)
 
     def _frequency(self, row: int) -> Floats:
         return self._profiles.column("count")[[row]].clip(1) / _USUAL_COUNT
 
+    def _vagueness(self, row: int) -> Floats:
+        """1 for a word whose contexts are everyone's, and nearer 0 the more they are its own."""
+        return np.exp(-self._profiles.column("specificity")[[row]])
+
     def _vectors(self, rows: Ints) -> Floats:
-        mean, components = self._space
-        reduced = unit((self._profiles.vectors("meaning", rows) - mean) @ components)
-        return unit(np.column_stack([reduced, np.full(len(rows), _SHARED, np.float32)]))
+        found, known = self._known
+        if len(new := rows[~known[rows]]):
+            mean, components = self._space
+            reduced = unit((self._smoothed(new) - mean) @ components)
+            shared = np.where(self._nouns[new], _SHARED_BY_NOUNS, _SHARED_BY_OTHERS)
+            found[new] = unit(np.column_stack([reduced, shared]))
+            known[new] = True
+        return found[rows]
+
+    def _smoothed(self, rows: Ints) -> Floats:
+        """Each word's vector, moved towards those of the words that it is listed with."""
+        owners, others, salience = self._profiles.lists("conjuncts").of(rows)
+        weights = (owners == np.arange(len(rows))[:, None]) * salience
+        weights /= weights.sum(axis=1, keepdims=True) + _USUAL_SALIENCE
+        return unit(self._meanings(rows) + weights @ self._meanings(others))
+
+    def _meanings(self, rows: Ints) -> Floats:
+        vectors = self._profiles.vectors("meaning", rows)
+        vectors[:, TOPIC:] *= _SYNTAX
+        return unit(vectors)
+
+    @cached_property
+    def _nouns(self) -> Bools:
+        return np.isin(self._profiles.column("tag"), [TAGS.index("NOUN"), TAGS.index("PROPN")])
+
+    @cached_property
+    def _known(self) -> tuple[Floats, Bools]:
+        """The vectors, and which of them have been worked out."""
+        size = len(self._nouns)
+        return np.zeros((size, DIMENSIONS), np.float32), np.zeros(size, bool)
 
     @cached_property
     def _space(self) -> tuple[Floats, Floats]:
         common = np.flatnonzero(self._profiles.column("tag") != TAGS.index("PROPN"))[:_FIT_WORDS]
-        vectors = self._profiles.vectors("meaning", common)
+        vectors = self._meanings(common)
         mean = vectors.sum(axis=0) / max(len(vectors), 1)
         centred = vectors - mean
         _, components = np.linalg.eigh(centred.T @ centred)

@@ -15,7 +15,7 @@ from ccds_spark._util.arrays import Floats
 from ccds_spark.algebra.density import Density
 from ccds_spark.algebra.operators import Block, Operator, as_matrix, blocks, complement
 
-_HALF_FIT = 0.3  # so that one block which fits well cannot make up for another which does not
+_HALF_FIT = 2  # so that one block which fits well cannot make up for another which does not
 _LEAST_GRADE = 0.03  # so that two failures score less than one
 
 
