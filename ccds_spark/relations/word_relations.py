@@ -16,8 +16,8 @@ from ccds_spark.relations.network import Network, shipped
 from ccds_spark.relations.profiles import Profiles
 from ccds_spark.syntax.words import split
 
-KNOWLEDGE = 0.99
-"""How far outside knowledge is believed."""
+KNOWLEDGE = 0.9
+"""How far outside knowledge is believed. The rest goes by the corpus, which so breaks its ties."""
 
 UNSEEN_COMPOUND = 0.95
 """The probability that a compound with no evidence of its own is a kind of its head."""
@@ -86,22 +86,31 @@ class WordRelations:
         comparisons = [step for step in steps if isinstance(step, Comparison)]
         classified = iter(classifier.classify(self.profiles, self.network, comparisons))
         found = [next(classified) if isinstance(step, Comparison) else step for step in steps]
+        if self.knowledge:
+            found = [
+                self._with_knowledge(*pair, own) for pair, own in zip(pairs, found, strict=True)
+            ]
         return self._inherit(pairs, found)
 
     def _first_step(self, x: str, y: str) -> WordRelation | Comparison | Reason:
         if x == y:
             return WordRelation(x, y, certainly(Label.SYNONYM), source="spelling")
-        for source in self.knowledge:
-            if (probabilities := source.relate(x, y)) is not None:
-                return WordRelation(x, y, _believed(probabilities, KNOWLEDGE), source=source.name)
         comparison = classifier.compare(self.profiles, x, y)
-        if isinstance(comparison, Reason):
-            for source in self.knowledge:
-                if source.knows(x) and source.knows(y):
-                    return WordRelation(x, y, certainly(Label.UNRELATED), True, source.name)
-        elif comparison.x == comparison.y:  # one lemma, under two tags
+        if isinstance(comparison, Comparison) and comparison.x == comparison.y:  # under two tags
             return WordRelation(x, y, _believed(certainly(Label.SYNONYM), 0.9), source="spelling")
         return comparison
+
+    def _with_knowledge(self, x: str, y: str, own: Outcome) -> Outcome:
+        """What the first source that speaks makes of the corpus's own answer."""
+        for source in self.knowledge if x != y else ():
+            if (stated := source.relate(x, y)) is not None:
+                rest = certainly(Label.UNRELATED) if isinstance(own, Reason) else own.probabilities
+                blend = KNOWLEDGE * stated + (1 - KNOWLEDGE) * rest
+                return WordRelation(x, y, blend, source=source.name)
+        for source in self.knowledge if isinstance(own, Reason) else ():
+            if source.knows(x) and source.knows(y):
+                return WordRelation(x, y, certainly(Label.UNRELATED), True, source.name)
+        return own
 
     def _inherit(self, pairs: list[Words], found: list[Outcome]) -> list[Outcome]:
         """A compound entails what its head does, as far as it is a kind of its head."""
