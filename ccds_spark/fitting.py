@@ -57,14 +57,13 @@ def fit_to_wordnet(
     parts = []
     for number, model in enumerate(models):
         profiles = model.lexicon.profiles
-        rows = wordnet_pairs(profiles, relations, SMALL_STORE_SHARE if number else 1, random)
-        lemmas = ([split(word)[0] for word in profiles.spell(side)] for side in rows.T[:2])
-        rows = rows[[frozenset(pair) not in tested for pair in zip(*lemmas, strict=True)]]
-        if not len(rows):
+        share = SMALL_STORE_SHARE if number else 1
+        rows, allowed = wordnet_pairs(profiles, relations, share, random)
+        lemmas = ([split(word)[0] for word in profiles.spell(side)] for side in rows.T)
+        kept = [frozenset(pair) not in tested for pair in zip(*lemmas, strict=True)]
+        if not any(kept):
             raise CcdsError(f"{model.root} has no pair of words that WordNet relates")
-        names, examples = _examples(
-            profiles, rows[:, :2], np.eye(len(Label), dtype=bool)[rows[:, 2]]
-        )
+        names, examples = _examples(profiles, rows[kept], allowed[kept])
         parts.append(examples)
     return training.train(names, Examples(*map(np.vstack, zip(*parts, strict=True))), seed)
 

@@ -1,10 +1,25 @@
-"""What English spelling says of a word: what it negates, and an adverb's adjective."""
+"""What English spelling says of a word: its stem, what it negates, and an adverb's adjective."""
 
+import re
 from collections.abc import Iterator
 
 _NEGATIVE_PREFIXES = (
     "un", "non", "non-", "dis", "in", "im", "il", "ir", "de", "mis", "anti", "anti-", "counter",
 )  # fmt: skip
+
+_SUFFIXES = re.compile(
+    r"(?<=....)(ness|ity|ation|ition|ion|ment|ance|ence|ant|ent|ing|ed|ive|al|ly|ful|ous|ic|er|or"
+    r"|ize|ate|e|y|i)+$"
+)
+
+
+def stem(lemma: str) -> str:
+    """What a word shares with those that are derived from it.
+
+    >>> {stem(lemma) for lemma in ("expand", "expanding")}, stem("creation") == stem("creative")
+    ({'expand'}, True)
+    """
+    return _SUFFIXES.sub("", lemma)
 
 
 def negated(word: str) -> Iterator[str]:

@@ -11,13 +11,22 @@ import numpy as np
 
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark.counting.cues import Cue
-from ccds_spark.relations.profiles import LINKED_BY, SHARPNESS, TOPIC, Profiles, unit
+from ccds_spark.relations.profiles import (
+    EXPECTED,
+    FAMILY,
+    LINKED_BY,
+    SHARPNESS,
+    TOPIC,
+    Profiles,
+    unit,
+)
 from ccds_spark.syntax.words import TAGS
 
 STATISTICS = (
     "frequency", "rank", "matches", "as_category", "as_example", "subjects", "objects", "modifiers",
     "as_head", "as_modifier", "before_of", "after_of", "as_end", "as_means", "as_part", "as_whole",
     "as_place", "as_conjunct", "as_alternative", "specificity", "crowding", "breadth",
+    *(f"expected_{name}" for name in EXPECTED),
 )  # fmt: skip
 """The features that are columns of x's profile."""
 
@@ -31,11 +40,14 @@ def features(profiles: Profiles, x: Ints, y: Ints) -> tuple[list[str], Floats, F
     size = len(x)
     firsts, seconds = np.append(x, y), np.append(y, x)
     counts = profiles.counts(firsts, seconds)
-    symmetric = _similarity(profiles, x, y) | _spelling(profiles, x, y)
+    lemmas = [word.rpartition("/")[0] for word in profiles.spell(firsts)]
+    spellings = list(zip(lemmas, lemmas[size:] + lemmas[:size], strict=True))
+    symmetric = _similarity(profiles, x, y) | _spelling(spellings[:size]) | _family(profiles, x, y)
     symmetric |= _meetings(profiles, x, y, counts[:size] + counts[size:], symmetric["cosine"])
     directed = dict(zip(LINKED_BY, np.log1p(counts).T, strict=True))
     directed |= _own(profiles, firsts) | _place(profiles, firsts, seconds, symmetric["cosine"])
     directed |= _lists(profiles, firsts, seconds)
+    directed["ends_with"] = np.array([a.endswith(b) for a, b in spellings])  # seabird, bird
 
     names = [*symmetric, *directed, *(f"reverse_{name}" for name in directed)]
     both = np.array(list(symmetric.values()), np.float32).T
@@ -57,10 +69,8 @@ def _similarity(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
     }
 
 
-def _spelling(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
+def _spelling(pairs: list[tuple[str, str]]) -> dict[str, Floats]:
     """How many letters the two words share at each end, as do "increase" and "decrease"."""
-    lemmas = ([word.rpartition("/")[0] for word in profiles.spell(side)] for side in (x, y))
-    pairs = list(zip(*lemmas, strict=True))
     return {
         "same_start": np.minimum([_shared(a, b) for a, b in pairs], 8),
         "same_end": np.minimum([_shared(a[::-1], b[::-1]) for a, b in pairs], 8),
@@ -69,6 +79,33 @@ def _spelling(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
 
 def _shared(a: str, b: str) -> int:
     return sum(takewhile(bool, map(eq, a, b)))
+
+
+def _family(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
+    """What is said of the words' relatives, such as "expansion or contraction", counts too."""
+    columns = [profiles.column(name) for name in FAMILY.values()]
+    first, second = (np.stack([column[side] for column in columns]) for side in (x, y))
+    known = (first >= 0) & (second >= 0)
+    others = known & (first != second) & ((first != x) | (second != y))
+    owners, a, b = np.nonzero(others)[1], first[others], second[others]
+    counts, cosines = profiles.counts(a, b) + profiles.counts(b, a), profiles.cosines(a, b)
+    agreement = np.vecdot(*(unit(profiles.vectors("polarity", side)) for side in (a, b)))
+    # Words with one stem may be strangers, as are "organ" and "organize". Close pairs count most.
+    weights = np.exp(8 * cosines)
+    nearest = np.zeros(len(x), np.float32)
+    np.maximum.at(nearest, owners, cosines)
+
+    def summed(values: Floats) -> np.ndarray:
+        return np.bincount(owners, values, len(x))
+
+    return {
+        "same_stem": (known & (first == second)).any(axis=0),
+        "relatives": others.sum(axis=0),
+        "relatives_cosine": nearest,
+        "relatives_polarity": summed(weights * agreement) / (summed(weights) + 3),
+        "relatives_listed": np.log1p(summed(counts[:, _LISTINGS].sum(axis=1))),
+        "relatives_contrasted": np.log1p(summed(counts[:, _CONTRASTS].sum(axis=1))),
+    }
 
 
 def _meetings(

@@ -19,14 +19,15 @@ from ccds_spark.counting.patterns import HYPONYMY, Pattern
 from ccds_spark.measures.association import salience
 from ccds_spark.relations import affixes, polarity, spaces
 from ccds_spark.relations.observations import Observations
-from ccds_spark.relations.profiles import LINKED_BY, PATTERN_GROUPS, encode, link_keys
-from ccds_spark.relations.statistics import neighbourhoods, roles
+from ccds_spark.relations.profiles import FAMILY, LINKED_BY, PATTERN_GROUPS, encode, link_keys
+from ccds_spark.relations.statistics import expectations, neighbourhoods, roles
 from ccds_spark.syntax.words import TAGS
 
 LENGTHS = {"hyponyms": 64, "hypernyms": 12, "conjuncts": 20, "opposites": 4, "parts": 10}
 """How many words each list keeps. These set the cost of comparing two words."""
 
 _CLASSES = ("NOUN", "VERB", "ADJ", "ADV", "PROPN")
+_LEAST_RELATIVE = 10  # occurrences
 
 
 def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
@@ -61,6 +62,7 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
     }
     statistics = roles(seen, kinds) | neighbours.result()
     statistics |= {"count": seen.frequencies, "breadth": np.linalg.norm(above, axis=1)}
+    statistics |= expectations(statistics, meaning, classes)
 
     columns = {
         "word": seen.words,
@@ -69,6 +71,7 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
         "head": seen.heads.astype(np.int32),
         "positive": positives,
         "adjective": _made_from(seen, affixes.adjectives, meaning, least_cosine=0.15),
+        **_families(seen, tags),
         **{name: values.astype(np.float32) for name, values in statistics.items()},
     }
     for space, values in vectors.items():
@@ -111,6 +114,23 @@ def _links(seen: Observations) -> Ints:
         # These two link so many pairs by chance that a single match says nothing.
         keys.append(found[matrix.data > 1] if name in ("of", "compound") else found)
     return np.sort(np.concatenate(keys))
+
+
+def _families(seen: Observations, tags: Ints) -> dict[str, Ints]:
+    """The columns of `FAMILY`, with -1 for none."""
+    common = (seen.frequencies >= _LEAST_RELATIVE) & (seen.ids >= 0) & (tags != TAGS.index("PROPN"))
+    rows = np.flatnonzero(common)
+    lemmas = lemmas_and_tags(seen.words.take(rows))[0].to_pylist()
+    _, stems = np.unique([affixes.stem(lemma) for lemma in lemmas], return_inverse=True)
+    found: dict[str, Ints] = {}
+    for tag, column in FAMILY.items():
+        own = tags[rows] == TAGS.index(tag)
+        distinct, first = np.unique(stems[own], return_index=True)
+        commonest = np.full(len(rows), -1)
+        commonest[distinct] = rows[own][first]
+        found[column] = np.full(len(tags), -1, np.int32)
+        found[column][rows] = commonest[stems]
+    return found
 
 
 def _made_from(

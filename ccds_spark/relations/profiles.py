@@ -7,10 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from ccds_spark._util.arrays import Floats, Ints, spans
-from ccds_spark._util.arrow import from_numpy
+from ccds_spark._util.arrow import from_numpy, to_numpy
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import HYPONYMY, Pattern
-from ccds_spark.store.reading import numbers
 from ccds_spark.store.vocabulary import Vocabulary
 
 LINKED_BY = (*(cue.name.lower() for cue in Cue), "such_as", "like", "is_a", "of", "compound", "by")
@@ -28,6 +27,15 @@ PATTERN_GROUPS = {
 TOPIC, SYNTAX = 160, 128
 """The dimensions of the two halves of a word's vector in the space "meaning"."""
 
+FAMILY = {"NOUN": "noun_relative", "VERB": "verb_relative", "ADJ": "adjective_relative"}
+"""For each tag, the column that has the commonest word with that tag and a word's stem."""
+
+EXPECTED = (
+    "frequency", "as_category", "as_example", "as_head", "as_modifier", "as_part", "as_whole",
+    "as_alternative", "as_conjunct", "specificity", "breadth", "before_of", "after_of",
+)  # fmt: skip
+"""Each of these statistics has a twin, `expected_NAME`: what the word's vector predicts of it."""
+
 SHARPNESS = 12
 """A neighbour counts for exp(SHARPNESS · cosine): some three times more for each 0.1."""
 
@@ -38,8 +46,8 @@ class Lists:
     """For each word, a short list of other words with weights."""
 
     def __init__(self, others: pa.ListArray, weights: pa.ListArray) -> None:
-        self._starts = numbers(others.offsets)
-        self._others, self._weights = numbers(others.values), numbers(weights.values)
+        self._starts = to_numpy(others.offsets)
+        self._others, self._weights = to_numpy(others.values), to_numpy(weights.values)
 
     def of(self, words: Ints) -> tuple[Ints, Ints, Floats]:
         """The entries of some words: which of them each is for, its other word, and its weight."""
@@ -93,7 +101,7 @@ class Profiles:
 
     @cached_property
     def _links(self) -> Ints:
-        return numbers(self._read("links")["key"])
+        return to_numpy(self._read("links")["key"])
 
     @cached_property
     def _words(self) -> pa.StringArray:
@@ -103,7 +111,7 @@ class Profiles:
     def compounds(self) -> dict[str, tuple[int, int]]:
         """Each compound's row and frequency."""
         words, *columns = self._read("known_compounds").columns
-        values = zip(*(numbers(column).tolist() for column in columns), strict=True)
+        values = zip(*(to_numpy(column).tolist() for column in columns), strict=True)
         return dict(zip(words.to_pylist(), values, strict=True))
 
     @cached_property
@@ -118,7 +126,7 @@ class Profiles:
         return rows
 
     def _column(self, name: str) -> np.ndarray:
-        return numbers(self._table[name])
+        return to_numpy(self._table[name])
 
     def _lists(self, name: str) -> Lists:
         return Lists(*(self._table[key].combine_chunks() for key in (name, f"{name}_weights")))

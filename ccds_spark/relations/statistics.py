@@ -8,7 +8,7 @@ from ccds_spark.algebra.sparse import normalised, total, with_values
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.relations.observations import Observations
-from ccds_spark.relations.profiles import SHARPNESS
+from ccds_spark.relations.profiles import EXPECTED, SHARPNESS
 from ccds_spark.syntax.words import Relation
 
 _NEIGHBOURS = 6000  # A word is compared with so many of the commonest of its class,
@@ -63,6 +63,22 @@ def neighbourhoods(meaning: Floats, classes: list[Bools]) -> dict[str, Floats]:
             nearest[block], cosines[best] = cosines[best], -1
             next_nearest[block] = cosines.max(axis=1)
     return {"crowding": crowding, "nearest": nearest, "next_nearest": next_nearest}
+
+
+def expectations(
+    statistics: dict[str, Floats], meaning: Floats, classes: list[Bools]
+) -> dict[str, Floats]:
+    """What words like each word do, by ridge regression. A rare word's own counts say little."""
+    values = np.column_stack([statistics[name] for name in EXPECTED]).astype(np.float32)
+    found = np.zeros_like(values)
+    for words in (np.flatnonzero(own) for own in classes if own.any()):
+        vectors, known = meaning[words[:_NEIGHBOURS]], values[words[:_NEIGHBOURS]]
+        centre, mean = vectors.mean(axis=0), known.mean(axis=0)
+        vectors = vectors - centre
+        scatter = vectors.T @ vectors + np.eye(len(centre), dtype=np.float32)
+        slopes = np.linalg.solve(scatter, vectors.T @ known)
+        found[words] = meaning[words] @ slopes + mean - centre @ slopes
+    return {f"expected_{name}": column for name, column in zip(EXPECTED, found.T, strict=True)}
 
 
 def _on_either_side(matrix: csr_array) -> Floats:

@@ -14,12 +14,12 @@ from ccds_spark.relations.network import Network, softmax
 
 MEMBERS = 3
 HIDDEN = (64, 32)
-STEPS = 5000
+STEPS = 8000
 
 _BATCH = 256
-_DECAY = 0.7
-_NOISE = 0.2
-"""In standard deviations. A word's statistics are blurred, or they would identify the word."""
+_DECAY = 0.45
+_NOISE, _WORD_NOISE = 0.05, 0.3
+"""In standard deviations. A word's statistics are blurred most, or they would identify the word."""
 
 
 class Examples(NamedTuple):
@@ -73,7 +73,7 @@ def _descend(
     """Change the layers in place. They decay towards the anchors, and the rate falls to zero."""
     blurred = [name.removeprefix("reverse_") in STATISTICS for name in network.features]
     noises = random.standard_normal((8192, len(blurred)), np.float32)
-    noises *= _NOISE * network.spreads * np.array(blurred)
+    noises *= network.spreads * np.where(blurred, _WORD_NOISE, _NOISE).astype(np.float32)
     twins = np.array(network.twins())
     moments = [np.zeros((2, *layer.shape), np.float32) for layer in network.layers]
     for step in range(1, steps + 1):

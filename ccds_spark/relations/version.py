@@ -1,4 +1,4 @@
 """The version of the profile tables. It is apart from `learning.py`, which is slow to import."""
 
-VERSION = 2
+VERSION = 3
 """Raise this when a change to the code changes the tables, or what is in them."""

@@ -20,6 +20,9 @@ _FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _PARTS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _PARTS_BY_NUMBER = dict(zip("12345", "nvara", strict=True))
+# Animals, artifacts, the body, food, places, objects, people, plants and substances (lexnames(5)),
+# and the most general nouns, such as "person" and "animal" themselves.
+_CONCRETE_FILES = ("03", "05", "06", "08", "13", "15", "17", "18", "20", "27")
 # Where the database lies under the folders that users think of as "WordNet".
 _PLACES = ("", "/dict", "/wordnet", "/wordnet.zip", "/corpora/wordnet", "/corpora/wordnet.zip")
 
@@ -31,6 +34,7 @@ class Synset(NamedTuple):
     words: list[str]  # tagged. A name has the tag PROPN.
     pointers: dict[str, list[Key]]  # by WordNet's symbol, such as @ for a hypernym
     satellite: bool  # an adjective that is listed as similar to a more basic one
+    concrete: bool  # a noun for a physical thing
 
 
 class WordNet:
@@ -65,7 +69,7 @@ class WordNet:
         data = self._read(f"data.{_FILES[part]}")
         try:
             line = data[offset : data.index(b"|", offset)].decode()
-            found, _, kind, size, *fields = line.split()
+            found, file, kind, size, *fields = line.split()
             if int(found) != offset:
                 raise ValueError
             end = 2 * int(size, 16)
@@ -76,7 +80,8 @@ class WordNet:
         except (ValueError, IndexError):
             place = f"{self._location}: data.{_FILES[part]} has no synset at byte {offset}"
             raise CcdsError(f"{place}; it is damaged, or its line endings were changed") from None
-        return Synset([_word(name, part) for name in fields[:end:2]], dict(pointers), kind == "s")
+        words = [_word(name, part) for name in fields[:end:2]]
+        return Synset(words, dict(pointers), kind == "s", file in _CONCRETE_FILES)
 
     def _read_index(self, part: str) -> dict[str, str]:
         lines = self._read(f"index.{_FILES[part]}").decode(errors="replace").splitlines()

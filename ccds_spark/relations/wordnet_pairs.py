@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
-from ccds_spark.relations.labels import Label
+from ccds_spark.relations.labels import ENTAILING, Label
 from ccds_spark.relations.profiles import SYNTAX, TOPIC, Profiles, unit
 from ccds_spark.relations.wordnet import Key
 from ccds_spark.relations.wordnet_relations import WordNetRelations
@@ -16,24 +17,45 @@ from ccds_spark.syntax.words import TAGS
 # words; a word and another's hypernym; a word and its neighbour; and its neighbour's hypernym.
 _KINDS = (Label.SYNONYM, Label.HYPERNYM, Label.ANTONYM, Label.SIBLING, Label.PART_OF)
 MIX = {
-    "NOUN": (19, 40, 15, 19, 10, 24, 15, 2, 5),
-    "VERB": (10, 13, 20, 5, 0, 16, 10, 1, 2),
-    "ADJ": (8, 3, 32, 0, 0, 6, 3, 1, 2),
+    "NOUN": (36, 48, 22, 20, 13, 36, 20, 2, 5),
+    "VERB": (13, 16, 25, 4, 0, 24, 10, 1, 1),
+    "ADJ": (11, 3, 50, 0, 0, 7, 3, 1, 2),
     "ADV": (1, 0, 1, 0, 0, 1, 0, 0, 0),
 }
-SENSES = 1.2
+SENSES = 1.4
 """A pair's chance goes with the share of its words' uses that have those senses, to this power."""
 
+RARE_SENSES = 0.01
+"""Two words count as unrelated if the senses that relate them have less than this share."""
+
+NAMED_OPPOSITES = 0.4
+"""Opposites are drawn far beyond their real share, so that few get yes. Only this share is labelled
+as opposites, and the rest as not entailing, or siblings would be taken for contradictions."""
+
 MIN_COUNT = 5
+_CONCRETE = 4  # how much likelier a pair of physical things is to be drawn
+_IDIOM = 0.45  # the cosine with its head, below which a compound may be an idiom
 _NEIGHBOURS = 20
+
+
+class _Related(NamedTuple):
+    """A row for each pair of senses that WordNet relates."""
+
+    x: Ints
+    y: Ints
+    labels: Ints
+    shares: Floats  # of the two words' uses, that have these senses
+    weights: Floats
+    concrete: Bools
 
 
 def wordnet_pairs(
     profiles: Profiles, wordnet: WordNetRelations, share: float, random: np.random.Generator
-) -> Ints:
-    """Rows of (x, y, label): this share of the numbers in `MIX`."""
-    words, x, y, labels, chances = _related(profiles, wordnet)
-    related = np.sort(pair_keys(x, y))
+) -> tuple[Ints, Bools]:
+    """Rows of (x, y), and the relations that each allows: this share of the numbers in `MIX`."""
+    words, (x, y, labels, shares, chances, concrete) = _related(profiles, wordnet)
+    keys, pair_of = np.unique(pair_keys(x, y), return_inverse=True)
+    related = keys[np.bincount(pair_of, shares) > RARE_SENSES]
     tags = profiles.column("tag").copy()
     names = tags == TAGS.index("PROPN")
     tags[names] = TAGS.index("NOUN")
@@ -41,6 +63,10 @@ def wordnet_pairs(
     interest = np.minimum(profiles.column("count"), 20_000).astype(float) ** 0.35
     interest *= np.where(names, 0.15, 1)
     chances = chances * interest[x] * interest[y]
+    # Most of WordNet's nouns are rare or abstract, and most of those in sentences are neither.
+    inclusions = (tags[x] == TAGS.index("NOUN")) & np.isin(labels, [*ENTAILING, Label.PART_OF])
+    familiarity = profiles.column("count")[x].clip(150, 50_000) ** 0.35
+    everyday = np.where(inclusions, familiarity * np.where(concrete, _CONCRETE, 1), 1)
 
     def draw(weights: Floats, size: int) -> Ints:
         if not weights.any():
@@ -53,19 +79,28 @@ def wordnet_pairs(
         drawn = {}
         for label, size in zip(_KINDS, sizes, strict=False):
             rows = np.flatnonzero((tags[x] == TAGS.index(tag)) & (labels == label))
-            rows = rows[draw(_spread(x[rows], y[rows], chances[rows], interest), size)]
+            spread = _spread(x[rows], y[rows], chances[rows], interest)
+            rows = rows[draw(spread * everyday[rows], size)]
             drawn[label] = np.c_[x[rows], y[rows], labels[rows]]
         own = words[tags[words] == TAGS.index(tag)]
-        common = own[draw(interest[own] ** 1.7, 20_000)]
+        common = own[draw(interest[own] ** (2.4 if tag == "NOUN" else 1.7), 20_000)]
         entailing = np.vstack([drawn[Label.SYNONYM], drawn[Label.HYPERNYM]])
         found += drawn.values()
         if len(entailing):
             found += map(_as_unrelated, _unrelated(profiles, common, entailing, sizes[5:], random))
         if tag == "NOUN":
-            found += _compounds(profiles, words, drawn[Label.HYPERNYM], share, random)
+            kinds = drawn[Label.HYPERNYM]
+            found += _compounds(profiles, words, kinds, share, random)
+            # A name's contexts say little, and make "John" look like a woman.
+            drawn_names = own[draw(interest[own] ** 1.7 * names[own], round(5000 * share))]
+            found.append(_mistakable(profiles, drawn_names, kinds, 150, random))
     x, y, labels = (rows := np.vstack(found)).T
     mistaken = (labels == Label.UNRELATED) & (among(pair_keys(x, y), related) | (x == y))
-    return rows[~mistaken]
+    rows, labels = rows[~mistaken, :2], labels[~mistaken]
+    allowed = np.eye(len(Label), dtype=bool)[labels]
+    unnamed = (labels == Label.ANTONYM) & (random.random(len(labels)) > NAMED_OPPOSITES)
+    allowed[np.ix_(unnamed, [Label.SIBLING, Label.UNRELATED])] = True
+    return rows, allowed
 
 
 def pair_keys(x: Ints, y: Ints) -> Ints:
@@ -77,36 +112,30 @@ def among(keys: Ints, ascending: Ints) -> Bools:
     return np.append(ascending, -1)[ascending.searchsorted(keys)] == keys
 
 
-def _related(
-    profiles: Profiles, wordnet: WordNetRelations
-) -> tuple[Ints, Ints, Ints, Ints, Floats]:
-    """The words that WordNet has; and for each related pair, x, y, the label and its weight."""
+def _related(profiles: Profiles, wordnet: WordNetRelations) -> tuple[Ints, _Related]:
+    """The words that WordNet has, and the pairs of them that it relates."""
     rows = np.flatnonzero(profiles.column("count") >= MIN_COUNT)
     members: dict[Key, list[tuple[int, float]]] = defaultdict(list)
     for row, word in zip(rows.tolist(), profiles.spell(rows), strict=True):
         for key, share in wordnet.wordnet.senses(word).items():
             members[key].append((row, share))
-    found = []
+    found, synset = [], wordnet.wordnet.synset
     for key, firsts in members.items():
         for other, (label, steps) in wordnet.relatives(key).items():
             # A relation that takes many steps is one that fewer people would think of.
             weight = (0.15 if label == Label.ANTONYM else 0.87) ** max(steps - 1, 0)
+            concrete = synset(key).concrete and synset(other).concrete
             least = 0.02 if label == Label.SIBLING else 0
             found += [
-                (x, y, label, weight * (a * b) ** SENSES)
+                (x, y, label, a * b, weight * (a * b) ** SENSES, concrete)
                 for y, b in members.get(other, ())
                 for x, a in firsts
                 if x != y and a * b > least
             ]
-    *columns, weights = np.array(found).reshape(-1, 4).T
+    *columns, shares, weights, concrete = np.array(found).reshape(-1, 6).T
     x, y, labels = (column.astype(int) for column in columns)
-    return (
-        np.unique([row for each in members.values() for row, _ in each]).astype(int),
-        x,
-        y,
-        labels,
-        weights,
-    )
+    words = np.unique([row for each in members.values() for row, _ in each]).astype(int)
+    return words, _Related(x, y, labels, shares, weights, concrete > 0)
 
 
 def _spread(x: Ints, y: Ints, chances: Floats, interest: Floats) -> Floats:
@@ -146,20 +175,32 @@ def _compounds(
     compounds = np.flatnonzero((heads >= 0) & (profiles.column("tag") == TAGS.index("NOUN")))
     listed = among(compounds, words)
     # One that WordNet does not list is no idiom, and so is a kind of its head.
-    plain = random.permutation(compounds[~listed])[: round(1000 * share)]
+    plain = random.permutation(compounds[~listed])[: round(3000 * share)]
     yield np.c_[plain, heads[plain], np.full(len(plain), Label.HYPERNYM)]
     if listed.any() and len(kinds):
-        x = random.choice(compounds[listed], round(10_000 * share))
-        y = random.choice(kinds[:, 1], 1500)
-        owners, members, weights = profiles.lists("hyponyms").of(y)
-        centres = np.zeros((len(y), TOPIC + SYNTAX), np.float32)
-        np.add.at(centres, owners, profiles.vectors("meaning", members) * weights[:, None])
-        y = y[_near(profiles.vectors("meaning", x), unit(centres), 250, random)]
         # Of all these, the pairs that WordNet relates are dropped later.
+        x = random.choice(compounds[listed], round(10_000 * share))
+        yield _mistakable(profiles, x, kinds, 250, random)
         above = np.full(len(heads), -1)
         above[kinds[:, 0]] = kinds[:, 1]
-        pairs = np.vstack([np.c_[x, y], np.c_[x, heads[x]], np.c_[x, above[heads[x]]]])
-        yield _as_unrelated(pairs[pairs[:, 1] >= 0])
+        yield _as_unrelated(np.c_[x, above[heads[x]]][above[heads[x]] >= 0])
+        # WordNet does not put "gold medal" under "medal", so its silence alone makes no idiom.
+        idioms = x[profiles.cosines(x, heads[x]) < _IDIOM].repeat(2)
+        yield _as_unrelated(np.c_[idioms, heads[idioms]])
+
+
+def _mistakable(
+    profiles: Profiles, x: Ints, kinds: Ints, size: int, random: np.random.Generator
+) -> Ints:
+    """Each word as unrelated to one of so many categories whose members it is most like."""
+    if not len(kinds):
+        return kinds
+    y = random.choice(kinds[:, 1], 1500)
+    owners, members, weights = profiles.lists("hyponyms").of(y)
+    centres = np.zeros((len(y), TOPIC + SYNTAX), np.float32)
+    np.add.at(centres, owners, profiles.vectors("meaning", members) * weights[:, None])
+    nearest = _near(profiles.vectors("meaning", x), unit(centres), size, random)
+    return _as_unrelated(np.c_[x, y[nearest]])
 
 
 def _near(queries: Floats, vectors: Floats, size: int, random: np.random.Generator) -> Ints:

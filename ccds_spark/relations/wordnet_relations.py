@@ -53,5 +53,7 @@ class WordNetRelations:
             yield Label.HYPERNYM, steps, level
             seen.update(level)
             level, steps = follow(level, *_UP), steps + 1
+        if key[0] == "v":  # To swell is to increase, and so it is opposed to decreasing.
+            yield Label.ANTONYM, 2, follow(parents, "!")
         yield Label.PART_OF, 1, follow([key], *_WHOLES)
         yield Label.SIBLING, 2, follow(parents, *_DOWN)

@@ -18,8 +18,6 @@ from ccds_spark.store.tables import LAYOUTS
 
 _RECENT_GROUPS = 4
 
-numbers = to_numpy  # as `relations.profiles` imports it
-
 
 class TableReader:
     def __init__(self, root: str, table: str, parts: Sequence[File]) -> None:
