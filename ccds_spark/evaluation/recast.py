@@ -7,7 +7,7 @@ Two positive verb-object entries, p ⊢ q and p′ ⊢ q′, give a positive ent
     swapped    p′ ∧ p ⊢ q ∧ q′    q′ ∧ q ⊢ p ∧ p′    the paper's "comm."
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache, partial
 from typing import Literal, TypeAlias
@@ -71,8 +71,11 @@ def recast(
     usable, left_out = [], []
     refusals = _refusals(lexicon, positives, lexicons.values())
     for pair in dict.fromkeys(positives):
-        if why := next(filter(None, map(refusals.get, pair[0].words + pair[1].words)), None):
-            left_out.append((spell(pair[0]), spell(pair[1]), why))
+        reasons = [refusals[word] for word in _weighed(pair) if word in refusals]
+        unseen = (word for phrase in pair for word in phrase.words if not lexicon.frequency(word))
+        reasons += [str(Unscorable(Cause.NOT_IN_CORPUS, word=word)) for word in unseen]
+        if reasons:
+            left_out.append((spell(pair[0]), spell(pair[1]), reasons[0]))
         else:
             usable.append(pair)
     sources = [(spell(premise), spell(hypothesis)) for premise, hypothesis in usable]
@@ -94,12 +97,19 @@ def recast(
     return Recast(chosen, settings, sources, left_out, draws, scores, frequency)
 
 
+def _weighed(pair: tuple[Clause, Clause]) -> Iterator[str]:
+    """The words that need weights. Adjectives and adverbs are constants, and may be rare."""
+    for clause in pair:
+        yield clause.verb
+        yield from (side.noun for side in (clause.subject, clause.object) if side)
+
+
 def _refusals(
     lexicon: Lexicon, pairs: Sequence[tuple[Clause, Clause]], models: Collection[SkewLexicon]
 ) -> dict[str, str]:
     """The words that have no weights, each with the reason."""
     found = {}
-    words = {word for pair in pairs for phrase in pair for word in phrase.words}
+    words = {word for pair in pairs for word in _weighed(pair)}
     # A store numbers words by frequency, so in this order one read serves many.
     for word in sorted(words, key=lexicon.frequency):
         try:

@@ -142,6 +142,18 @@ def test_sources_that_cannot_be_scored_are_left_out(usable):
     assert summary["entries"] == 2 * usable * (usable - 1) == len(result.table()) / 12
 
 
+def test_an_adjective_needs_no_vector_but_must_be_in_the_corpus(monkeypatch):
+    monkeypatch.setattr(LEXICON, "frequency", lambda word: int(word != "unseen/ADJ"))
+    rare, unseen = (
+        (replace(PHRASES[0], object=NounPhrase(NOUNS[0], (adjective,))), PHRASES[1])
+        for adjective in ("rare/ADJ", "unseen/ADJ")
+    )
+    result = recast(LEXICON, [rare, unseen, *POSITIVES[:2]], SETTINGS, RATIO)
+    assert "rare/ADJ" in result.sources[0][0]
+    [(premise, _, reason)] = result.left_out
+    assert "unseen/ADJ" in premise and "unseen/ADJ" in reason
+
+
 def test_weighted_verbs_have_no_disjunction():
     with pytest.raises(CcdsError, match="no 'or'"):
         RecastOptions(connective="or", verbs="weighted")
