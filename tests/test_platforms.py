@@ -111,6 +111,12 @@ def test_the_users_garbage_collector_is_the_only_one(monkeypatch, variable):
     assert "GC" not in str(local_conf("local", {}))
 
 
+def test_workers_run_the_same_copy_of_pyspark_as_the_driver(tmp_path, monkeypatch):
+    assert "spark.python.daemon.module" in local_conf("local", {})
+    monkeypatch.setattr(pyspark, "__file__", f"{tmp_path}/python/pyspark/__init__.py")
+    assert "spark.python.daemon.module" not in local_conf("local", {})
+
+
 def test_memory_limits_are_found_in_both_versions_of_control_groups(tmp_path):
     for path, text in {
         "proc/self/cgroup": "4:memory:/job/step\n1:cpu:/job\n0::/user/scope\n",

@@ -6,14 +6,10 @@ compile it again, and some versions read its index for each task. The installed 
 
 import runpy
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 if __name__ == "__main__":
-    given = sys.path.copy()
     zipped = ("pyspark.zip", "py4j-*-src.zip", "spark-core_*.jar")
-    sys.path[:] = [entry for entry in given if not any(map(Path(entry).match, zipped))]
+    sys.path[:] = [entry for entry in sys.path if not any(map(Path(entry).match, zipped))]
     sys.path_importer_cache.clear()
-    if not (find_spec("pyspark") and find_spec("py4j")):  # The driver has Spark's own copy.
-        sys.path[:] = given
     runpy.run_module("pyspark.daemon", run_name="__main__")

@@ -160,16 +160,24 @@ def local_conf(master: str, given: Mapping[str, str]) -> dict[str, str]:
         "spark.shuffle.spill.compress": "false",
         "spark.shuffle.checksum.enabled": "false",  # It serves only to diagnose a failed fetch.
         "spark.shuffle.sort.bypassMergeThreshold": "1",  # so that a block is written once
-        "spark.python.daemon.module": "ccds_spark.spark.daemon",
         # Otherwise glibc gives each large array back to the system, which must clear it again.
         "spark.executorEnv.MALLOC_MMAP_THRESHOLD_": str(_GB // 4),
         "spark.executorEnv.MALLOC_TRIM_THRESHOLD_": str(_GB // 4),
     }
+    if _runs_installed_pyspark():
+        conf["spark.python.daemon.module"] = "ccds_spark.spark.daemon"
     # The JVM's optimising compiler would take more time from the workers than it gives back.
     options = ["-XX:TieredStopAtLevel=1"]
     if not _may_choose_collector(given):  # The JVM refuses to start with two.
         options.append("-XX:+UseParallelGC")
     return conf | {"spark.driver.extraJavaOptions": " ".join(options)}
+
+
+def _runs_installed_pyspark() -> bool:
+    """The driver may run SPARK_HOME's copy instead, and then so must the workers."""
+    import pyspark
+
+    return any(Path(pyspark.__file__).parents[1].glob("pyspark-*.dist-info"))
 
 
 def _may_choose_collector(given: Mapping[str, str]) -> bool:

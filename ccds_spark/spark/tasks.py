@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from functools import cache, cached_property
 from itertools import groupby
 from operator import itemgetter
+from traceback import walk_tb
 from typing import TYPE_CHECKING, TypeVar
 
 import pyarrow as pa
@@ -196,6 +197,10 @@ def _plain_errors() -> Iterator[None]:
     except CcdsError:
         raise
     except Exception as error:
+        # A scorer that runs in this process may lose a connection of its own.
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
+        if not any(name.startswith(("py4j.", "pyspark.")) for name in modules):
+            raise
         from py4j.protocol import Py4JError
         from pyspark.errors import PySparkException
 

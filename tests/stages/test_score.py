@@ -72,6 +72,14 @@ def test_a_small_job_needs_no_java_and_no_pyspark(built, tmp_path):
     assert pq.read_table(tmp_path / "scores.parquet")["score"].null_count == 0
 
 
+def test_a_scorers_own_lost_connection_is_not_blamed_on_spark(built, out, tmp_path):
+    def ask_a_server(*_):
+        raise ConnectionRefusedError("my server is down")
+
+    with pytest.raises(ConnectionRefusedError, match="my server"):
+        Pipeline(built).score(out.parent / "words.csv", tmp_path, [TextScorer("x", ask_a_server)])
+
+
 def test_metrics_match_the_scores_and_state_their_coverage(built, out):
     metrics = json.loads((out / "metrics.json").read_text())
     scores = pq.read_table(out / "scores.parquet").to_pandas().query("dataset == 'mine-vo'")
