@@ -18,6 +18,7 @@ from ccds_spark._util.arrays import Bools, Floats, Ints, spans
 from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.jit import kernel
 from ccds_spark.counting.text import Text
+from ccds_spark.errors import CcdsError
 from ccds_spark.store.reading import TableReader, matrix
 from ccds_spark.store.snapshot import Snapshot
 
@@ -48,7 +49,6 @@ class ContextSums:
         """`vectors` has a row for each code, which is zero if its word is no context."""
         self._line, self._words, self._vectors = line, words, vectors
         self._asked, self._lock = count(), threading.Lock()
-        self._ends: Ints | None = None
         self._index: tuple[Ints, Ints] | None = None
 
     @classmethod
@@ -98,25 +98,37 @@ class ContextSums:
         """For each place, the sum of the vectors of the other words in its sentence."""
         from scipy.sparse import csr_array  # Slow to import, and most questions never need it.
 
-        if self._ends is None:
-            self._ends = self._scan(0)
-        after = self._ends.searchsorted(places)
-        starts = self._ends[after - 1] + 1
-        sizes = self._ends[after] - starts
+        starts = self._next_zeros(places, -1) + 1
+        sizes = self._next_zeros(places, 1) - starts
         every = spans(starts, sizes)
         others = self._line[every[every != np.repeat(places, sizes)]]
         entries = np.ones(len(others), np.float32), others, np.append(0, np.cumsum(sizes - 1))
         return csr_array(entries, shape=(len(places), len(self._vectors))) @ self._vectors
 
+    def _next_zeros(self, places: Ints, step: int) -> Ints:
+        """Where the sentence of each place ends, in one direction."""
+        found, going = places.copy(), np.arange(len(places))
+        while len(going):
+            found[going] += step
+            going = going[self._line[found[going]] > 0]
+        return found
+
 
 def _allocate(size: int, kind: np.dtype) -> Ints:
     if size * kind.itemsize <= _MEMORY_BYTES:
         return np.empty(size, kind)
-    with tempfile.TemporaryFile() as file:
-        # Writing first makes a full disk an error. In a mapped file it would kill the process.
-        file.writelines(repeat(bytes(1 << 20), (size * kind.itemsize >> 20) + 1))
-        file.flush()
-        return np.asarray(np.memmap(file, kind, "r+", shape=size))
+    megabytes = (size * kind.itemsize >> 20) + 1
+    try:
+        with tempfile.TemporaryFile() as file:
+            # Writing first makes a full disk an error. In a mapped file it would kill the process.
+            file.writelines(repeat(bytes(1 << 20), megabytes))
+            file.flush()
+            return np.asarray(np.memmap(file, kind, "r+", shape=size))
+    except OSError as error:
+        raise CcdsError(
+            f"summing density matrices needs {megabytes:,} MB more in {tempfile.gettempdir()}: "
+            f"{error.strerror}; set TMPDIR to a folder with room"
+        ) from None
 
 
 def _sort(line: Ints, codes: int, places: Ints) -> Ints:

@@ -4,6 +4,7 @@ Vectors are stored. Weights, density matrices and a verb's arguments are derived
 and the sentences, by this same code in `Model` and on executors.
 """
 
+import threading
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache, partial
 from typing import Literal
@@ -20,7 +21,7 @@ from ccds_spark.lexicon import densities
 from ccds_spark.lexicon.contexts import ContextSums
 from ccds_spark.lexicon.interface import DENSITY_KINDS, DensityKind
 from ccds_spark.lexicon.operators import WordOperators
-from ccds_spark.lexicon.settings import DensitySettings
+from ccds_spark.lexicon.settings import DensitySettings, SpaceSettings
 from ccds_spark.measures.association import WEIGHTINGS, Weighting, weigh
 from ccds_spark.relations.profiles import Profiles, unit
 from ccds_spark.store.counts import Counts
@@ -34,6 +35,7 @@ from ccds_spark.syntax.words import Relation
 
 _RUN_TOKENS = 1_000_000  # Arguments are read for a run of word ids with about this many tokens.
 _ROWS_AT_ONCE = 32
+_TRIANGLE_BYTES = 300_000_000  # Density matrices are dear to make, so this much of them is kept.
 
 
 class StoredLexicon:
@@ -47,8 +49,9 @@ class StoredLexicon:
         self._cached_vector = lru_cache(maxsize=1 << 15)(self._vector)
         self._cached_arguments = lru_cache(maxsize=1 << 7)(self._arguments)
         self._cached_pairs = lru_cache(maxsize=1 << 13)(self._pairs)
-        self._cached_density = lru_cache(maxsize=1 << 8)(self._derive_density)
-        self._cached_triangle = lru_cache(maxsize=1 << 10)(self._triangle)  # the dearest to make
+        size = snapshot.settings.get("space.dimensions", SpaceSettings.dimensions)
+        self._cached_triangle = lru_cache(_TRIANGLE_BYTES // (2 * size**2 + 1000))(self._triangle)
+        self._reading_contexts = threading.Lock()
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -111,10 +114,10 @@ class StoredLexicon:
         if kind not in DENSITY_KINDS:
             raise CcdsError(f"unknown density {kind!r}; choose from {', '.join(DENSITY_KINDS)}")
         if kind == "operator":
-            return _frozen(self.operators.of(word).astype(np.float32))
+            return self.operators.of(word).astype(np.float32)
         found = self._target(word)
         self._require_frequency(word, self._density.min_count, "a density matrix")
-        return self._cached_density(found, kind)
+        return densities.unpack(self._cached_triangle(found, kind))
 
     def argument_vectors(self, predicate: str, relation: Relation) -> tuple[Floats, Ints]:
         relations, nouns, counts = self.counts.arguments(self._target(predicate))
@@ -141,7 +144,7 @@ class StoredLexicon:
         words = np.flatnonzero(self.vocabulary.targets & frequent)
         for start in range(0, len(words), _ROWS_AT_ONCE):
             some = words[start : start + _ROWS_AT_ONCE]
-            triangles = float_lists(np.array(list(map(self._triangle, some))))
+            triangles = float_lists(np.array(list(map(self._context_triangle, some))))
             yield pa.table([self.vocabulary.spell(some), triangles], schema=schema)
 
     def triples(self, word: int) -> list[Ints]:
@@ -202,21 +205,25 @@ class StoredLexicon:
     def _context_sums(self) -> ContextSums:
         return ContextSums.read(self._root, self._snapshot, self.vocabulary.targets)
 
-    def _triangle(self, word: int) -> Floats:
-        stored = self._reader("densities").between(word, word)["triangle"]
-        return matrix(stored)[0] if len(stored) else densities.pack(self._context_sums.of(word))
-
-    def _derive_density(
+    def _triangle(
         self, word: int, kind: Literal["context", "correlation", "gram", "hyponym"]
     ) -> Floats:
         if kind == "context":
-            return _frozen(densities.unpack(self._cached_triangle(word)))
+            return self._context_triangle(word)
         if kind == "hyponym":
-            return _frozen(self._covered(word))
+            return densities.pack(self._covered(word))
         first, second, counts = self.triples(word)
         triples = self.counts.ranks(first), self.counts.ranks(second), counts
         pairs = self._cached_pairs(word)
-        return _frozen(densities.correlation(pairs, triples, kind, self._frame[1]))
+        return densities.pack(densities.correlation(pairs, triples, kind, self._frame[1]))
+
+    def _context_triangle(self, word: int) -> Floats:
+        stored = self._reader("densities").between(word, word)["triangle"]
+        if len(stored):
+            return matrix(stored)[0]
+        with self._reading_contexts:  # From Python 3.12, each thread would read a copy.
+            sums = self._context_sums
+        return densities.pack(sums.of(word))
 
     def _covered(self, word: int) -> Floats:
         """The mixture of a word, its hyponyms if it is a noun, and its nouns if a predicate."""

@@ -12,6 +12,7 @@ from ccds_spark.errors import CcdsError
 from ccds_spark.evaluation.predictions import metric_names
 from ccds_spark.evaluation.references import named
 from ccds_spark.evaluation.scored import Scored, in_variant
+from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.model import Model
 from ccds_spark.scoring.interface import Scorer, ScorerInfo
 from ccds_spark.scoring.selection import DEFAULT, Choices, select
@@ -41,10 +42,13 @@ def open_variants(
     # The other stores were made with settings of their own.
     scoring = {key: value for key, value in settings.items() if key.startswith("score.")}
     variants = {}
+    lexicons: dict[tuple[str, int], StoredLexicon] = {}
     for root, values in product(roots, product(*vary.values())):
         chosen = dict(zip(vary, values, strict=True))
         model = Model.open(root, {**(settings if root == roots[0] else scoring), **chosen})
         model.snapshot.require("build", model.root)
+        # No `score.*` key changes a lexicon, and its caches may take a gigabyte.
+        model.lexicon = lexicons.setdefault((root, model.snapshot.number), model.lexicon)
         names = [shortest_ending(root, roots)] if len(roots) > 1 else []
         names += [f"{key.removeprefix('score.')}={value}" for key, value in chosen.items()]
         variants[",".join(names)] = model

@@ -9,6 +9,7 @@ from sklearn.decomposition import NMF
 from threadpoolctl import threadpool_limits
 
 from ccds_spark.counting.text import Text
+from ccds_spark.errors import CcdsError
 from ccds_spark.lexicon import contexts, densities, reduction
 from ccds_spark.lexicon.settings import SpaceSettings
 from ccds_spark.measures.association import weigh
@@ -141,3 +142,12 @@ def test_context_sums_equal_the_slow_ones_by_scan_and_by_index(sentences, repeat
     for word, total in zip(words, scanned, strict=True):
         expected = slow.context_sum(sentences, word, dict(enumerate(vectors))) + np.zeros((3, 3))
         assert total / repeats == pytest.approx(expected, rel=1e-4, abs=1e-6)
+
+
+def test_a_temporary_folder_that_cannot_hold_the_index_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(contexts, "_FEW_WORDS", 0)
+    monkeypatch.setattr(contexts, "_MEMORY_BYTES", 1)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    sums = contexts.ContextSums(np.array([0, 1, 0]), np.array([0]), np.ones((2, 1), np.float32))
+    with pytest.raises(CcdsError, match=r"1 MB more in .*gone: .*TMPDIR"):
+        sums.of(0)

@@ -7,6 +7,7 @@ import pytest
 from ccds_spark import CcdsError, Model, Scorer, score_frame
 from ccds_spark.cli import main
 from ccds_spark.scoring.interface import Score
+from ccds_spark.stages.comparisons import open_variants
 from ccds_spark.stages.pipeline import Pipeline
 from tests.texts import ANIMALS, PEOPLE
 
@@ -20,6 +21,12 @@ def pairs(tmp_path):
     (tmp_path / "p.csv").write_text("\n".join(["h;p;answer;net;part", "x;y;a;1;train", *rows]))
     options = "--columns premise=p hypothesis=h label=answer --positive a --rows part=test"
     return f"--dataset {tmp_path}/p.csv {options} --out {tmp_path}/out --set score.resamples=50"
+
+
+def test_the_values_of_a_setting_share_one_stores_caches(built, real):
+    variants = open_variants([built, real], {}, {"score.smoothing": [0.01, 0.5]})
+    first, second, other, _ = (model.meanings().lexicon for model in variants.values())
+    assert first is second and first is not other
 
 
 def test_stores_settings_and_a_column_meet_in_one_report(built, real, pairs, tmp_path, capsys):
