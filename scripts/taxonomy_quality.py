@@ -22,7 +22,7 @@ from ccds_spark.relations.wordnet import Key, WordNet
 from ccds_spark.stages.taxonomy import ordered
 from ccds_spark.syntax.words import split
 from ccds_spark.taxonomy import MIN_SCORE
-from ccds_spark.taxonomy.edges import WEIGHTS, Edges, Nouns, find_edges, judge
+from ccds_spark.taxonomy.edges import WEIGHTS, Edges, Nouns, classify, find_edges
 
 SIZES = 1_000, 5_000, 20_000
 MIN_FITTED_BELIEF = 0.07  # Far more edges lie below this, and would decide the fit.
@@ -63,7 +63,7 @@ def spelt(edges: Edges) -> list[tuple[str, str]]:
 def fit(edges: Edges, gold: Gold) -> dict[str, float]:
     labels = [None if is_held_out(pair[0]) else gold.confirms(*pair) for pair in spelt(edges)]
     features = edges.features()
-    kept = (edges.judgements["belief"] > MIN_FITTED_BELIEF) | features["head"]
+    kept = (edges.predictions["belief"] > MIN_FITTED_BELIEF) | features["head"]
     kept &= np.array([label is not None for label in labels])
     regression = LogisticRegression(fit_intercept=False, max_iter=1000)
     regression.fit(np.column_stack(list(features.values()))[kept], np.array(labels)[kept] == 1)
@@ -75,7 +75,7 @@ def table(edges: Edges, gold: Gold, min_score: float) -> str:
     pairs = zip(found["word"], found["hypernym"], strict=True)
     every = [pair for pair in pairs if gold.confirms(*pair) is not None]
     held_out = [pair for pair in every if is_held_out(pair[0])]
-    alone = map(spelt(edges).__getitem__, np.argsort(-edges.judgements["belief"]))
+    alone = map(spelt(edges).__getitem__, np.argsort(-edges.predictions["belief"]))
     baseline = [pair for pair in alone if is_held_out(pair[0]) and gold.confirms(*pair) is not None]
 
     def row(name: str, ranked: list[tuple[str, str]], share: float) -> list[str]:
@@ -108,7 +108,7 @@ def main() -> None:
     options = parser.parse_args()
     model, gold = Model.open(options.store), Gold(options.wordnet)
     nouns = Nouns(model.lexicon.profiles)
-    edges = find_edges(nouns, partial(judge, model.meanings().relations))
+    edges = find_edges(nouns, partial(classify, model.meanings().relations))
     if options.fit:
         WEIGHTS.update(fit(edges, gold))
         print(WEIGHTS)
@@ -116,7 +116,7 @@ def main() -> None:
         words, hypernyms = zip(*(p for p in spelt(edges) if is_held_out(p[0])), strict=True)
         tested = Dataset("", words, hypernyms)
         network = fit_to_wordnet([model], options.wordnet, [tested])
-        edges = find_edges(nouns, partial(judge, WordRelations(lambda: nouns.profiles, network)))
+        edges = find_edges(nouns, partial(classify, WordRelations(lambda: nouns.profiles, network)))
     print(table(edges, gold, options.min_score))
 
 

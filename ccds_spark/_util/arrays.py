@@ -17,3 +17,15 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
     array([5, 6, 0, 1, 2])
     """
     return np.repeat(starts - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+
+
+def runs_of(values: Ints, wanted: Ints) -> tuple[Ints, Ints]:
+    """The places of some values in a sorted array, and how many each has.
+
+    >>> runs_of(np.array([3, 3, 5, 8]), np.array([8, 4, 3]))
+    (array([3, 0, 1]), array([1, 0, 2]))
+    """
+    wanted = wanted.astype(values.dtype)  # Otherwise NumPy would convert all the values.
+    starts = values.searchsorted(wanted)
+    sizes = values.searchsorted(wanted, "right") - starts
+    return spans(starts, sizes), sizes

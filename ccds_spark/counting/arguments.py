@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ccds_spark._util.arrays import Ints, spans
+from ccds_spark._util.arrays import Ints, runs_of
 from ccds_spark.syntax.words import Relation
 
 
@@ -16,7 +16,6 @@ def clause_rows(words: Ints, predicates: Ints, nouns: Ints, relations: Ints) -> 
     subjects = np.flatnonzero(relations == Relation.SUBJECT)
     objects = np.flatnonzero(relations == Relation.OBJECT)
     objects = objects[np.argsort(predicates[objects], kind="stable")]
-    starts = np.searchsorted(predicates[objects], predicates[subjects], side="left")
-    sizes = np.searchsorted(predicates[objects], predicates[subjects], side="right") - starts
-    subjects, objects = np.repeat(subjects, sizes), objects[spans(starts, sizes)]
+    places, sizes = runs_of(predicates[objects], predicates[subjects])
+    subjects, objects = np.repeat(subjects, sizes), objects[places]
     return words[np.stack([predicates[subjects], nouns[subjects], nouns[objects]])]

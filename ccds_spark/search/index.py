@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints, runs_of
 from ccds_spark.store.snapshot import Snapshot
-from ccds_spark.store.text import Entries, IndexedText, Sentence, runs_of
+from ccds_spark.store.text import Entries, IndexedText, Sentence
 from ccds_spark.store.vocabulary import Vocabulary
 
 MAX_ENTRIES = 30_000_000

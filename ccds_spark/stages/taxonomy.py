@@ -21,7 +21,7 @@ from ccds_spark.spark.tasks import InProcess, Tasks
 from ccds_spark.stages.score import Runner, warm
 from ccds_spark.syntax.words import split
 from ccds_spark.taxonomy import graph
-from ccds_spark.taxonomy.edges import JUDGEMENT, MIN_COUNT, Edges, Nouns, find_edges, judge
+from ccds_spark.taxonomy.edges import MIN_COUNT, PREDICTION, Edges, Nouns, classify, find_edges
 
 SMALL_NOUNS = 30_000
 """A store with fewer nouns is not worth starting Spark for."""
@@ -51,7 +51,7 @@ def taxonomy(
     nouns = Nouns(model.lexicon.profiles)
     root = None if root is None else read_root(model, root)
     runner = tasks if tasks.chosen or nouns.mask.sum() > SMALL_NOUNS else InProcess()
-    table = ordered(find_edges(nouns, partial(judge_pairs, runner, model)), root, min_score)
+    table = ordered(find_edges(nouns, partial(classify_pairs, runner, model)), root, min_score)
     if out is not None and PurePath(out).suffix.lower() == ".csv":
         with files.create(out) as stream:
             stream.write(to_csv(table))
@@ -76,13 +76,13 @@ def read_root(model: Model, text: str) -> str:
         raise Unscorable(Cause.NOT_IN_CORPUS, word=words[0])
 
 
-def judge_pairs(runner: Runner, model: Model, x: Ints, y: Ints) -> np.ndarray:
+def classify_pairs(runner: Runner, model: Model, x: Ints, y: Ints) -> np.ndarray:
     if not len(x):
-        return np.empty(0, JUDGEMENT)
+        return np.empty(0, PREDICTION)
     waves = math.ceil(len(x) / (runner.parallelism * TASK_PAIRS))
     work = np.array_split(np.stack([x, y]), min(len(x), waves * runner.parallelism), axis=1)
-    run = partial(_judge, model, isinstance(runner, Tasks))
-    return np.concatenate(runner.map(f"taxonomy: judging {len(x):,} pairs", run, work))
+    run = partial(_classify, model, isinstance(runner, Tasks))
+    return np.concatenate(runner.map(f"taxonomy: classifying {len(x):,} pairs", run, work))
 
 
 def ordered(found: Edges, root: str | None, min_score: float) -> pa.Table:
@@ -99,8 +99,8 @@ def ordered(found: Edges, root: str | None, min_score: float) -> pa.Table:
     return pa.table(columns | {"implied": graph.implied(edges), "evidence": evidence}, SCHEMA)
 
 
-def _judge(model: Model, on_executor: bool, pairs: Ints) -> np.ndarray:
-    return judge((warm(model) if on_executor else model).meanings().relations, *pairs)
+def _classify(model: Model, on_executor: bool, pairs: Ints) -> np.ndarray:
+    return classify((warm(model) if on_executor else model).meanings().relations, *pairs)
 
 
 def _check_out(out: files.Location) -> None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark._util.arrays import Bools, Ints, spans
+from ccds_spark._util.arrays import Bools, Ints, runs_of
 from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.strings import matches
 from ccds_spark.counting.text import Text
@@ -66,18 +66,6 @@ class IndexedText:
         """Those in some sorted rows."""
         columns = (column.to_pylist() for column in self._text.take(rows).columns)
         return list(map(Sentence, *columns))
-
-
-def runs_of(values: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    """The places of some values in a sorted array, and how many each has.
-
-    >>> runs_of(np.array([3, 3, 5, 8]), np.array([8, 4, 3]))
-    (array([3, 0, 1]), array([1, 0, 2]))
-    """
-    wanted = wanted.astype(values.dtype)  # Otherwise NumPy would convert all the values.
-    starts = values.searchsorted(wanted)
-    sizes = values.searchsorted(wanted, "right") - starts
-    return spans(starts, sizes), sizes
 
 
 def is_indexed(words: pa.StringArray) -> Bools:

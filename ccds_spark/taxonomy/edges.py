@@ -50,10 +50,10 @@ _BLOCK = 2048
 
 _PATTERNS = {"such_as": "{y} such as {x}", "like": "{y} like {x}", "is_a": "{x} is a(n) {y}"}
 
-JUDGEMENT = np.dtype([("belief", "f4"), ("siblings", "f4"), ("is_known", "?")])
+PREDICTION = np.dtype([("belief", "f4"), ("siblings", "f4"), ("is_known", "?")])
 
-Judge: TypeAlias = Callable[[Ints, Ints], np.ndarray]
-"""Runs `judge` on pairs of rows, perhaps elsewhere."""
+Classify: TypeAlias = Callable[[Ints, Ints], np.ndarray]
+"""Runs `classify` on pairs of rows, perhaps elsewhere."""
 
 
 class Support(NamedTuple):
@@ -64,10 +64,10 @@ class Support(NamedTuple):
 
 
 @collector_paused()
-def judge(relations: WordRelations, x: Ints, y: Ints) -> np.ndarray:
-    """A `JUDGEMENT` of each pair by itself. `is_known` means that outside knowledge decided."""
+def classify(relations: WordRelations, x: Ints, y: Ints) -> np.ndarray:
+    """A `PREDICTION` for each pair by itself. `is_known` means that outside knowledge decided."""
     pairs = list(zip(relations.profiles.spell(x), relations.profiles.spell(y), strict=True))
-    found = np.zeros(len(pairs), JUDGEMENT)
+    found = np.zeros(len(pairs), PREDICTION)
     for row, relation in enumerate(relations.relate(pairs)):
         if not isinstance(relation, Reason):
             chances, is_known = relation.probabilities, relation.source != "corpus"
@@ -130,9 +130,9 @@ class Nouns:
 class Edges:
     """Edges from words x to hypernyms y, which may have cycles."""
 
-    def __init__(self, nouns: Nouns, x: Ints, y: Ints, judgements: np.ndarray) -> None:
-        self.nouns, self.x, self.y, self.judgements = nouns, x, y, judgements
-        self._beliefs = judgements["belief"].clip(1e-3, 1 - 1e-3)
+    def __init__(self, nouns: Nouns, x: Ints, y: Ints, predictions: np.ndarray) -> None:
+        self.nouns, self.x, self.y, self.predictions = nouns, x, y, predictions
+        self._beliefs = predictions["belief"].clip(1e-3, 1 - 1e-3)
         self._is_head = nouns.profiles.column("head")[x] == y
         parents = strongest(nouns.matrix(x, y, self._beliefs**2), _PARENTS)
         self._conjuncts = _support(nouns.conjuncts, parents, x, y)
@@ -146,7 +146,7 @@ class Edges:
         return {
             "bias": np.ones(len(x)),
             "classifier": logit(beliefs),
-            "siblings": np.log(self.judgements["siblings"] + 0.01),
+            "siblings": np.log(self.predictions["siblings"] + 0.01),
             "cosine": cosines,
             "conjuncts": np.sqrt(self._conjuncts.total),
             "chains": np.sqrt(self._chains.total),
@@ -161,7 +161,7 @@ class Edges:
     @cached_property
     def scores(self) -> Floats:
         weighed = expit(sum(WEIGHTS[name] * values for name, values in self.features().items()))
-        return np.where(self.judgements["is_known"], self._beliefs, weighed).round(4)
+        return np.where(self.predictions["is_known"], self._beliefs, weighed).round(4)
 
     def proposed(self) -> tuple[Ints, Ints]:
         """The new pairs that the best of these edges lead to."""
@@ -186,19 +186,19 @@ class Edges:
             for wording, support in ("listed with", self._conjuncts), ("a kind of", self._chains):
                 if (other := support.best[row]) >= 0:
                     facts.append(f"{wording} {lemmas[other]}, which is a kind of {y}")
-            if self.judgements["is_known"][row]:
+            if self.predictions["is_known"][row]:
                 facts.append("outside knowledge")
             else:
                 facts.append(f"classifier {self._beliefs[row]:.2f}")
             yield "; ".join(facts).replace("_", " ")
 
 
-def find_edges(nouns: Nouns, judge_pairs: Judge) -> Edges:
+def find_edges(nouns: Nouns, classify_pairs: Classify) -> Edges:
     x, y = nouns.proposed()
-    first = Edges(nouns, x, y, judge_pairs(x, y))
+    first = Edges(nouns, x, y, classify_pairs(x, y))
     more_x, more_y = first.proposed()
-    judgements = np.append(first.judgements, judge_pairs(more_x, more_y))
-    return Edges(nouns, np.append(x, more_x), np.append(y, more_y), judgements)
+    predictions = np.append(first.predictions, classify_pairs(more_x, more_y))
+    return Edges(nouns, np.append(x, more_x), np.append(y, more_y), predictions)
 
 
 def _support(first: csr_array, second: csr_array, x: Ints, y: Ints) -> Support:

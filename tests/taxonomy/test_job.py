@@ -9,7 +9,7 @@ import pytest
 from ccds_spark import Model, Pipeline
 from ccds_spark.cli import main
 from ccds_spark.spark.tasks import Tasks
-from ccds_spark.taxonomy.edges import JUDGEMENT, Edges, Nouns, find_edges
+from ccds_spark.taxonomy.edges import PREDICTION, Edges, Nouns, find_edges
 
 
 @pytest.fixture(scope="module")
@@ -58,16 +58,16 @@ def test_outside_knowledge_decides(real, tmp_path):
 def test_a_chain_proposes_an_edge_and_raises_its_score(real):
     nouns = Nouns(Model.open(real).lexicon.profiles)
 
-    def judge(belief, x, y):
-        return np.array([(belief, 0, False)] * len(x), JUDGEMENT)
+    def classify(belief, x, y):
+        return np.array([(belief, 0, False)] * len(x), PREDICTION)
 
     words = [nouns.profiles.find(f"{word}/NOUN") for word in ("teacher", "worker", "people")]
     x, y = np.array(words)[[[0, 0, 1], [2, 1, 2]]]
-    alone, chained = (Edges(nouns, x[:n], y[:n], judge(0.9, x[:n], y[:n])) for n in (2, 3))
+    alone, chained = (Edges(nouns, x[:n], y[:n], classify(0.9, x[:n], y[:n])) for n in (2, 3))
     assert chained.scores[0] > alone.scores[0]
     assert "a kind of worker, which is a kind of people" in next(chained.evidence(np.arange(1)))
 
-    found = find_edges(nouns, partial(judge, 0.9))
+    found = find_edges(nouns, partial(classify, 0.9))
     pairs = set(zip(found.x, found.y, strict=True))
     assert len(pairs) == len(found.x) and pairs > set(zip(*nouns.proposed(), strict=True))
 
