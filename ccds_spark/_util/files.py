@@ -297,3 +297,12 @@ def check_folder(location: Location) -> None:
         raise CcdsError(f"{nearest} is a file, and a folder is needed there")
     if not os.access(nearest, os.W_OK):
         raise CcdsError(f"{nearest} cannot be written to: it is read-only, or another user's")
+
+
+def check_out(location: Location, *endings: str) -> None:
+    """Refuse a file that could not be written, or whose name has none of the endings."""
+    if Path(location).suffix.lower() not in endings:
+        raise CcdsError(f"--out must end in {' or '.join(endings)}, unlike {os.fspath(location)}")
+    if info(location).type == fs.FileType.Directory:
+        raise CcdsError(f"{os.fspath(location)} is a folder; --out names the file to write")
+    check_folder(absolute(location).rpartition("/")[0] or "/")

@@ -12,7 +12,7 @@ import pyarrow as pa
 from ccds_spark._util import files
 from ccds_spark._util.csv import to_csv
 from ccds_spark.answers.hits import Hits
-from ccds_spark.datasets.tables.opening import read_table, read_text
+from ccds_spark.datasets.tables.opening import read_column, read_text
 from ccds_spark.errors import CcdsError, Unscorable
 from ccds_spark.export import write_parquet
 from ccds_spark.model import Model
@@ -22,7 +22,7 @@ TASK_CLAIMS = 100
 """The most claims in a task. Each task reads the store's word profiles afresh."""
 
 _TABLE_ENDINGS = {".csv", ".tsv", ".jsonl", ".ndjson", ".json"}
-_COLUMNS = ("claim", "hypothesis", "text")
+_COLUMNS = ("claim", "claims", "hypothesis", "text")
 _SCHEMA = pa.schema(
     {
         "claim": pa.string(), "label": pa.string(), "score": pa.float64(), "text": pa.string(),
@@ -37,10 +37,7 @@ def read_claims(location: files.Location, encoding: str) -> list[str]:
     if _TABLE_ENDINGS.isdisjoint(PurePath(str(location).lower()).suffixes):
         lines = read_text(location, encoding).split("\n")
     else:
-        table = read_table(location, encoding, [[name] for name in _COLUMNS])
-        if (column := table.find(_COLUMNS)) is None:
-            raise table.header_problem(f"no column is named {' or '.join(_COLUMNS)}")
-        lines = table.column(column).cells
+        lines = read_column(location, encoding, _COLUMNS)
     if not (claims := [line.strip() for line in lines if line.strip()]):
         raise CcdsError(f"{os.fspath(location)}: there is no claim in it")
     return claims
@@ -49,14 +46,7 @@ def read_claims(location: files.Location, encoding: str) -> list[str]:
 def check_out(out: files.Location, claims: files.Location) -> None:
     if files.within([out], [claims]):
         raise CcdsError(f"{os.fspath(out)} has the claims; give the hits a file of their own")
-    if (
-        _ending(out) not in (".parquet", ".csv", ".jsonl")
-        or files.info(out).type.name == "Directory"
-    ):
-        raise CcdsError(
-            f"{os.fspath(out)}: hits go to a file that ends in .parquet, .csv or .jsonl"
-        )
-    files.check_folder(files.absolute(out).rpartition("/")[0])
+    files.check_out(out, ".parquet", ".csv", ".jsonl")
 
 
 def search(tasks: Tasks, model: Model, claims: Sequence[str], **options: Any) -> list[Hits]:

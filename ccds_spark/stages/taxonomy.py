@@ -1,7 +1,6 @@
 """taxonomy: a built store to the is-a graph of its nouns and compounds."""
 
 import math
-import os
 import time
 from functools import partial
 from pathlib import PurePath
@@ -47,7 +46,7 @@ def taxonomy(
     if not 0 <= min_score <= 1:
         raise CcdsError(f"--min-score must be from 0 to 1, not {min_score}")
     if out is not None:
-        _check_out(out)
+        files.check_out(out, ".parquet", ".csv")
     nouns = Nouns(model.lexicon.profiles)
     root = None if root is None else read_root(model, root)
     runner = tasks if tasks.chosen or nouns.mask.sum() > SMALL_NOUNS else InProcess()
@@ -101,11 +100,3 @@ def ordered(found: Edges, root: str | None, min_score: float) -> pa.Table:
 
 def _classify(model: Model, on_executor: bool, pairs: Ints) -> np.ndarray:
     return classify((warm(model) if on_executor else model).meanings().relations, *pairs)
-
-
-def _check_out(out: files.Location) -> None:
-    if PurePath(out).suffix.lower() not in (".parquet", ".csv"):
-        raise CcdsError(f"--out must end in .parquet or .csv, unlike {os.fspath(out)}")
-    if files.info(out).type.name == "Directory":
-        raise CcdsError(f"{os.fspath(out)} is a folder; --out names the file to write")
-    files.check_folder(files.absolute(out).rpartition("/")[0] or "/")

@@ -5,6 +5,7 @@ import io
 import json
 import sys
 from dataclasses import replace
+from functools import partial
 
 import pyarrow.parquet as pq
 import pytest
@@ -12,7 +13,10 @@ import pytest
 from ccds_spark import CcdsError, Model
 from ccds_spark.cli import main
 from ccds_spark.search import index
+from ccds_spark.search.index import SentenceIndex
+from ccds_spark.search.quotations import quote
 from ccds_spark.stages.pipeline import Pipeline
+from ccds_spark.stages.search import read_claims
 from tests.conftest import SMALL
 from tests.texts import prose
 
@@ -129,6 +133,39 @@ def test_explanations_and_profiles_quote_the_corpus(model):
     [sentence] = model.word("pet").quotes.values()
     assert sentence[1:] == ("d", "An old dog barked at pets such as cats.")
     assert all(x.partition("/")[0][:3] in y.text for x, y in model.word("farmer").quotes.items())
+
+
+def test_a_quotation_has_both_words(model):
+    """One sentence has "pets such as", and others have "firm", but none has both."""
+    ask = partial(quote, SentenceIndex(model.root, model.snapshot), model.lexicon.vocabulary)
+    assert ask(["firm/NOUN", "pet/NOUN"], 5, kinds=True) == []
+    assert len(ask(["cat/NOUN", "pet/NOUN"], 5, kinds=True)) == 1
+    [sentence] = ask(["old_dog/NOUN", "pet/NOUN"], 5, kinds=False)
+    assert sentence.document == "d" and not ask(["old_pet/NOUN"], 5, kinds=False)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("excel.csv", '\ufeffClaims\r\n"Sadly, it fell."\r\nThey claim it.\r\n'),
+        ("typed.csv", "claim\nSadly, it fell.\n\nThey claim it."),
+        ("pandas.csv", ',claim\n0,"Sadly, it fell."\n1,They claim it.\n'),
+        ("spare.csv", "claim;\nSadly, it fell.;\nThey claim it.;\n"),
+        ("title.tsv", "Text to check\nid\tclaim\n1\tSadly, it fell.\n2\tThey claim it.\n"),
+        ("lines.jsonl", '{"claim": "Sadly, it fell."}\n{"claim": "They claim it.", "id": 2}'),
+        ("mac.txt", "Sadly, it fell. \rThey claim it.\r"),
+    ],
+)
+def test_claims_are_read_as_people_save_them(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+    assert read_claims(tmp_path / name, "utf-8") == ["Sadly, it fell.", "They claim it."]
+
+
+@pytest.mark.parametrize("text", ["They claim it fell.\nA big dog ran.", "It ran.\nIt fell down."])
+def test_a_table_of_claims_needs_a_heading(tmp_path, text):
+    (tmp_path / "c.csv").write_text(text)
+    with pytest.raises(CcdsError, match=r"c\.csv: no column is named claim"):
+        read_claims(tmp_path / "c.csv", "utf-8")
 
 
 def test_a_file_of_claims_gets_what_each_gets_alone(store, model, tmp_path):

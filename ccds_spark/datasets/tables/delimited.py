@@ -3,7 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import TypeAlias
 
 from ccds_spark.datasets.tables import names, values
@@ -20,13 +20,9 @@ Records: TypeAlias = list[tuple[int, list[str]]]
 
 def parse(location: str, lines: list[str], headers: Sequence[Iterable[str]]) -> Table:
     """A line is the header if it has all the names of one of `headers`."""
-    sample = list(islice(((i, line) for i, line in enumerate(lines) if line.strip()), _SAMPLE))
-    for index, line in sample:
-        for delimiter in _DELIMITERS:
-            if _is_header(cells := _cells(line, delimiter), delimiter, headers):
-                form, records = _records(location, lines, delimiter, index)
-                body = [each for each in records if each[1] != records[0][1]]  # It may repeat.
-                return _fill(Table(location, form, cells, index + 1, [], []), body)
+    if table := with_header(location, lines, headers, _DELIMITERS):
+        return table
+    sample = _sample(lines)
     for delimiter in _DELIMITERS:
         divided = [(i, cells) for i, line in sample if (cells := _cells(line, delimiter))]
         wide = [(i, cells) for i, cells in divided if len(cells) > 1]
@@ -36,9 +32,27 @@ def parse(location: str, lines: list[str], headers: Sequence[Iterable[str]]) -> 
     raise problem(location, sample[0][0] + 1, cause)
 
 
+def with_header(
+    location: str, lines: list[str], headers: Sequence[Iterable[str]], delimiters: Iterable[str]
+) -> Table | None:
+    """None if no line near the top is a header."""
+    for (index, line), delimiter in product(_sample(lines), delimiters):
+        if _is_header(cells := _cells(line, delimiter), delimiter, headers):
+            form, records = _records(location, lines, delimiter, index)
+            body = [each for each in records if each[1] != records[0][1]]  # It may repeat.
+            return _fill(Table(location, form, cells, index + 1, [], []), body)
+    return None
+
+
+def _sample(lines: list[str]) -> list[tuple[int, str]]:
+    return list(islice(((i, line) for i, line in enumerate(lines) if line.strip()), _SAMPLE))
+
+
 def _is_header(cells: list[str], delimiter: str, headers: Sequence[Iterable[str]]) -> bool:
     found = set(map(normalise, cells))
     if not any(map(found.issuperset, headers)):
+        return False
+    if len(cells) == 1 and cells[0].strip(";|,") != cells[0]:  # beside a column with no heading
         return False
     # Column names are words too, and so may stand in a title or in a labelled pair.
     if delimiter == " " and any(mark in cell for cell in cells for mark in _DELIMITERS):

@@ -15,14 +15,28 @@ from ccds_spark.errors import CcdsError
 
 MAX_CHARACTERS = 1 << 30  # after decompression
 _NOT_TEXT = (".xls", ".xlsx", ".ods", ".numbers", ".parquet", ".zip")
+_JSON = r"\s*(\{|\[\s*\{)"
 
 
 def read_table(location: files.Location, encoding: str, headers: Sequence[Iterable[str]]) -> Table:
     """A line is the header if it has all the names of one of `headers`."""
     place, text = os.fspath(location), read_text(location, encoding)
-    if re.match(r"\s*(\{|\[\s*\{)", text):
+    if re.match(_JSON, text):
         return jsonl.parse(place, text.split("\n"))
     return delimited.parse(place, text.split("\n"), headers)
+
+
+def read_column(location: files.Location, encoding: str, names: Sequence[str]) -> list[str]:
+    """The column with the first of some names. It holds sentences, so spaces divide nothing."""
+    place, text = os.fspath(location), read_text(location, encoding)
+    table: Table | None
+    if re.match(_JSON, text):
+        table = jsonl.parse(place, text.split("\n"))
+    else:
+        table = delimited.with_header(place, text.split("\n"), [[name] for name in names], "\t;|,")
+    if table is None or (column := table.find(names)) is None:
+        raise CcdsError(f"{place}: no column is named {' or '.join(names)}; add such a heading")
+    return table.column(column).cells
 
 
 def read_text(location: files.Location, encoding: str) -> str:
