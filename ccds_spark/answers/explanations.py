@@ -12,9 +12,8 @@ from ccds_spark.inference.proofs import counterparts
 from ccds_spark.lexicon.stored import StoredLexicon
 from ccds_spark.relations.evidence import WordEvidence
 from ccds_spark.scoring.interface import Pair
-from ccds_spark.search.index import SentenceIndex
+from ccds_spark.search.index import Sentence, SentenceIndex
 from ccds_spark.search.quotations import quote
-from ccds_spark.store.text import Sentence
 from ccds_spark.syntax.words import split
 
 CONTEXTS = 8

@@ -9,8 +9,8 @@ from ccds_spark.answers.shown import Shown, quoted
 from ccds_spark.answers.steps import Step, worded
 from ccds_spark.answers.suggestions import suggestion
 from ccds_spark.composition.meanings import WordMeanings
+from ccds_spark.search.index import Sentence
 from ccds_spark.search.searcher import Found, Proved
-from ccds_spark.store.text import Sentence
 
 _CAPTIONS = {"entailment": "Supported by", "contradiction": "Contradicted by"}
 
@@ -25,6 +25,7 @@ class Hit:
     label: str  # "entailment" or "contradiction"
     score: float  # the probability of that label
     proof: tuple[Step, ...]
+    citation: str  # the file and the document, in short
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,14 +67,13 @@ def hits(claim: str, found: Found, words: WordMeanings) -> Hits:
 
 
 def _hit(proved: Proved, words: WordMeanings) -> Hit:
-    (source, document, text), proof = proved
+    (source, document, text, citation), proof = proved
     steps = proof.steps if proof.label == "entailment" else proof.refutation
-    return Hit(
-        text, source, document, proof.label, proved.score, tuple(worded(steps, words.relations))
-    )
+    shown = tuple(worded(steps, words.relations))
+    return Hit(text, source, document, proof.label, proved.score, shown, citation)
 
 
 def _rows(hit: Hit, proofs: bool) -> list[Row]:
-    rows = quoted(f"{hit.score:.3f}", Sentence(hit.source, hit.document, hit.text))
+    rows = quoted(f"{hit.score:.3f}", Sentence(hit.source, hit.document, hit.text, hit.citation))
     steps = [step for step in hit.proof if proofs or step.relation]
     return rows + [Row(["", f"  {step.probability:.3f}  {step}: {step.reason}"]) for step in steps]

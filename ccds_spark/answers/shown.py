@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ccds_spark._util.display import Grid, Row, align, printable
-from ccds_spark.corpus.blocks import file_name
-from ccds_spark.store.text import Sentence
+from ccds_spark.search.index import Sentence
 from ccds_spark.syntax.words import split
 
 _WIDTH = 80
@@ -44,11 +43,7 @@ def as_text(grids: list[Grid]) -> str:
 
 def quoted(name: str, sentence: Sentence) -> list[Row]:
     """A sentence of the corpus in lines of a readable length, and then where it is from."""
-    file = file_name(sentence.source)
-    place = (
-        sentence.document if sentence.document.startswith(file) else f"{file}, {sentence.document}"
-    )
-    lines = [*textwrap.wrap(sentence.text, _WIDTH), f"  ({place})"]
+    lines = [*textwrap.wrap(sentence.text, _WIDTH), f"  ({sentence.citation})"]
     return [Row(["" if i else name, line]) for i, line in enumerate(lines)]
 
 

@@ -19,9 +19,8 @@ from ccds_spark.relations.classifier import RARE
 from ccds_spark.relations.labels import Label, WordRelation
 from ccds_spark.relations.profiles import unit
 from ccds_spark.relations.word_relations import WordRelations
-from ccds_spark.search.index import SentenceIndex
+from ccds_spark.search.index import Sentence, SentenceIndex
 from ccds_spark.search.quotations import quote
-from ccds_spark.store.text import Sentence
 from ccds_spark.syntax.words import TAGS, split
 
 EIGENVECTORS = 4

@@ -69,5 +69,6 @@ class Expander:
         profiles = self._relations.profiles
         tags = [TAGS.index(each) for each in (("NOUN", "PROPN") if tag == "NOUN" else (tag,))]
         is_member = np.isin(profiles.column("tag"), tags) & (profiles.column("id") >= 0)
+        is_member &= profiles.column("count") > 0  # The basis may have a word whose text has gone.
         rows = np.flatnonzero(is_member)[:COMMONEST]
         return rows, profiles.vectors("meaning", rows)

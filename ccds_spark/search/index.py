@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints, runs_of
+from ccds_spark.corpus.blocks import file_name
 from ccds_spark.store.snapshot import Snapshot
-from ccds_spark.store.text import Entries, IndexedText, Sentence
+from ccds_spark.store.text import Entries, IndexedText
 from ccds_spark.store.vocabulary import Vocabulary
 
 MAX_ENTRIES = 30_000_000
@@ -46,6 +48,13 @@ class Candidate(NamedTuple):
     rank: float  # the same, lowered if they are apart or out of order
     # Whether it lacks a word. The grammar may do without one: "in a hat" gives "wearing a hat".
     is_partial: bool
+
+
+class Sentence(NamedTuple):
+    source: str
+    document: str
+    text: str
+    citation: str  # its file within the corpus, and its document
 
 
 class SentenceIndex:
@@ -89,8 +98,23 @@ class SentenceIndex:
         for file in {each.file for each in candidates}:
             rows = sorted(each.row for each in candidates if each.file == file)
             read = self._files[file].sentences(np.array(rows))
-            found |= {(file, row): sentence for row, sentence in zip(rows, read, strict=True)}
+            for row, (source, document, text) in zip(rows, read, strict=True):
+                found[file, row] = Sentence(source, document, text, self._cite(source, document))
         return [found[each.file, each.row] for each in candidates]
+
+    @cached_property
+    def _shared_start(self) -> str:
+        """`commonpath` would not do, as some paths may be URIs."""
+        return commonprefix([f"{path}/" for path in self._snapshot.corpus])  # noqa: RUF071
+
+    def _cite(self, source: str, document: str) -> str:
+        """The folders that all of the corpus is in are left out."""
+        start = commonprefix([self._shared_start, source])  # noqa: RUF071
+        path, name = source[start.rfind("/") + 1 :], file_name(source)
+        # A document with no id of its own is named by its file, and perhaps by its line.
+        if f"{document}:".startswith(f"{name}:"):
+            return path + document.removeprefix(name)
+        return f"{path}, {document}"
 
 
 def _best(candidates: list[Candidate], size: int) -> list[Candidate]:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from ccds_spark.search.index import Query, SentenceIndex, Slot
-from ccds_spark.store.text import Sentence
+from ccds_spark.search.index import Query, Sentence, SentenceIndex, Slot
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.syntax.words import TAGS, split
 

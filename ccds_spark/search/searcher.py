@@ -12,9 +12,8 @@ from ccds_spark.scoring.interface import Pair
 from ccds_spark.scoring.scores import UNREAD
 from ccds_spark.search.claims import queries, read_claim
 from ccds_spark.search.expansion import Expander
-from ccds_spark.search.index import SentenceIndex
+from ccds_spark.search.index import Sentence, SentenceIndex
 from ccds_spark.store.snapshot import Snapshot
-from ccds_spark.store.text import Sentence
 from ccds_spark.store.vocabulary import Vocabulary
 
 LIMIT = 200

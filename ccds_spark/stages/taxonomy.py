@@ -62,6 +62,8 @@ def taxonomy(
 
 def read_root(model: Model, text: str) -> str:
     """The noun that some text stands for, even if it is more often a verb, as "fish" may be."""
+    if not text.strip():
+        raise CcdsError("the root is empty; give a noun, such as animal")
     profiles = model.lexicon.profiles
     lemmas = (split(each)[0].lower().split() for each in (model.read_word(text), text))
     words = ["_".join(parts) + "/NOUN" for parts in lemmas]

@@ -40,14 +40,6 @@ class Entries(NamedTuple):
         return cls(words, sums - before, positions)
 
 
-class Sentence(NamedTuple):
-    """A row of `text`."""
-
-    source: str
-    document: str
-    text: str
-
-
 class IndexedText:
     """One text file, and its index."""
 
@@ -62,10 +54,10 @@ class IndexedText:
         wanted = runs_of(found, words)[0]
         return Entries.from_gaps(found[wanted], gaps[wanted], positions[wanted])
 
-    def sentences(self, rows: Ints) -> list[Sentence]:
-        """Those in some sorted rows."""
+    def sentences(self, rows: Ints) -> list[tuple[str, str, str]]:
+        """The source, document and text of some sorted rows."""
         columns = (column.to_pylist() for column in self._text.take(rows).columns)
-        return list(map(Sentence, *columns))
+        return list(zip(*columns, strict=True))
 
 
 def is_indexed(words: pa.StringArray) -> Bools:

@@ -131,8 +131,25 @@ def test_explanations_and_profiles_quote_the_corpus(model):
     first, _ = model.explain("cat", "dog").observed[0].quotes
     assert "cat" in first.text and "dog" in first.text
     [sentence] = model.word("pet").quotes.values()
-    assert sentence[1:] == ("d", "An old dog barked at pets such as cats.")
+    assert sentence[1:3] == ("d", "An old dog barked at pets such as cats.")
     assert all(x.partition("/")[0][:3] in y.text for x, y in model.word("farmer").quotes.items())
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_hits_follow_a_refresh_and_tell_namesakes_apart(spark, tmp_path):
+    texts = {"a.txt": prose(100), "x/a.txt": "A yak ran.", "y/a.txt": "An old yak ran."}
+    texts |= {"gone.txt": "A yak ran to a gnu.", "b.csv": "id,text\nb.csv2,A big yak ran."}
+    for name, text in texts.items():
+        (path := tmp_path / "texts" / name).parent.mkdir(exist_ok=True)
+        path.write_text(text)
+    stages = Pipeline(tmp_path / "store", SMALL)
+    stages.run(tmp_path / "texts")
+    (tmp_path / "texts/gone.txt").unlink()
+    (tmp_path / "texts/y").rename(tmp_path / "texts/z")
+    stages.refresh()
+    hits = Model.open(stages.store).search("A yak ran.")
+    assert [hit.citation for hit in hits] == ["x/a.txt", "b.csv, b.csv2", "z/a.txt"]
+    assert "(z/a.txt)" in str(hits) and hits[2].source == f"{tmp_path}/texts/z/a.txt"
 
 
 def test_a_quotation_has_both_words(model):

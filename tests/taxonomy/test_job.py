@@ -77,6 +77,7 @@ def test_a_chain_proposes_an_edge_and_raises_its_score(real):
     [
         ("", 2, "give --out, --root or both"),
         ("--out t.json", 1, "must end in .parquet or .csv"),
+        ("--root=", 1, "the root is empty"),
         ("--root animl", 1, "did you mean animal"),
         ("--root aardvark", 1, "too rare for a taxonomy: seen 1"),
         ("--root dog --min-score nan", 1, "from 0 to 1"),
