@@ -141,8 +141,11 @@ class Model:
         model: ModelChoice | None = None,
         measure: MeasureChoice | None = None,
         shape: str | None = None,
+        quotes: bool = True,
     ) -> Explanation:
         """Answer as `entails` does, for the same arguments, and print with the proof.
+
+        With `quotes`, it shows sentences of the corpus too.
 
         Returns:
             The answer, with `observed`: patterns, contexts and quotes for each word that changes.
@@ -151,7 +154,7 @@ class Model:
         'animal/NOUN'
         """
         pair, found = self._answer(premise, hypothesis, scorer(model, measure), shape)
-        return explain(self.lexicon, self._sentences, pair, found)
+        return explain(self.lexicon, self._sentences if quotes else None, pair, found)
 
     def score_pairs(
         self,

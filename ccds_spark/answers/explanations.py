@@ -77,7 +77,7 @@ class Explanation(Entailment):
 
 
 def explain(
-    lexicon: StoredLexicon, index: SentenceIndex, pair: Pair, found: Entailment
+    lexicon: StoredLexicon, index: SentenceIndex | None, pair: Pair, found: Entailment
 ) -> Explanation:
     """If the scorer gave no evidence, the words are paired by grammar alone."""
     steps = [(each.premise, each.hypothesis) for each in found.evidence]
@@ -87,7 +87,7 @@ def explain(
     return Explanation(**vars(found), observed=tuple(observed))
 
 
-def _observe(lexicon: StoredLexicon, index: SentenceIndex, x: str, y: str) -> Observed:
+def _observe(lexicon: StoredLexicon, index: SentenceIndex | None, x: str, y: str) -> Observed:
     try:
         of_x, of_y = WordContexts(lexicon, x), WordContexts(lexicon, y)
         contexts = of_x.shared(of_y, CONTEXTS), of_x.lacking(of_y, CONTEXTS)
@@ -96,7 +96,7 @@ def _observe(lexicon: StoredLexicon, index: SentenceIndex, x: str, y: str) -> Ob
     shared, lacking = ([context.word for context in each] for each in contexts)
     frequencies = lexicon.frequency(x), lexicon.frequency(y)
     patterns = _patterns(lexicon, x, y), _patterns(lexicon, y, x)
-    quotes = quote(index, lexicon.vocabulary, [x, y], _QUOTES, kinds=any(patterns))
+    quotes = quote(index, lexicon.vocabulary, [x, y], _QUOTES, kinds=any(patterns)) if index else []
     return Observed(x, y, frequencies, *patterns, shared, lacking, quotes)
 
 

@@ -90,7 +90,9 @@ def _distinct(dataset: Dataset, rows: Ints) -> list[int]:
 
 def _proof(model: Model, dataset: Dataset, row: int) -> str:
     shape = dataset.shapes[row] if dataset.shapes else None
+    premise, hypothesis = dataset.premises[row], dataset.hypotheses[row]
     try:
-        return repr(model.explain(dataset.premises[row], dataset.hypotheses[row], shape=shape))
+        # A report is passed around, and so holds none of the corpus's text.
+        return repr(model.explain(premise, hypothesis, shape=shape, quotes=False))
     except Unscorable as error:
         return str(error)

@@ -185,6 +185,14 @@ def test_a_table_of_claims_needs_a_heading(tmp_path, text):
         read_claims(tmp_path / "c.csv", "utf-8")
 
 
+def test_a_report_quotes_nothing(store, model, tmp_path):
+    (tmp_path / "pairs.csv").write_text("premise,hypothesis,label\ncat,dog,yes\ndog,animal,no\n")
+    Pipeline(store).score(tmp_path / "pairs.csv", tmp_path / "out", models=["aligned"])
+    report = (tmp_path / "out" / "report.html").read_text()
+    assert "in the corpus  " in repr(model.explain("cat", "dog"))
+    assert "shared contexts" in report and "in the corpus  " not in report
+
+
 def test_a_file_of_claims_gets_what_each_gets_alone(store, model, tmp_path):
     claims = ["A dog barked.", "It is.", "=A teacher, or a cat, ate.", "A dog barked."]
     (tmp_path / "claims.txt").write_text("\r\n".join(["", *claims]), "utf-8-sig")
