@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, TypeAlias, TypeVar
 
 import pyarrow as pa
@@ -42,6 +43,21 @@ def threaded(worthwhile: bool = True) -> Iterator[Map]:
                 _holder.map = each
                 stack.callback(delattr, _holder, "map")
         yield lambda function, items: list(each(function, items))
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For small products. On a busy machine, BLAS's threads wait far longer than they work."""
+    with ExitStack() as stack:
+        if _taken.acquire(blocking=False):
+            stack.callback(_taken.release)
+            stack.enter_context(_numpy_blas().limit(limits=1))
+        yield
+
+
+@cache
+def _numpy_blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 def overlapped(function: Callable[[Any], T], items: Iterable[Any], waits: bool = True) -> list[T]:

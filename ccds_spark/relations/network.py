@@ -9,6 +9,7 @@ import numpy as np
 
 from ccds_spark._util import files
 from ccds_spark._util.arrays import Floats
+from ccds_spark._util.threads import one_blas_thread
 from ccds_spark.errors import CcdsError
 from ccds_spark.relations.labels import CONVERSE, Label
 from ccds_spark.relations.version import VERSION
@@ -25,6 +26,7 @@ class Network:
     spreads: Floats
     layers: list[Floats]
 
+    @one_blas_thread()
     def logits(self, forward: Floats, backward: Floats) -> Floats:
         """From the features of pairs, and of the same pairs reversed, so that both ways agree."""
         return (self.activations(forward)[-1] + self.activations(backward)[-1][:, CONVERSE]) / 2
@@ -45,6 +47,7 @@ class Network:
             found.insert(0, gradient * (activations[depth] > 0) if depth else gradient)
         return found
 
+    @one_blas_thread()
     def contributions(self, forward: Floats, backward: Floats, labels: list[Label]) -> Floats:
         """Each feature's share of one pair's log odds of having one of some relations.
 
