@@ -72,10 +72,11 @@ def _class(word: str) -> str:
 
 
 def _usual(profiles: Profiles, word: str) -> str:
-    """A rare noun gives way to a far commoner name that is spelt like it."""
-    if word.endswith("/NOUN") and (seen := profiles.frequency(word)) < RARE:
-        name = word.removesuffix("NOUN") + "PROPN"
-        if 10 * seen < profiles.frequency(name) and profiles.find(name) is not None:
+    """A noun gives way to a far commoner name that is spelt like it, and a rare one sooner."""
+    if word.endswith("/NOUN"):
+        name, seen = word.removesuffix("NOUN") + "PROPN", profiles.frequency(word)
+        ratio = 10 if seen < RARE else 100
+        if ratio * seen < profiles.frequency(name) and profiles.find(name) is not None:
             return name
     return word
 

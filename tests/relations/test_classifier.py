@@ -4,15 +4,23 @@ from itertools import product
 
 import numpy as np
 import pytest
+from sklearn.linear_model import Ridge
 
 from ccds_spark import Model
+from ccds_spark.counting.cues import Cue
+from ccds_spark.counting.patterns import Pattern
 from ccds_spark.relations import training
+from ccds_spark.relations.classifier import compare
 from ccds_spark.relations.evidence import groups
 from ccds_spark.relations.features import features
 from ccds_spark.relations.labels import CONVERSE, ENTAILING, Label
 from ccds_spark.relations.network import shipped, softmax
+from ccds_spark.relations.profiles import EXPECTED
+from ccds_spark.relations.statistics import expectations
 from ccds_spark.relations.word_relations import WordRelations
+from ccds_spark.syntax.words import Relation
 from tests.composition.memory_lexicon import MemoryLexicon
+from tests.relations.memory_profiles import profiles_of
 
 LEXICON = MemoryLexicon()
 WORDS = np.arange(len(LEXICON.targets))
@@ -38,6 +46,40 @@ def test_list_features_against_dense_matrices():
     usual = 100 * np.exp(LEXICON.profiles.column("crowding"))[:, None]
     near = np.log1p(kernel @ dense("hyponyms").T / usual)
     assert column["near_hyponyms"] == pytest.approx(near.ravel(), rel=1e-3)
+
+
+def test_expected_statistics_against_scikit_learn():
+    random = np.random.default_rng(0)
+    meaning = random.normal(size=(60, 5)).astype(np.float32)
+    statistics = {name: random.normal(size=60) for name in EXPECTED}
+    nouns = np.arange(60) % 2 == 0
+    found = expectations(statistics, meaning, [nouns, ~nouns])["expected_breadth"]
+    ridge = Ridge(alpha=1).fit(meaning[nouns], statistics["breadth"][nouns])
+    assert found[nouns] == pytest.approx(ridge.predict(meaning[nouns]), abs=1e-4)
+
+
+def profiles_with(frequencies, either):
+    """Words that nothing links, but for one count of "either X or Y" for each pair of rows."""
+    size = len(frequencies)
+    empty, cue = np.zeros((size, size)), np.zeros((size, size))
+    for x, y in either:
+        cue[x, y] += 1
+    windows = np.random.default_rng(0).integers(5, size=(size, 6))
+    tables = (dict.fromkeys(kinds, empty) for kinds in (Relation, Pattern))
+    return profiles_of(frequencies, windows, *tables, dict.fromkeys(Cue, empty) | {Cue.EITHER: cue})
+
+
+def test_a_contrast_between_nouns_counts_for_their_verbs():
+    words = "create/VERB destruct/VERB creation/NOUN destruction/NOUN swim/VERB"
+    profiles = profiles_with(dict.fromkeys(words.split(), 50), [(2, 3)] * 3 + [(3, 2)])
+    names, rows, _ = features(profiles, np.array([0, 0, 2]), np.array([1, 4, 3]))
+    assert np.expm1(rows[:, names.index("relatives_contrasted")]) == pytest.approx([4, 0, 0])
+
+
+@pytest.mark.parametrize(("seen", "tag"), [(5, "PROPN"), (70, "PROPN"), (500, "NOUN")])
+def test_a_noun_gives_way_to_a_far_commoner_name(seen, tag):
+    profiles = profiles_with({"land/NOUN": 30_000, "china/PROPN": 20_000, "china/NOUN": seen}, [])
+    assert compare(profiles, "china/NOUN", "land/NOUN").x == f"china/{tag}"
 
 
 def test_a_reversed_pairs_features_are_its_twins():

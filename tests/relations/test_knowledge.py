@@ -92,7 +92,8 @@ def test_a_users_table_comes_before_wordnet_on_executors_too(spark, built, wordn
     (tmp_path / "pairs.csv").write_text("premise,hypothesis\ndog,cat\nperson,farmer\n")
     Pipeline(built, settings).score(tmp_path / "pairs.csv", tmp_path / "out")
     scores = pq.read_table(tmp_path / "out" / "scores.parquet")["score"].to_pylist()
-    assert scores == pytest.approx([0.99, 0], abs=0.01)
+    corpus = Model.open(built).score_pairs([("dog", "cat"), ("person", "farmer")])
+    assert scores == pytest.approx([0.9, 0] + 0.1 * corpus, abs=1e-5)
 
 
 @pytest.mark.parametrize(
