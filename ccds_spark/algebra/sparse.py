@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.jit import kernel
 
 if TYPE_CHECKING:  # SciPy is slow to import, and questions need none of it.
     from scipy.sparse import csr_array
@@ -26,9 +27,34 @@ def strongest(matrix: csr_array, keep: int) -> csr_array:
     order = np.argsort((rows << 32) - matrix.data.view(np.int32), kind="stable")
     values = matrix.data.copy()
     values[order[np.arange(len(rows)) - matrix.indptr[rows] >= keep]] = 0
-    kept = with_values(matrix, values).copy()
-    kept.eliminate_zeros()
-    return kept
+    return without_zeros(with_values(matrix, values))
+
+
+def product(matrix: csr_array, dense: Floats) -> Floats:
+    """matrix @ dense in single precision, twice as fast as SciPy's."""
+    found = np.zeros((matrix.shape[0], dense.shape[1]), np.float32)
+    # Each other type would be compiled anew.
+    starts, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
+    kernel(add_product)(
+        found, starts, columns, matrix.data, np.ascontiguousarray(dense, np.float32)
+    )
+    return found
+
+
+def add_product(total: Floats, starts: Ints, columns: Ints, values: Floats, dense: Floats) -> None:
+    """A loop for `kernel`: total += sparse @ dense, given the compressed sparse rows."""
+    for i in range(len(total)):
+        row, start, stop = total[i], starts[i], starts[i + 1]
+        for n in range(start, stop - 3, 4):  # Four at a time, so that the row is stored less often.
+            a, b = dense[columns[n]], dense[columns[n + 1]]
+            c, d = dense[columns[n + 2]], dense[columns[n + 3]]
+            p, q, r, s = values[n], values[n + 1], values[n + 2], values[n + 3]
+            for k in range(len(row)):
+                row[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
+        for n in range(stop - (stop - start) % 4, stop):
+            a, p = dense[columns[n]], values[n]
+            for k in range(len(row)):
+                row[k] += p * a[k]
 
 
 def total(matrices: Iterable[csr_array]) -> csr_array:
@@ -41,7 +67,11 @@ def both_ways(matrix: csr_array) -> csr_array:
 
 
 def without_columns(matrix: csr_array, dropped: Bools) -> csr_array:
-    kept = with_values(matrix, matrix.data * ~dropped[matrix.indices]).copy()
+    return without_zeros(with_values(matrix, matrix.data * ~dropped[matrix.indices]))
+
+
+def without_zeros(matrix: csr_array) -> csr_array:
+    kept = matrix.copy()  # Its indices may be another matrix's too.
     kept.eliminate_zeros()
     return kept
 

@@ -60,9 +60,11 @@ def add(tallies: Iterable[Tally]) -> Tally:
     """The sum of one tally or more."""
     keys, counts = map(np.concatenate, zip(*tallies, strict=True))
     order = np.argsort(keys, kind="stable")  # merges the sorted runs
-    keys = keys[order]
+    keys = keys.take(order)
     starts = _run_starts(keys)
-    return Tally(keys[starts], np.add.reduceat(counts[order], starts))
+    totals = np.zeros(len(keys) + 1, np.int64)  # Quicker than `reduceat`, when runs are short.
+    np.cumsum(counts.take(order), out=totals[1:])
+    return Tally(keys.take(starts), np.diff(totals.take(starts), append=totals[-1]))
 
 
 def _run_starts(keys: Ints) -> Ints:

@@ -18,7 +18,17 @@ class Text(NamedTuple):
         Text(words=array([8, 9]), offsets=array([0, 1, 2]))
         """
         positions = np.flatnonzero(kept)
-        return Text(self.words[positions], np.searchsorted(positions, self.offsets))
+        return Text(self.words.take(positions), np.searchsorted(positions, self.offsets))
+
+    def sentences(self, chosen: Bools) -> "Text":
+        """Only some of the sentences.
+
+        >>> Text(np.array([7, 8, 9]), np.array([0, 2, 3])).sentences(np.array([False, True]))
+        Text(words=array([9]), offsets=array([0, 1]))
+        """
+        lengths = np.diff(self.offsets)
+        offsets = np.append(0, np.cumsum(lengths[chosen])).astype(self.offsets.dtype)
+        return Text(self.words[np.repeat(chosen, lengths)], offsets)
 
     def sentence_of(self) -> Ints:
         """The sentence of each token."""

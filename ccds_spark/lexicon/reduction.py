@@ -12,6 +12,7 @@ import numpy as np
 from ccds_spark._util.arrays import Floats, Ints
 from ccds_spark._util.jit import kernel
 from ccds_spark._util.threads import Map, threaded
+from ccds_spark.algebra.sparse import add_product
 from ccds_spark.algebra.svd import exact_svd
 from ccds_spark.lexicon.settings import SpaceSettings
 
@@ -87,7 +88,7 @@ def _improve(each: Map, w: Floats, x: list[list[_Tile]], ht: Floats, sweeps: int
         rows, tiles = band
         slope = -(rows @ gram)
         for number, tile in enumerate(tiles):
-            _add_product(slope, *tile, ht[number * _TILE_COLUMNS :])
+            kernel(add_product)(slope, *tile, ht[number * _TILE_COLUMNS :])
         _descend(rows, slope, gram, sweeps)
 
     each(improve, zip(_bands(w), x, strict=True))
@@ -112,23 +113,6 @@ def _svd(x: Floats, rank: int) -> Floats:
     # An eigenvector's sign is arbitrary: make its largest entry positive.
     signs = np.sign(h[np.arange(len(h)), np.abs(h).argmax(axis=1)])
     return (h * signs[:, None]).astype(x.dtype)
-
-
-@kernel
-def _add_product(total: Floats, starts: Ints, columns: Ints, values: Floats, dense: Floats) -> None:
-    """total += tile @ dense, twice as fast as SciPy's sparse product or BLAS's dense one."""
-    for i in range(len(total)):
-        row, start, stop = total[i], starts[i], starts[i + 1]
-        for n in range(start, stop - 3, 4):  # Four at a time, so that the row is stored less often.
-            a, b = dense[columns[n]], dense[columns[n + 1]]
-            c, d = dense[columns[n + 2]], dense[columns[n + 3]]
-            p, q, r, s = values[n], values[n + 1], values[n + 2], values[n + 3]
-            for k in range(len(row)):
-                row[k] += p * a[k] + q * b[k] + r * c[k] + s * d[k]
-        for n in range(stop - (stop - start) % 4, stop):
-            a, p = dense[columns[n]], values[n]
-            for k in range(len(row)):
-                row[k] += p * a[k]
 
 
 @kernel

@@ -7,6 +7,8 @@ _NEGATIVE_PREFIXES = (
     "un", "non", "non-", "dis", "in", "im", "il", "ir", "de", "mis", "anti", "anti-", "counter",
 )  # fmt: skip
 
+_ADVERB_ENDINGS = ("ly", ""), ("ily", "y"), ("ly", "le"), ("ally", ""), ("lly", "ll")
+
 _SUFFIXES = re.compile(
     r"(?<=....)(ness|ity|ation|ition|ion|ment|ance|ence|ant|ent|ing|ed|ive|al|ly|ful|ous|ic|er|or"
     r"|ize|ate|e|y|i)+$"
@@ -42,6 +44,7 @@ def adjectives(word: str) -> Iterator[str]:
     >>> "happy/ADJ" in adjectives("happily/ADV")
     True
     """
-    for ending, replacement in ("ly", ""), ("ily", "y"), ("ly", "le"), ("ally", ""), ("lly", "ll"):
-        if word.endswith(f"{ending}/ADV"):
-            yield word.removesuffix(f"{ending}/ADV") + f"{replacement}/ADJ"
+    if word.endswith("ly/ADV"):
+        for ending, replacement in _ADVERB_ENDINGS:
+            if word.endswith(f"{ending}/ADV"):
+                yield word.removesuffix(f"{ending}/ADV") + f"{replacement}/ADJ"

@@ -11,6 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.arrow import to_numpy
+from ccds_spark._util.strings import mask
 from ccds_spark.counting.arguments import argument_rows
 from ccds_spark.counting.cooccurrence import PairFinder
 from ccds_spark.counting.cues import wordings
@@ -94,39 +96,38 @@ class CompoundCounter:
         self._runs, self._numbers = compounds.runs, compounds.numbers
         self._matcher, self._finder = Matcher(words), PairFinder(words)
         added = (0, len(words) - len(vocabulary))
-        self._basis, self._positioned = np.pad(basis, added), ~np.pad(vocabulary.punctuation, added)
+        self._contexts = np.where(np.pad(basis, added), np.arange(len(words), dtype=np.int32), -1)
+        self._positioned = ~np.pad(vocabulary.punctuation, added)
+        self._positioned[self._blank] = False
         self._window = window
 
     def rows(self, text: Text, arcs: tuple[Ints, Ints, Ints]) -> dict[str, Ints]:
         """For each table, a column for each occurrence that has a compound in it."""
-        text = self._marked(text)
+        text, heads = self._marked(text)
         arguments = argument_rows(text.words, *arcs)
-        sentence_of = text.sentence_of()
-        wanted = np.zeros(len(text.offsets), bool)
-        wanted[sentence_of[text.words >= self._first]] = True
-        text = text.keep(wanted[sentence_of])
+        text = text.sentences(np.diff(heads.searchsorted(text.offsets)) > 0)
         tables = {
-            "pairs": self._windows(text),
             "arguments": arguments,
             "patterns": self._matcher.rows(text),
             "cooccurrences": self._finder.pairs(text),
         }
-        return {name: rows[:, rows.max(axis=0) >= self._first] for name, rows in tables.items()}
+        return {"pairs": self._windows(text)} | {
+            name: rows.compress(np.maximum(rows[0], rows[2]) >= self._first, axis=1)
+            for name, rows in tables.items()
+        }
 
-    def _marked(self, text: Text) -> Text:
-        """The text with each compound's id in the place of its head."""
+    def _marked(self, text: Text) -> tuple[Text, Ints]:
+        """The text with each compound's id in the place of its head, and those places."""
         places = self._finder.runs(text)
-        keys = run_keys(*text.words[places])
-        at = pc.index_in(keys, pa.array(self._runs)).fill_null(-1).to_numpy()
-        known = at >= 0
+        at = pc.index_in(run_keys(*text.words.take(places)), pa.array(self._runs))
+        places = places.compress(mask(at.is_valid()), axis=1)
         words = text.words.copy()
-        words[places[1:, known]] = self._blank
-        words[places[0, known]] = self._first + self._numbers[at[known]]
-        return Text(words, text.offsets)
+        words.put(places[1:], self._blank)
+        words.put(places[0], self._first + self._numbers.take(to_numpy(at.drop_null())))
+        return Text(words, text.offsets), places[0]
 
     def _windows(self, text: Text) -> Ints:
-        text = text.keep(self._positioned[text.words] & (text.words != self._blank))
-        contexts = np.where(self._basis[text.words], text.words, -1)
-        places = np.flatnonzero(text.words >= self._first)
-        found = WindowReader(text, contexts, self._window).at(places)
-        return np.stack([np.repeat(found.words, found.sizes), found.contexts]).astype(np.int32)
+        text = text.keep(self._positioned.take(text.words))
+        reader = WindowReader(text, self._contexts.take(text.words), self._window)
+        found = reader.at(np.flatnonzero(text.words >= self._first))
+        return np.stack([np.repeat(found.words, found.sizes), found.contexts], dtype=np.int32)

@@ -60,7 +60,7 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
         "opposites": opposites,
         "parts": salience(_parts(seen)),
     }
-    statistics = roles(seen, kinds) | neighbours.result()
+    statistics = roles(seen, kinds)
     statistics |= {"count": seen.frequencies, "breadth": np.linalg.norm(above, axis=1)}
     statistics |= expectations(statistics, meaning, classes)
 
@@ -72,7 +72,6 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
         "positive": positives,
         "adjective": _made_from(seen, affixes.adjectives, meaning, least_cosine=0.15),
         **_families(seen, tags),
-        **{name: values.astype(np.float32) for name, values in statistics.items()},
     }
     for space, values in vectors.items():
         columns |= encode(space, values)
@@ -80,6 +79,9 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
         kept = strongest(matrix, LENGTHS[name]).sorted_indices()
         for key, values in (name, kept.indices.astype(np.int32)), (f"{name}_weights", kept.data):
             columns[key] = pa.ListArray.from_arrays(kept.indptr.astype(np.int32), values)
+    links = pa.table({"key": _links(seen)})
+    statistics |= neighbours.result()
+    columns |= {name: values.astype(np.float32) for name, values in statistics.items()}
     rows = np.flatnonzero(seen.ids < 0)
     compounds = {
         "word": seen.words.take(rows),
@@ -88,7 +90,7 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
     }
     return {
         "profiles": pa.table(columns),
-        "links": pa.table({"key": _links(seen)}),
+        "links": links,
         "known_compounds": pa.table(compounds),  # apart, as reading any phrase needs them
     }
 
@@ -140,13 +142,11 @@ def _made_from(
     least_cosine: float,
 ) -> Ints:
     """The row of the word that each is made from by an affix, or -1."""
-    words = seen.words.to_pylist()
-    rows = {word: row for row, word in enumerate(words)}
-    found = np.full(len(words), -1, np.int32)
-    for row, word in enumerate(words):
-        for source in sources(word):
-            if source in rows and meaning[row] @ meaning[rows[source]] >= least_cosine:
-                found[row] = rows[source]
-                break
+    named = [(row, s) for row, word in enumerate(seen.words.to_pylist()) for s in sources(word)]
+    rows = pc.index_in(pa.array([source for _, source in named], pa.string()), seen.words)
+    found = np.full(len(meaning), -1, np.int32)
+    for (row, _), source in zip(named, rows.to_pylist(), strict=True):
+        if source is not None and found[row] < 0 and meaning[row] @ meaning[source] >= least_cosine:
+            found[row] = source
     # A far rarer source is an accident of spelling, as "terest" is for "interest".
     return np.where(20 * seen.frequencies[found] >= seen.frequencies, found, -1).astype(np.int32)

@@ -7,9 +7,11 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
-from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark.algebra.sparse import with_values
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import Pattern
+from ccds_spark.counting.tally import Packing, tally
 from ccds_spark.relations.compounds import Compounds
 from ccds_spark.store.vocabulary import Vocabulary
 from ccds_spark.syntax.words import Relation
@@ -74,21 +76,35 @@ class Numbering:
 
         `pairs` has one kind, and no column for it.
         """
-        size = len(self.ids)
-        column_of = self._context_of if table == "pairs" else self._row_of
-        shape = KINDS[table] * size, self._contexts if table == "pairs" else size
-        total = csr_array(shape, dtype=np.int64)
-        for word, *kind, other, count in batches:
-            i, j = self._row_of[word], column_of[other]
-            kept = (i >= 0) & (j >= 0) & (word != other)
-            if kind:
-                i += kind[0].astype(np.int32) * size
-            total += csr_array((count[kept], (i[kept], j[kept])), shape=shape)
+        total = csr_array(self._shape(table), dtype=np.int64)
+        for *columns, count in batches:
+            kept, cells = self._cells(table, columns)
+            total += csr_array((count[kept], cells), shape=total.shape)
         return total
+
+    def counted(self, table: str, columns: Sequence[Ints]) -> csr_array:
+        """The same from occurrences, which have no count. Sorting beats SciPy's way to sum them."""
+        shape = self._shape(table)
+        packing = Packing(0, shape[1].bit_length())
+        keys, counts = tally(packing.pack(*self._cells(table, columns)[1]))
+        return csr_array((counts, packing.unpack(keys, 2)), shape=shape)
+
+    def _shape(self, table: str) -> tuple[int, int]:
+        return KINDS[table] * len(self.ids), self._contexts if table == "pairs" else len(self.ids)
+
+    def _cells(self, table: str, columns: Sequence[Ints]) -> tuple[Bools, tuple[Ints, Ints]]:
+        """Which of a table's rows belong in its matrices, and where."""
+        word, *kind, other = columns
+        column_of = self._context_of if table == "pairs" else self._row_of
+        i, j = self._row_of.take(word), column_of.take(other)
+        kept = (i >= 0) & (j >= 0) & (word != other)
+        if kind:
+            i += kind[0].astype(np.int32) * len(self.ids)
+        return kept, (i[kept], j[kept])
 
     def observations(self, totals: Matrices) -> Observations:
         def split(table: str) -> list[csr_array]:
-            whole, size = totals[table].astype(np.float32), len(self.ids)
+            whole, size = with_values(totals[table], totals[table].data), len(self.ids)
             return [whole[kind * size : (kind + 1) * size] for kind in range(KINDS[table])]
 
         return Observations(
@@ -96,7 +112,7 @@ class Numbering:
             self.ids,
             self.frequencies,
             self.heads,
-            split("pairs")[0],
+            with_values(totals["pairs"], totals["pairs"].data),
             dict(zip(Relation, split("arguments"), strict=True)),
             dict(zip(Pattern, split("patterns"), strict=True)),
             dict(zip(Cue, split("cooccurrences"), strict=True)),

@@ -11,7 +11,7 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
-from ccds_spark.algebra.sparse import both_ways, row_numbers, strongest, total, with_values
+from ccds_spark.algebra.sparse import both_ways, product, row_numbers, strongest, total, with_values
 from ccds_spark.counting.cues import Cue
 from ccds_spark.measures.association import salience
 from ccds_spark.relations.observations import Observations
@@ -24,6 +24,7 @@ _CONTRASTS = {
 }  # fmt: skip
 _OTHER_TAGS = 0.2  # the weight of a pair in the space of another part of speech
 _RIDGE = 0.004
+_BLOCK = 1000  # The vectors of so many pairs stay in the processor's cache.
 
 
 def opposites(seen: Observations, positives: Ints, meaning: Floats) -> csr_array:
@@ -43,7 +44,8 @@ def opposites(seen: Observations, positives: Ints, meaning: Floats) -> csr_array
     trust = np.sqrt(np.minimum(seen.frequencies[negatives] / 200, 1))
     found += both_ways(csr_array((trust, (negatives, positives[negatives])), shape=found.shape))
     # Opposites are close in meaning, as "invent" and "vent" are not.
-    cosines = np.vecdot(meaning[row_numbers(found)], meaning[found.indices])
+    blocks = np.array_split(np.stack(found.tocoo().coords), 1 + found.nnz // _BLOCK, axis=1)
+    cosines = np.concatenate([np.vecdot(meaning[x], meaning[y]) for x, y in blocks])
     return with_values(found, found.data * cosines.clip(0, 0.5) * 2)
 
 
@@ -58,7 +60,7 @@ def polarity_space(
     agreeing = with_values(agreeing, agreeing.data * ~doubtful)
     opposed = with_values(opposed, opposed.data**2 * (opposed.data > 0.08))
 
-    smoothed = unit(meaning + 2 * _mean(agreeing, meaning, 10))
+    smoothed = unit(2 * _mean(agreeing, meaning, 10) + meaning)
     surest = strongest(agreeing, 5)
     surest = with_values(surest, surest.data > 4)
     apart, together = ([_scatter(m, smoothed, own) for own in classes] for m in (opposed, surest))
@@ -94,7 +96,8 @@ def _entries(matrix: csr_array, places: csr_array) -> Floats:
 
 def _mean(weights: csr_array, vectors: Floats, doubt: float) -> Floats:
     """Each row's weighted mean of the vectors. It is nearer zero if the weights are small."""
-    return (weights @ vectors) / (weights.sum(axis=1)[:, None] + np.float32(doubt))
+    totals = weights.sum(axis=1) + doubt
+    return product(with_values(weights, weights.data / totals[row_numbers(weights)]), vectors)
 
 
 def _scatter(pairs: csr_array, vectors: Floats, own: Bools) -> tuple[Floats, float]:
@@ -102,7 +105,8 @@ def _scatter(pairs: csr_array, vectors: Floats, own: Bools) -> tuple[Floats, flo
     rows = row_numbers(pairs)
     kept = own[rows] & (pairs.data > 0) & (rows < pairs.indices)
     directions, weights = unit(vectors[rows[kept]] - vectors[pairs.indices[kept]]), pairs.data[kept]
-    return (directions.T * weights) @ directions, float(weights.sum())
+    directions *= np.sqrt(weights)[:, None]
+    return directions.T @ directions, float(weights.sum())
 
 
 def _pooled(scatters: list[tuple[Floats, float]], own: int) -> Floats:

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ccds_spark._util.arrays import Bools, Floats
-from ccds_spark.algebra.sparse import normalised
+from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.threads import meanwhile
+from ccds_spark.algebra.sparse import normalised, product
 from ccds_spark.algebra.svd import randomised_svd
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.measures.association import ppmi, salience
@@ -25,21 +26,33 @@ def meaning_space(
 ) -> Floats:
     """A topic vector, from windows, and then a syntax vector. Together they have length 1."""
     fitted = np.flatnonzero(~names)[:FIT_WORDS]
-    weights = salience(seen.windows).sqrt()
-    topic = _reduce(weights, weights[fitted].toarray(), TOPIC)
-
-    nominal = seen.patterns[Pattern.OF], seen.patterns[Pattern.COMPOUND]
-    relations = [*seen.arguments.values(), kinds, *nominal]
-    relations += [*(each.T.tocsr() for each in relations), conjuncts]
-    weights = ppmi(hstack([each[:, :CONTEXTS] for each in relations], format="csr"), 0.75)
-    weights.eliminate_zeros()
-    # At equal length, the commonest words do not take all the dimensions.
-    syntax = _reduce(weights, normalised(weights[fitted].power(2)).sqrt(), SYNTAX)
-
+    topics = meanwhile(lambda: _topic_space(seen.windows, fitted))
+    syntax, topic = _syntax_space(seen, kinds, conjuncts, fitted), topics.result()
     # A name of one word has no windows, so its topic is predicted from its syntax.
     blank = names & (np.diff(seen.windows.indptr) == 0)
     topic[blank] = unit(syntax[blank] @ np.linalg.lstsq(syntax[fitted], topic[fitted], 1e-3)[0])
     return unit(np.hstack([topic, syntax]))
+
+
+def _topic_space(windows: csr_array, fitted: Ints) -> Floats:
+    weights = salience(windows)
+    np.sqrt(weights.data, out=weights.data)
+    return _reduce(weights, weights[fitted].toarray(), TOPIC)
+
+
+def _syntax_space(
+    seen: Observations, kinds: csr_array, conjuncts: csr_array, fitted: Ints
+) -> Floats:
+    nominal = seen.patterns[Pattern.OF], seen.patterns[Pattern.COMPOUND]
+    relations = [*seen.arguments.values(), kinds, *nominal]
+    blocks = [each[:, :CONTEXTS] for each in relations]
+    blocks += [*(each[:CONTEXTS].T.tocsr() for each in relations), conjuncts[:, :CONTEXTS]]
+    weights = ppmi(hstack(blocks, format="csr"), 0.75)
+    weights.eliminate_zeros()
+    # A context that no fitted word has would only get a row of zeros. Half are such.
+    weights = weights[:, np.flatnonzero(weights[fitted].sum(axis=0))]
+    # At equal length, the commonest words do not take all the dimensions.
+    return _reduce(weights, normalised(weights[fitted].power(2)).sqrt(), SYNTAX)
 
 
 def pattern_spaces(hyponyms: csr_array, kinds: csr_array) -> tuple[Floats, Floats]:
@@ -49,10 +62,10 @@ def pattern_spaces(hyponyms: csr_array, kinds: csr_array) -> tuple[Floats, Float
     """
     examples = ppmi(kinds).T.tocsr()
     _, above = randomised_svd(examples[np.flatnonzero(np.diff(examples.indptr))], PATTERN_RANK)
-    return unit(ppmi(hyponyms).T @ above), above
+    return unit(product(ppmi(hyponyms).T.tocsr(), above)), above
 
 
 def _reduce(weights: csr_array, fitted: csr_array | Floats, rank: int) -> Floats:
     """U√Σ at unit length, which serves similarity better than UΣ (Levy et al. 2015)."""
     values, directions = randomised_svd(fitted, rank)
-    return unit(weights @ (directions / np.sqrt(np.maximum(values, 1e-9))))
+    return unit(product(weights, directions / np.sqrt(np.maximum(values, 1e-9))))

@@ -14,7 +14,7 @@ from ccds_spark.syntax.words import Relation
 _NEIGHBOURS = 6000  # A word is compared with so many of the commonest of its class,
 _SEARCHED = 16_000  # or with a sample of those, if it is not among so many itself.
 _SAMPLING = 6
-_BLOCK = 2000
+_BLOCK = 500  # The cosines of so many words stay in the processor's cache.
 
 
 def roles(seen: Observations, kinds: csr_array) -> dict[str, Floats]:
@@ -53,15 +53,16 @@ def neighbourhoods(meaning: Floats, classes: list[Bools]) -> dict[str, Floats]:
     """How close each word is to the others of its class: to most, and to the nearest two."""
     crowding, nearest, next_nearest = np.zeros((3, len(meaning)), np.float32)
     for words in map(np.flatnonzero, classes):
+        commonest, sample = (meaning[words[:_NEIGHBOURS:step]] for step in (1, _SAMPLING))
         for start in range(0, len(words), _BLOCK):
             block = words[start : start + _BLOCK]
-            others = words[: _NEIGHBOURS : 1 if start < _SEARCHED else _SAMPLING]
-            cosines = meaning[block] @ meaning[others].T
+            cosines = meaning[block] @ (commonest if start < _SEARCHED else sample).T
             np.fill_diagonal(cosines[:, start:], -1)  # A word is not its own neighbour.
-            crowding[block] = np.log(np.exp(SHARPNESS * cosines).mean(axis=1) + 1e-3)
             best = np.arange(len(block)), cosines.argmax(axis=1)
             nearest[block], cosines[best] = cosines[best], -1
-            next_nearest[block] = cosines.max(axis=1)
+            next_nearest[block], cosines[best] = cosines.max(axis=1), nearest[block]
+            cosines *= SHARPNESS
+            crowding[block] = np.log(np.exp(cosines, out=cosines).mean(axis=1) + 1e-3)
     return {"crowding": crowding, "nearest": nearest, "next_nearest": next_nearest}
 
 

@@ -11,10 +11,12 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_array
 
+from ccds_spark._util.arrays import Ints
 from ccds_spark._util.arrow import to_numpy
+from ccds_spark._util.batching import batched
 from ccds_spark._util.threads import meanwhile
 from ccds_spark.algebra.sparse import total
-from ccds_spark.counting.text import Text
+from ccds_spark.counting.text import Text, narrow
 from ccds_spark.relations.compounds import MIN_COUNT, CompoundCounter, choose_compounds
 from ccds_spark.relations.learning import learn_profiles
 from ccds_spark.relations.observations import KINDS, Matrices, Numbering
@@ -24,7 +26,7 @@ from ccds_spark.store.counts import Counts, summed
 from ccds_spark.store.snapshot import File, Snapshot
 from ccds_spark.store.vocabulary import Vocabulary
 
-_BATCH_ROWS = 4_000_000
+_BATCH_ROWS = 8_000_000
 _MAX_TASKS = 64  # Each sends the driver up to some 100 MB.
 
 
@@ -63,13 +65,15 @@ def start_profiles(
 def _count(
     root: str, counter: CompoundCounter, numbering: Numbering, files: list[File]
 ) -> Matrices:
+    def occurrences(sentences: pa.Table) -> dict[str, Ints]:
+        text = Text(*tokens.read_words(sentences))
+        return counter.rows(text, tokens.read_arcs(sentences, text.offsets))
+
+    chunks = (chunk for file in files for chunk in tokens.chunks(root, file, ["words", "arcs"]))
     totals = {table: numbering.summed(table, []) for table in KINDS}
-    for file in files:
-        found = []
-        for sentences in tokens.chunks(root, file, ["words", "arcs"]):
-            text = Text(*tokens.read_words(sentences))
-            found.append(counter.rows(text, tokens.read_arcs(sentences, text.offsets)))
-        for table in KINDS if found else ():
-            rows = np.hstack([each[table] for each in found])
-            totals[table] += numbering.summed(table, [[*rows, np.ones(rows.shape[1], np.int64)]])
+    for found in batched(map(occurrences, chunks), _BATCH_ROWS, lambda each: len(each["pairs"][0])):
+        for table in KINDS:
+            totals[table] += numbering.counted(table, list(np.hstack([f[table] for f in found])))
+    for matrix in totals.values():
+        matrix.data = narrow(matrix.data)
     return totals

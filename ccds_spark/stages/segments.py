@@ -76,16 +76,16 @@ def follow(job: Job, segment: Segment, kept: Mapping[str, Source]) -> Segment | 
     tables, leaves = text.tables, {}
     if fates:
         title = "ingest: removing" if len(staying) < len(sources) else "ingest: renaming"
-        follow_tokens = partial(_follow_tokens, job.root, fates)
-        halves = job.tasks.map(title, follow_tokens, text.tables["tokens"])
-        tables = gather((stays for stays, _ in halves), "tokens")
-        leaves = gather((gone for _, gone in halves), "tokens", "frequencies")
+        # One job, as few files have work to do, and a core would idle in each of two.
+        work: list[File | tuple[File, File]] = [*_with_indexes(text.tables), *text.tables["tokens"]]
+        halves = job.tasks.map(title, partial(_follow_file, job.root, fates), work)
+        stays, gone = zip(*halves, strict=True)
+        tables = gather(stays, "tokens") | gather_text(stays)
+        leaves = gather(gone, "tokens", "frequencies")
         words = 1 + max((file.last or 0 for file in text.tables["frequencies"]), default=0)
         had, lost = (job.frequencies(each["frequencies"], words) for each in (text.tables, leaves))
         tables["frequencies"] = [write_frequencies(job.root, had - lost)]
         tables["skipped"] = [follow_skipped(job.root, fates, text.tables["skipped"])]
-        follow_pair = partial(_follow_indexed, job.root, fates)
-        tables |= gather_text(job.tasks.map(title, follow_pair, _with_indexes(text.tables)))
     segment = replace(segment, text=text_part(job.root, text.inputs["reading"], staying, tables))
     if segment.counts and leaves.get("tokens"):
         earlier = [segment.removed.tables] if segment.removed else []
@@ -123,16 +123,17 @@ def _is_affected(reader: TableReader, fates: Mapping[str, str | None]) -> bool:
     return any(holder(path, fates) for path in paths)
 
 
-def _follow_tokens(root: str, fates: Mapping[str, str | None], file: File) -> tuple[Tables, Tables]:
+def _follow_file(
+    root: str, fates: Mapping[str, str | None], file: File | tuple[File, File]
+) -> tuple[Tables, Tables]:
+    """What stays of a token file, or of a text file and its index, and the tokens that go."""
+    if isinstance(file, tuple):
+        text, stays = follow_text(root, fates, file[0])
+        index = file[1] if stays.all() else filter_index(root, file[1], stays)
+        return {"text": [text], "index": [index]}, {}
     if _is_affected(TableReader(root, "tokens", [file]), fates):
         return split(root, fates, file)
     return {"tokens": [file]}, {}
-
-
-def _follow_indexed(root: str, fates: Mapping[str, str | None], pair: tuple[File, File]) -> Tables:
-    text, stays = follow_text(root, fates, pair[0])
-    index = pair[1] if stays.all() else filter_index(root, pair[1], stays)
-    return {"text": [text], "index": [index]}
 
 
 def split(root: str, fates: Mapping[str, str | None], file: File) -> tuple[Tables, Tables]:

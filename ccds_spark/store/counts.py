@@ -26,7 +26,8 @@ def summed(
                 *keys, counts = map(to_numpy, rows.columns)
                 tallies.append(Tally(packing.pack(*keys), sign * counts))
         packed, counts = add(tallies)
-        yield [*packing.unpack(packed[counts != 0], len(keys)), counts[counts != 0]]
+        kept = np.flatnonzero(counts != 0) if minus else slice(None)
+        yield [*packing.unpack(packed[kept], len(keys)), counts[kept]]
 
 
 class Counts:
