@@ -1,12 +1,12 @@
 """Truncated singular value decompositions."""
 
-from functools import partial
+from collections.abc import Callable
+from operator import matmul
 from typing import Any
 
 import numpy as np
 
 from ccds_spark._util.arrays import Floats
-from ccds_spark.algebra.sparse import product
 
 _SPARE = 16  # More directions than are wanted make the wanted ones converge sooner.
 _PASSES = 2
@@ -22,21 +22,17 @@ def exact_svd(matrix: Floats, rank: int, tolerance: float) -> tuple[Floats, Floa
     return np.sqrt(squares[::-1][:rank]), vectors[:, ::-1][:, :rank]
 
 
-def randomised_svd(matrix: Any, rank: int) -> tuple[Floats, Floats]:
-    """The same, roughly, for a large matrix that may be sparse (Halko et al. 2011).
+def randomised_svd(matrix: Any, rank: int, times: Callable[[Any, Floats], Floats] = matmul) -> tuple[Floats, Floats]:
+    """The same, roughly, for a large sparse matrix (Halko et al. 2011).
 
-    There are always `rank` values and vectors: zeros make up for what the matrix lacks.
+    There are always `rank` values and vectors: zeros make up for what the matrix lacks. `times`
+    multiplies a sparse matrix by a dense one.
     """
-    from scipy.linalg import qr  # Unlike NumPy's, it stays in single precision.
-
-    times, transpose_times = (
-        partial(np.matmul, side) if isinstance(side, np.ndarray) else partial(product, side.tocsr())
-        for side in (matrix, matrix.T)
-    )
+    transpose = matrix.T.tocsr()
     left = np.random.default_rng(0).standard_normal((matrix.shape[0], rank + _SPARE), np.float32)
-    for _ in range(_PASSES if len(left) else 0):
-        left = qr(times(transpose_times(left)), mode="economic")[0]
-    right = transpose_times(left)
+    for _ in range(_PASSES):
+        left = np.linalg.qr(times(matrix, times(transpose, left)))[0]
+    right = times(transpose, left)
     values, rotation = exact_svd(right, rank, 1e-5)
     values, missing = values.astype(np.float32), (0, rank - len(values))
     vectors = right @ (rotation / values).astype(np.float32)

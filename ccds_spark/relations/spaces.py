@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, hstack
 
 from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark._util.threads import meanwhile
-from ccds_spark.algebra.sparse import normalised, product
+from ccds_spark.algebra.sparse import normalised, product, without_zeros
 from ccds_spark.algebra.svd import randomised_svd
 from ccds_spark.counting.patterns import Pattern
 from ccds_spark.measures.association import ppmi, salience
@@ -35,9 +35,9 @@ def meaning_space(
 
 
 def _topic_space(windows: csr_array, fitted: Ints) -> Floats:
-    weights = salience(windows)
+    weights = without_zeros(salience(windows))
     np.sqrt(weights.data, out=weights.data)
-    return _reduce(weights, weights[fitted].toarray(), TOPIC)
+    return _reduce(weights, weights[fitted], TOPIC)
 
 
 def _syntax_space(
@@ -62,10 +62,10 @@ def pattern_spaces(hyponyms: csr_array, kinds: csr_array) -> tuple[Floats, Float
     """
     examples = ppmi(kinds).T.tocsr()
     _, above = randomised_svd(examples[np.flatnonzero(np.diff(examples.indptr))], PATTERN_RANK)
-    return unit(product(ppmi(hyponyms).T.tocsr(), above)), above
+    return unit(ppmi(hyponyms).T @ above), above
 
 
-def _reduce(weights: csr_array, fitted: csr_array | Floats, rank: int) -> Floats:
+def _reduce(weights: csr_array, fitted: csr_array, rank: int) -> Floats:
     """U√Σ at unit length, which serves similarity better than UΣ (Levy et al. 2015)."""
-    values, directions = randomised_svd(fitted, rank)
+    values, directions = randomised_svd(fitted, rank, product)
     return unit(product(weights, directions / np.sqrt(np.maximum(values, 1e-9))))
