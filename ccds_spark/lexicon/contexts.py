@@ -14,7 +14,7 @@ from itertools import count, repeat
 
 import numpy as np
 
-from ccds_spark._util.arrays import Bools, Floats, Ints, spans
+from ccds_spark._util.arrays import Bools, Floats, Ints
 from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.jit import kernel
 from ccds_spark.counting.text import Text
@@ -24,7 +24,7 @@ from ccds_spark.store.snapshot import Snapshot
 
 _BLOCK_ROWS = 2048  # context vectors for one call of BLAS
 _SCAN_CODES = 1 << 18  # So many stay in the processor's cache.
-_FEW_WORDS = 24  # So few are found and summed in less time than an index and Numba need to start.
+_FEW_WORDS = 24  # So few are found in less time than an index takes to make.
 _MEMORY_BYTES = 1 << 28  # A larger array is kept in a temporary file.
 
 
@@ -68,14 +68,13 @@ class ContextSums:
         return cls(line[:end], words, vectors)
 
     def of(self, word: int) -> Floats:
-        """The matrix of a coded word, by its id. Both ways to it add in the same order."""
+        """The matrix of a coded word, by its id."""
         code = 1 + int(self._words.searchsorted(word))
-        few = next(self._asked) < _FEW_WORDS
-        places = self._scan(code) if few else self._look_up(code)
+        places = self._scan(code) if next(self._asked) < _FEW_WORDS else self._look_up(code)
         total = np.zeros((self._vectors.shape[1],) * 2)
         for start in range(0, len(places), _BLOCK_ROWS):
             block = places[start : start + _BLOCK_ROWS].astype(np.int64)
-            sums = self._sums(block) if few else kernel(_sums)(self._line, block, self._vectors)
+            sums = kernel(_sums)(self._line, block, self._vectors)
             lengths = np.sqrt(np.vecdot(sums, sums))
             sums *= 1 / np.where(lengths > 0, lengths, 1)[:, None]
             total += sums.T @ sums
@@ -93,25 +92,6 @@ class ContextSums:
                 self._index = kernel(_sort)(self._line, len(self._vectors), places), places
         starts, places = self._index
         return places[starts[code] : starts[code + 1]]
-
-    def _sums(self, places: Ints) -> Floats:
-        """For each place, the sum of the vectors of the other words in its sentence."""
-        from scipy.sparse import csr_array  # Slow to import, and most questions never need it.
-
-        starts = self._next_zeros(places, -1) + 1
-        sizes = self._next_zeros(places, 1) - starts
-        every = spans(starts, sizes)
-        others = self._line[every[every != np.repeat(places, sizes)]]
-        entries = np.ones(len(others), np.float32), others, np.append(0, np.cumsum(sizes - 1))
-        return csr_array(entries, shape=(len(places), len(self._vectors))) @ self._vectors
-
-    def _next_zeros(self, places: Ints, step: int) -> Ints:
-        """Where the sentence of each place ends, in one direction."""
-        found, going = places.copy(), np.arange(len(places))
-        while len(going):
-            found[going] += step
-            going = going[self._line[found[going]] > 0]
-        return found
 
 
 def _allocate(size: int, kind: np.dtype) -> Ints:
@@ -146,7 +126,7 @@ def _sort(line: Ints, codes: int, places: Ints) -> Ints:
 
 
 def _sums(line: Ints, places: Ints, vectors: Floats) -> Floats:
-    """`ContextSums._sums`, twice as fast."""
+    """For each place, the sum of the vectors of the other words in its sentence."""
     sums = np.zeros((len(places), vectors.shape[1]), np.float32)
     starts = places.copy()
     for n in range(len(places)):  # Apart from the arithmetic, so that these cache misses overlap.
