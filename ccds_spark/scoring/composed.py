@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, TypeAlias, cast, get_args
 import numpy as np
 
 from ccds_spark._util.arrays import Floats
-from ccds_spark._util.threads import Map, threaded
+from ccds_spark._util.threads import Map, one_blas_thread, threaded
 from ccds_spark.algebra.density import Density
 from ccds_spark.algebra.operators import Operator
 from ccds_spark.composition.derivations import Derivation, Text, TextPair
@@ -179,7 +179,8 @@ def _score(
     )
     meanings: dict[Text, Meaning | Reason] = {}
     order = pairs if model.kind == "frequency" else walk(pairs)  # It costs less than the walk.
-    with threaded(worthwhile=model.kind == "density" and len(pairs) > 2) as each:
+    is_costly = model.kind == "density" and len(pairs) > 2
+    with threaded(worthwhile=is_costly) as each, one_blas_thread():
         for block in blocks(pairs, order, capacity, BLOCK_PAIRS):
             phrases = {phrase for row in block for phrase in pairs[row]}
             meanings = {phrase: meanings[phrase] for phrase in phrases & meanings.keys()}
