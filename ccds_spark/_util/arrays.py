@@ -10,6 +10,15 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 
 
+def in_blocks(rows: NDArray[Any], size: int = 1000) -> list[NDArray[Any]]:
+    """Views of an array's rows, at least one. What is made of a block stays in the cache.
+
+    >>> in_blocks(np.arange(3), 2)
+    [array([0, 1]), array([2])]
+    """
+    return np.split(rows, range(size, len(rows), size))
+
+
 def spans(starts: Ints, sizes: Ints) -> Ints:
     """Several ranges, end to end.
 

@@ -22,7 +22,9 @@ def exact_svd(matrix: Floats, rank: int, tolerance: float) -> tuple[Floats, Floa
     return np.sqrt(squares[::-1][:rank]), vectors[:, ::-1][:, :rank]
 
 
-def randomised_svd(matrix: Any, rank: int, times: Callable[[Any, Floats], Floats] = matmul) -> tuple[Floats, Floats]:
+def randomised_svd(
+    matrix: Any, rank: int, times: Callable[[Any, Floats], Floats] = matmul
+) -> tuple[Floats, Floats]:
     """The same, roughly, for a large sparse matrix (Halko et al. 2011).
 
     There are always `rank` values and vectors: zeros make up for what the matrix lacks. `times`

@@ -139,15 +139,15 @@ def _runs(roles: Ints, particles: Ints, found: Ints) -> int:
     for i in range(1, len(roles) - 1):
         role, before, after = roles[i], roles[i - 1], roles[i + 1]
         ends += role == END
-        particle = i + 1 + (after == PRONOUN)  # "give up", or "give it up"
-        is_verb = (role == VERB) & (particles[particle] > 0)
-        is_head = _is_nominal(role) & (not _is_nominal(after)) & (after != HYPHEN)
-        # One test that seldom passes is quicker than several that cannot be predicted.
-        if not is_verb | (is_head & (_is_nominal(before) | (before == ADJECTIVE))):
-            continue
-        first = second = particle if is_verb else i - 1
-        if (role == NAME) & (before == NAME) & (roles[i - 2] == NAME):
-            first = 0 if roles[i - 3] == NAME else i - 2
+        first = second = 0
+        if role == VERB:  # "give up", or "give it up"
+            j = i + 1 + (after == PRONOUN)
+            first = second = j if particles[j] else 0
+        elif _is_nominal(role) and not _is_nominal(after) and after != HYPHEN:
+            if _is_nominal(before) or before == ADJECTIVE:
+                first = second = i - 1
+            if role == NAME and before == NAME and roles[i - 2] == NAME:
+                first = 0 if roles[i - 3] == NAME else i - 2
         if first:
             found[0, n], found[1, n], found[2, n] = i - ends, first - ends, second - ends
             n += 1

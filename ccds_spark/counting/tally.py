@@ -61,10 +61,11 @@ def add(tallies: Iterable[Tally]) -> Tally:
     keys, counts = map(np.concatenate, zip(*tallies, strict=True))
     order = np.argsort(keys, kind="stable")  # merges the sorted runs
     keys = keys.take(order)
-    starts = _run_starts(keys)
-    totals = np.zeros(len(keys) + 1, np.int64)  # Quicker than `reduceat`, when runs are short.
-    np.cumsum(counts.take(order), out=totals[1:])
-    return Tally(keys.take(starts), np.diff(totals.take(starts), append=totals[-1]))
+    starts, repeats = _run_starts(keys), np.flatnonzero(keys[1:] == keys[:-1])
+    sums = counts.take(order.take(starts))
+    # Most runs are of one key, and `reduceat` would spend as long on each as on a long one.
+    np.add.at(sums, repeats - np.arange(len(repeats)), counts.take(order.take(repeats + 1)))
+    return Tally(keys.take(starts), sums)
 
 
 def _run_starts(keys: Ints) -> Ints:

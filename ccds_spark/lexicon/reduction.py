@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints, in_blocks
 from ccds_spark._util.jit import kernel
 from ccds_spark._util.threads import Map, threaded
 from ccds_spark.algebra.sparse import add_product
@@ -72,7 +72,7 @@ def nmf(
     ht = np.ascontiguousarray(h.T)
     w = np.zeros((len(x), rank), x.dtype)
     with threaded() as each:
-        by_word, by_context = (each(_tiles, _bands(side)) for side in (x, x.T))
+        by_word, by_context = (each(_tiles, in_blocks(side, _BAND_ROWS)) for side in (x, x.T))
         for iteration in range(iterations):
             _improve(each, w, by_word, ht, sweeps=2)
             _improve(each, ht, by_context, w, sweeps=4)
@@ -91,11 +91,7 @@ def _improve(each: Map, w: Floats, x: list[list[_Tile]], ht: Floats, sweeps: int
             kernel(add_product)(slope, *tile, ht[number * _TILE_COLUMNS :])
         _descend(rows, slope, gram, sweeps)
 
-    each(improve, zip(_bands(w), x, strict=True))
-
-
-def _bands(matrix: Floats) -> list[Floats]:
-    return np.split(matrix, range(_BAND_ROWS, len(matrix), _BAND_ROWS))
+    each(improve, zip(in_blocks(w, _BAND_ROWS), x, strict=True))
 
 
 def _tiles(band: Floats) -> list[_Tile]:

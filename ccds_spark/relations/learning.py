@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.sparse import csr_array
 
-from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints, in_blocks
 from ccds_spark._util.threads import meanwhile
 from ccds_spark.algebra.sparse import both_ways, row_numbers, strongest, total, without_columns
 from ccds_spark.counting.cues import Cue
@@ -74,7 +74,8 @@ def learn_profiles(seen: Observations) -> dict[str, pa.Table]:
         **_families(seen, tags),
     }
     for space, values in vectors.items():
-        columns |= encode(space, values)
+        blocks = [encode(space, block) for block in in_blocks(values)]
+        columns |= {key: pa.concat_arrays([each[key] for each in blocks]) for key in blocks[0]}
     for name, matrix in lists.items():
         kept = strongest(matrix, LENGTHS[name]).sorted_indices()
         for key, values in (name, kept.indices.astype(np.int32)), (f"{name}_weights", kept.data):

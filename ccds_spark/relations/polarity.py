@@ -10,12 +10,13 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
-from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints, in_blocks
 from ccds_spark.algebra.sparse import both_ways, product, row_numbers, strongest, total, with_values
 from ccds_spark.counting.cues import Cue
 from ccds_spark.measures.association import salience
 from ccds_spark.relations.observations import Observations
 from ccds_spark.relations.profiles import unit
+from ccds_spark.relations.spaces import make_unit
 
 DIMENSIONS = 32
 
@@ -24,7 +25,6 @@ _CONTRASTS = {
 }  # fmt: skip
 _OTHER_TAGS = 0.2  # the weight of a pair in the space of another part of speech
 _RIDGE = 0.004
-_BLOCK = 1000  # The vectors of so many pairs stay in the processor's cache.
 
 
 def opposites(seen: Observations, positives: Ints, meaning: Floats) -> csr_array:
@@ -44,8 +44,8 @@ def opposites(seen: Observations, positives: Ints, meaning: Floats) -> csr_array
     trust = np.sqrt(np.minimum(seen.frequencies[negatives] / 200, 1))
     found += both_ways(csr_array((trust, (negatives, positives[negatives])), shape=found.shape))
     # Opposites are close in meaning, as "invent" and "vent" are not.
-    blocks = np.array_split(np.stack(found.tocoo().coords), 1 + found.nnz // _BLOCK, axis=1)
-    cosines = np.concatenate([np.vecdot(meaning[x], meaning[y]) for x, y in blocks])
+    pairs = zip(in_blocks(row_numbers(found)), in_blocks(found.indices), strict=True)
+    cosines = np.concatenate([np.vecdot(meaning[x], meaning[y]) for x, y in pairs])
     return with_values(found, found.data * cosines.clip(0, 0.5) * 2)
 
 
@@ -60,7 +60,7 @@ def polarity_space(
     agreeing = with_values(agreeing, agreeing.data * ~doubtful)
     opposed = with_values(opposed, opposed.data**2 * (opposed.data > 0.08))
 
-    smoothed = unit(2 * _mean(agreeing, meaning, 10) + meaning)
+    smoothed = make_unit(2 * _mean(agreeing, meaning, 10) + meaning)
     surest = strongest(agreeing, 5)
     surest = with_values(surest, surest.data > 4)
     apart, together = ([_scatter(m, smoothed, own) for own in classes] for m in (opposed, surest))

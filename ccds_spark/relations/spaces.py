@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ccds_spark._util.arrays import Bools, Floats, Ints
+from ccds_spark._util.arrays import Bools, Floats, Ints, in_blocks
 from ccds_spark._util.threads import meanwhile
 from ccds_spark.algebra.sparse import normalised, product, without_zeros
 from ccds_spark.algebra.svd import randomised_svd
@@ -31,7 +31,14 @@ def meaning_space(
     # A name of one word has no windows, so its topic is predicted from its syntax.
     blank = names & (np.diff(seen.windows.indptr) == 0)
     topic[blank] = unit(syntax[blank] @ np.linalg.lstsq(syntax[fitted], topic[fitted], 1e-3)[0])
-    return unit(np.hstack([topic, syntax]))
+    return make_unit(np.hstack([topic, syntax]))
+
+
+def make_unit(vectors: Floats) -> Floats:
+    """`unit` in place, for the vectors of every word."""
+    for block in in_blocks(vectors):
+        block[:] = unit(block)
+    return vectors
 
 
 def _topic_space(windows: csr_array, fitted: Ints) -> Floats:
@@ -68,4 +75,4 @@ def pattern_spaces(hyponyms: csr_array, kinds: csr_array) -> tuple[Floats, Float
 def _reduce(weights: csr_array, fitted: csr_array, rank: int) -> Floats:
     """U√Σ at unit length, which serves similarity better than UΣ (Levy et al. 2015)."""
     values, directions = randomised_svd(fitted, rank, product)
-    return unit(product(weights, directions / np.sqrt(np.maximum(values, 1e-9))))
+    return make_unit(product(weights, directions / np.sqrt(np.maximum(values, 1e-9))))

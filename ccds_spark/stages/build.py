@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ccds_spark._util.arrays import Floats, Ints
+from ccds_spark._util.arrays import Floats, Ints, in_blocks
 from ccds_spark._util.arrow import to_numpy
 from ccds_spark._util.threads import meanwhile, threaded
 from ccds_spark.errors import CcdsError
@@ -195,5 +195,4 @@ def _project(
 
 def _blocks(words: Ints, counts: Counts) -> list[Ints]:
     """Runs of words whose dense rows of counts fit in a little memory."""
-    size = max(1, _BLOCK_CELLS // len(counts.basis))
-    return np.split(words, range(size, len(words), size))
+    return in_blocks(words, max(1, _BLOCK_CELLS // len(counts.basis)))

@@ -69,11 +69,14 @@ def _count(
         text = Text(*tokens.read_words(sentences))
         return counter.rows(text, tokens.read_arcs(sentences, text.offsets))
 
+    def size(found: dict[str, Ints]) -> int:
+        return sum(rows.shape[1] for rows in found.values())
+
     chunks = (chunk for file in files for chunk in tokens.chunks(root, file, ["words", "arcs"]))
     totals = {table: numbering.summed(table, []) for table in KINDS}
-    for found in batched(map(occurrences, chunks), _BATCH_ROWS, lambda each: len(each["pairs"][0])):
+    for found in batched(map(occurrences, chunks), _BATCH_ROWS, size):
         for table in KINDS:
             totals[table] += numbering.counted(table, list(np.hstack([f[table] for f in found])))
-    for matrix in totals.values():
+    for matrix in totals.values():  # They are sent to the driver.
         matrix.data = narrow(matrix.data)
     return totals
