@@ -35,9 +35,8 @@ def product(matrix: csr_array, dense: Floats) -> Floats:
     found = np.zeros((matrix.shape[0], dense.shape[1]), np.float32)
     # Each other type would be compiled anew.
     starts, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False)
-    kernel(add_product)(
-        found, starts, columns, matrix.data, np.ascontiguousarray(dense, np.float32)
-    )
+    dense = np.ascontiguousarray(dense, np.float32)
+    kernel(add_product)(found, starts, columns, matrix.data, dense)
     return found
 
 

@@ -68,6 +68,7 @@ def pattern_spaces(hyponyms: csr_array, kinds: csr_array) -> tuple[Floats, Float
     `below` has length 1, so that a rare x is at no disadvantage.
     """
     examples = ppmi(kinds).T.tocsr()
+    # On a small corpus this space moves by a percent with rounding, so `product` would change it.
     _, above = randomised_svd(examples[np.flatnonzero(np.diff(examples.indptr))], PATTERN_RANK)
     return unit(ppmi(hyponyms).T @ above), above
 
