@@ -17,7 +17,8 @@ from sklearn.linear_model import LogisticRegression
 from ccds_spark import Model
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.fitting import fit_to_wordnet
-from ccds_spark.relations.word_relations import WordRelations, head_of
+from ccds_spark.relations.heads import head_of
+from ccds_spark.relations.word_relations import WordRelations
 from ccds_spark.relations.wordnet import Key, WordNet
 from ccds_spark.stages.taxonomy import ordered
 from ccds_spark.syntax.words import split

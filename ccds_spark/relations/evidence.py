@@ -65,7 +65,9 @@ def explain(
     for word, used in (x, relation.x), (y, relation.y):
         if word.endswith(f"_{used}"):
             evidence.append(f"{_lemma(word)} is taken to be a kind of {_lemma(used)}")
-    if relation.source == "corpus":
+    if relation.why:
+        evidence.append(relation.why)
+    elif relation.source == "corpus":
         comparison = compare(profiles, relation.x, relation.y)
         assert isinstance(comparison, Comparison)
         names, [forward], [backward] = features(profiles, *np.array([comparison.rows]).T)

@@ -39,6 +39,7 @@ class WordRelation(NamedTuple):
     probabilities: Floats  # of each `Label`
     thin: bool = False  # whether the corpus says little about one of them
     source: str = "corpus"  # or "spelling", "WordNet", or the name of the user's table
+    why: str = ""  # if a compound's head decided, and not the classifier
 
     @property
     def label(self) -> Label:
@@ -68,3 +69,8 @@ class WordRelation(NamedTuple):
 
 def certainly(label: Label) -> Floats:
     return np.eye(len(Label))[label]
+
+
+def believed(probabilities: Floats, belief: float) -> Floats:
+    """What is not believed goes to "unrelated"."""
+    return belief * probabilities + (1 - belief) * certainly(Label.UNRELATED)

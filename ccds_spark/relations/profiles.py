@@ -89,6 +89,11 @@ class Profiles:
         products = np.einsum("ij,ij->i", codes[x], codes[y], dtype=np.int32)
         return (products * scales[x] * scales[y]).astype(np.float32)
 
+    def compounds_of(self, head: int) -> Ints:
+        """The compounds that have a word for their head."""
+        heads, rows = self._by_head
+        return rows[heads.searchsorted(head) : heads.searchsorted(head, "right")]
+
     def counts(self, x: Ints, y: Ints) -> Floats:
         """For each pair, how often each of `LINKED_BY` leads from x to y."""
         first = link_keys(x, y, 0, 0)
@@ -98,6 +103,13 @@ class Profiles:
         found = np.zeros((len(x), len(LINKED_BY)), np.float32)
         found[np.repeat(np.arange(len(x)), sizes), kinds % (1 << _KIND_BITS)] = counts
         return found
+
+    @cached_property
+    def _by_head(self) -> tuple[Ints, Ints]:
+        heads = self.column("head")
+        rows = np.flatnonzero(heads >= 0)
+        rows = rows[np.argsort(heads[rows])]
+        return heads[rows], rows
 
     @cached_property
     def _links(self) -> Ints:

@@ -5,22 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from ccds_spark._util.arrays import Floats
 from ccds_spark.errors import Reason, Unscorable
 from ccds_spark.relations import classifier
 from ccds_spark.relations.classifier import Comparison
 from ccds_spark.relations.evidence import WordEvidence, explain
+from ccds_spark.relations.heads import UNSEEN_COMPOUND, called_by_head, head_of
 from ccds_spark.relations.knowledge import Knowledge
-from ccds_spark.relations.labels import Label, WordRelation, certainly
+from ccds_spark.relations.labels import Label, WordRelation, believed, certainly
 from ccds_spark.relations.network import Network, shipped
 from ccds_spark.relations.profiles import Profiles
-from ccds_spark.syntax.words import split
 
 KNOWLEDGE = 0.9
 """How far outside knowledge is believed. The rest goes by the corpus, which so breaks its ties."""
-
-UNSEEN_COMPOUND = 0.95
-"""The probability that a compound with no evidence of its own is a kind of its head."""
 
 _REMEMBERED = 200_000  # pairs
 
@@ -82,22 +78,27 @@ class WordRelations:
     def _work_out(self, pairs: list[Words]) -> list[Outcome]:
         if not pairs:
             return []
+        found = self._by_own_evidence(pairs)
+        for row, each in enumerate(found):
+            if isinstance(each, WordRelation) and each.source == "corpus":
+                found[row] = called_by_head(self.profiles, each)
+        return self._inherit(pairs, found)
+
+    def _by_own_evidence(self, pairs: list[Words]) -> list[Outcome]:
         steps = [self._first_step(x, y) for x, y in pairs]
         comparisons = [step for step in steps if isinstance(step, Comparison)]
         classified = iter(classifier.classify(self.profiles, self.network, comparisons))
         found = [next(classified) if isinstance(step, Comparison) else step for step in steps]
-        if self.knowledge:
-            found = [
-                self._with_knowledge(*pair, own) for pair, own in zip(pairs, found, strict=True)
-            ]
-        return self._inherit(pairs, found)
+        if not self.knowledge:
+            return found
+        return [self._with_knowledge(*pair, own) for pair, own in zip(pairs, found, strict=True)]
 
     def _first_step(self, x: str, y: str) -> WordRelation | Comparison | Reason:
         if x == y:
             return WordRelation(x, y, certainly(Label.SYNONYM), source="spelling")
         comparison = classifier.compare(self.profiles, x, y)
         if isinstance(comparison, Comparison) and comparison.x == comparison.y:  # under two tags
-            return WordRelation(x, y, _believed(certainly(Label.SYNONYM), 0.9), source="spelling")
+            return WordRelation(x, y, believed(certainly(Label.SYNONYM), 0.9), source="spelling")
         return comparison
 
     def _with_knowledge(self, x: str, y: str, own: Outcome) -> Outcome:
@@ -113,7 +114,7 @@ class WordRelations:
         return own
 
     def _inherit(self, pairs: list[Words], found: list[Outcome]) -> list[Outcome]:
-        """A compound entails what its head does, as far as it is a kind of its head."""
+        """A compound entails what its head does, as far as it is of the head's usual kind."""
         routes = []
         for row, (pair, direct) in enumerate(zip(pairs, found, strict=True)):
             decided = isinstance(direct, WordRelation) and direct.source != "corpus"
@@ -123,7 +124,7 @@ class WordRelations:
                 if head := head_of(word):
                     routes.append((row, word, head, other))
         known = [(word, head) for _, word, head, _ in routes if self.knows(word)]
-        kinds = dict(zip(known, self.relate(known), strict=True))
+        kinds = dict(zip(known, self._by_own_evidence(known), strict=True))
         onward = self.relate([(head, other) for _, _, head, other in routes])
 
         for (row, word, head, _), step in zip(routes, onward, strict=True):
@@ -132,27 +133,9 @@ class WordRelations:
                 found[row] = step if isinstance(best, Reason) else best
                 continue
             belief = kind.entails if isinstance(kind, WordRelation) else UNSEEN_COMPOUND
-            step = step._replace(
-                probabilities=_believed(step.probabilities @ _THROUGH_HEAD, belief)
-            )
+            step = step._replace(probabilities=believed(step.probabilities @ _THROUGH_HEAD, belief))
             if isinstance(best, Reason) or step.entails > (
                 best.entails if is_first else best.entailed
             ):
                 found[row] = step if is_first else step.reversed()
         return found
-
-
-def head_of(word: str) -> str | None:
-    """A compound noun or name, without its first word.
-
-    >>> head_of("lung_cancer/NOUN"), head_of("cancer/NOUN"), head_of("give_up/VERB")
-    ('cancer/NOUN', None, None)
-    """
-    if "_" not in word or split(word)[1] not in ("NOUN", "PROPN"):
-        return None
-    modifier, _, head = word.partition("_")
-    return head if modifier and split(head)[1] else None
-
-
-def _believed(probabilities: Floats, belief: float) -> Floats:
-    return belief * probabilities + (1 - belief) * certainly(Label.UNRELATED)
