@@ -40,6 +40,14 @@ def attitude(verb: Term, link: Link) -> Attitude:
     return table.get(verb.whole_lemma, PLAIN if verb.tag == "VERB" else VERDICT)
 
 
+def are_contrary(first: str, second: str) -> bool:
+    """Whether one verb says that its complement holds, and the other that it does not."""
+    for table in INFINITIVES, OBJECT_CONTROL:
+        if first in table and second in table:
+            return {table[first].affirmed, table[second].affirmed} == {True, False}
+    return False
+
+
 def has_subject(form: Form) -> bool:
     if isinstance(form, Junction):
         return has_subject(form.parts[0])
@@ -64,9 +72,20 @@ def implied(form: Form) -> list[Form]:
         elif link.marker == "without" and verb is form and heads(link.form)[0].tag == "VERB":
             if not has_subject(link.form):
                 found.append(negate("without", with_tense(link.form, verb.tense)))
+        elif link.role == "purpose" and verb is form and verb.lemma == "use":
+            found += _done_with(verb, link.form)
         elif link.role == "modifier" and verb is form and _is_adjective(link, verb):
             found.append(with_tense(link.form, verb.tense))
     return found
+
+
+def _done_with(use: Term, action: Form) -> list[Form]:
+    """Whoever used a knife to open a box, opened it with a knife."""
+    objects = [link for link in use.links if link.role == "object"]
+    tools = [link._replace(role="oblique", marker="with") for link in objects]
+    if not tools or use.voice != "subject" or not isinstance(action, Term):
+        return []
+    return [action._replace(links=(*action.links, *tools), tense=use.tense)]
 
 
 def _is_adjective(link: Link, head: Term) -> bool:

@@ -18,7 +18,8 @@ from ccds_spark.inference.forms import (
     predicate,
 )
 from ccds_spark.inference.normalising.attachment import with_lifted
-from ccds_spark.inference.signatures.determiners import ANY, INTERSECTIVE, SOME, THE, A
+from ccds_spark.inference.rewriting import mirrored
+from ccds_spark.inference.signatures.determiners import ANY, CONTAINERS, INTERSECTIVE, SOME, THE, A
 from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import (
     DEPICTIONS,
@@ -27,6 +28,7 @@ from ccds_spark.inference.signatures.predicates import (
     PRIVATIVES,
 )
 from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING, PREPOSITIONS
+from ccds_spark.inference.signatures.subordinators import IF
 
 _OPAQUE_PREPOSITIONS = {"about", "like", "as", *PREPOSITIONS}
 _OPAQUE_HEADS = INTENSIONAL_VERBS | PRIVATIVES
@@ -64,7 +66,7 @@ def other_names(noun: Term) -> list[Term]:
         for name in conjuncts(link.form):
             if not isinstance(name, Term) or name.tag not in _NOUNS:
                 continue
-            if link.marker in EXEMPLIFYING:
+            if link.marker in EXEMPLIFYING or _is_content(noun, link):
                 found.append(name)
             elif quantifier.restrictor is not UP:
                 continue
@@ -74,6 +76,13 @@ def other_names(noun: Term) -> list[Term]:
                 ranks = [x for x in name.links if heads(x.form)[0].inflection == "superlative"]
                 found.append(name.without(*ranks)._replace(quantifier=A, inflection="singular"))
     return found
+
+
+def _is_content(noun: Term, link: Link) -> bool:
+    if link.marker != "of" or noun.lemma not in CONTAINERS:
+        return False
+    is_empty = any(each.lemma == "empty" for each in noun.links)
+    return (noun.quantifier or THE).force in INTERSECTIVE and not is_empty
 
 
 def nouns(form: Form) -> Iterator[Term]:
@@ -94,9 +103,13 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         yield from _parts(form.body, holds and is_claimed)
         if holds and (form.noun.quantifier or THE).force in INTERSECTIVE:
             yield from (Link("complement", clause) for clause in _renamed(form))
+            yield from (Link("complement", clause) for clause in mirrored(form))
     elif isinstance(form, Junction):
         for part in form.parts:
-            yield from _parts(part, holds and form.connective == "and")
+            is_true = holds and form.connective == "and"
+            yield from _parts(part, is_true)
+            if is_true and isinstance(part, Subordination) and _is_met(part, form.parts):
+                yield from _true(part.body)
     elif isinstance(form, Subordination):
         if holds and form.subordinator.asserts_clause:
             yield from _true(form.clause)
@@ -105,6 +118,13 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         yield from _predicate_parts(form.body, holds, is_negated=True)
     else:
         yield from _parts(form.body, False)
+
+
+def _is_met(conditional: Subordination, facts: tuple[Form, ...]) -> bool:
+    """Whether its condition is stated as a fact, of the very same things."""
+    condition = conditional.clause
+    is_definite = isinstance(condition, Clause) and condition.noun.quantifier is THE
+    return conditional.subordinator is IF and is_definite and condition in facts
 
 
 def _renamed(clause: Clause) -> Iterator[Clause]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ccds_spark.inference.forms import BE, Form, Link, Term, heads, modifier
+from ccds_spark.inference.normalising.attachment import lifted
 from ccds_spark.inference.signatures.determiners import BARE, THE
 from ccds_spark.inference.signatures.predicates import (
     AS_PREPOSITIONS,
@@ -16,11 +17,14 @@ from ccds_spark.inference.signatures.prepositions import (
     REGIONS,
     SPATIAL,
 )
+from ccds_spark.syntax.english.derivation import names_action, names_doer
 
 
 def with_places(verb: Form, others: tuple[Form, ...], like: Form) -> Form:
     """Whoever is sitting in a park, and singing, sings there. Only what `like` names is added."""
-    if not (isinstance(verb, Term) and isinstance(like, Term) and verb.tag == like.tag == "VERB"):
+    if not (isinstance(verb, Term) and isinstance(like, Term)):
+        return verb
+    if not (verb.tag == like.tag == "VERB" or verb.lemma == like.lemma == "be"):
         return verb
     named = {link.lemma for link in like.links if link.marker in LOCATIVE}
     if not named or verb.tense == "past":  # "The war in 1914 ended" does not say when.
@@ -105,15 +109,39 @@ def as_being(verb: Term) -> Term | None:
 
 
 def without_light_verb(verb: Term, like: Term) -> Term | None:
-    """*Does a dance* as *dances*, if that is the other verb."""
+    """*Does a dance* as *dances*, or *made a decision* as *decided*, if that is the other verb."""
     for link in verb.links if verb.lemma in LIGHT_VERBS and like.tag == "VERB" else ():
         noun = link.form
-        if link.role != "object" or not isinstance(noun, Term) or noun.lemma != like.lemma:
+        if link.role != "object" or not isinstance(noun, Term):
             continue
-        if (noun.quantifier or THE).force in ("indefinite", "existential"):
+        # Whoever takes an examination does not examine.
+        is_derived = verb.lemma != "take" and names_action(noun.lemma, like.lemma)
+        is_some = (noun.quantifier or THE).force in ("indefinite", "existential")
+        if is_some and (is_derived or noun.lemma == like.lemma):
             links = (*verb.without(link).links, *noun.links)
             return verb._replace(lemma=like.lemma, text=like.text, links=links, compound=None)
     return None
+
+
+def as_doing(noun: Term, like: Term) -> Term | None:
+    """*Is the owner of a shop* as *owns a shop*, if that is the other verb."""
+    if noun.tag != "NOUN" or like.tag != "VERB" or not names_doer(noun.lemma, like.lemma):
+        return None
+    if all(link.marker != "of" for link in noun.links):  # A runner need not be running.
+        return None
+    links = [Link("object", link.form) if link.marker == "of" else link for link in noun.links]
+    return Term(like.lemma, "VERB", like.text, lifted(links), tense=noun.tense, voice=noun.voice)
+
+
+def spelt_like(noun: Term, like: Term) -> Term:
+    """*Bird cage* as *birdcage*, if that is the other noun."""
+    if like.lemma.endswith(noun.lemma):
+        start = like.lemma.removesuffix(noun.lemma).removesuffix("-")
+        for link in noun.links:
+            is_noun = link.role == "modifier" and heads(link.form)[0].tag == "NOUN"
+            if is_noun and link.lemma == start:
+                return noun.without(link)._replace(lemma=like.lemma, text=like.text, compound=None)
+    return noun
 
 
 def _particle_as_preposition(verb: Term, like: Term) -> Term:

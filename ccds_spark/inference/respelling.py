@@ -12,6 +12,7 @@ _SIGN = re.compile(r"(?<![^\s(])(?:[-\N{MINUS SIGN}]|[<>]=? ?|[≤≥] ?)(?=[$£
 _ORDINALS = {"1st": "first", "2nd": "second", "3rd": "third"}  # These have other uses and parses.
 _ORDINAL = re.compile(r"(?:1st|2nd|3rd)\b(?<![\w-]{4})")
 _TENS = re.compile(r"(?i)\b((?:twen|thir|for|fif|six|seven|eigh|nine)ty)-(?=\w)")
+_PERCENT = re.compile(r"(?<=\d) ?%| per cent\b")
 _NEGATED = re.compile(
     r"(?i)\b(do|does|did|is|are|was|were|has|have|had|ca|wo|could|would|should|must|need|ai)nt\b"
 )
@@ -30,6 +31,9 @@ def respell(text: str) -> str:
     text = _ORDINAL.sub(lambda digits: _ORDINALS[digits[0]], text)
     if _IF_KEYS.search(text):
         text = _IF.sub("if", text)
+    if "%" in text or "per cent" in text:
+        text = _PERCENT.sub(" percent", text)
+    text = text.replace(" one another", " each other")
     if "ty-" in (lower := text.lower()):
         text = _TENS.sub(r"\1 ", text)
     return _NEGATED.sub(r"\1n't", text) if "nt" in lower else text

@@ -1,5 +1,7 @@
 """Other ways to write a clause, which mean the same."""
 
+from collections.abc import Iterator
+
 from ccds_spark.inference.forms import (
     Clause,
     Form,
@@ -15,8 +17,8 @@ from ccds_spark.inference.forms import (
 from ccds_spark.inference.normalising.attachment import being, lifted, with_lifted
 from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, SOME, THE, Quantifier
 from ccds_spark.inference.signatures.polarity import UP
-from ccds_spark.inference.signatures.predicates import INTENSIONAL_VERBS
-from ccds_spark.inference.signatures.prepositions import LOCATIVE
+from ccds_spark.inference.signatures.predicates import INTENSIONAL_VERBS, RECIPROCAL
+from ccds_spark.inference.signatures.prepositions import CONVERSES, LOCATIVE
 
 
 def with_bare_subject(clause: Clause) -> Clause:
@@ -91,6 +93,33 @@ def converse(clause: Clause) -> Clause | None:
     if than.form.quantifier is not THE or clause.noun.quantifier is not THE:
         return None
     return Clause(than.form, word._replace(links=(than._replace(form=clause.noun),)))
+
+
+def mirrored(clause: Clause) -> Iterator[Clause]:
+    """From *Ann met Bob*, *Bob met Ann*. From *the cup is above the plate*, the reverse."""
+    for word in conjuncts(clause.body) if clause.role == "subject" else ():
+        if not isinstance(word, Term) or (word.lemma != "be" and word.lemma not in RECIPROCAL):
+            continue
+        for link in word.links:
+            noun, marker = link.form, _converse_marker(word, link)
+            if marker is None or not isinstance(noun, Term) or not noun.quantifier:
+                continue
+            if noun.quantifier.force in INTERSECTIVE and _commutes(SOME, word):
+                # The phrases that were lifted from the noun go with it.
+                rest = [x for x in word.links if x is not link and x.host != noun.lemma]
+                links = (*lifted([Link(link.role, clause.noun, marker)]), *rest)
+                yield Clause(with_lifted(noun, word), word._replace(links=links))
+
+
+def _converse_marker(word: Term, link: Link) -> str | None:
+    if link.host or link.role not in ("object", "oblique"):
+        return None
+    if word.lemma == "be":  # Its other phrases are said of its subject alone.
+        is_alone = all(each is link or each.host for each in word.links)
+        return CONVERSES.get(link.marker) if is_alone else None
+    has_object = any(each.role == "object" for each in word.links)  # "married her to Bob"
+    is_partner = link.role == "object" or (link.marker and not has_object)
+    return link.marker if is_partner and link.marker in RECIPROCAL[word.lemma] else None
 
 
 def _commutes(quantifier: Quantifier, form: Form) -> bool:

@@ -97,7 +97,7 @@ class Weigher:
         if rule is edits.OPPOSITE_WORD:
             return odds.antonym
         holds = odds.synonym if position.is_flat else odds.entails
-        if rule is edits.DOUBTFUL_WORD and getattr(odds.relation, "source", None) == "corpus":
+        if rule is edits.DOUBTFUL_WORD and _is_classified(odds.relation):
             return min(holds, DOUBTFUL)
         return holds
 
@@ -105,7 +105,15 @@ class Weigher:
         rule, have, want, position = edit
         if not position.is_exclusive or rule is edits.OPPOSITE_WORD:
             return 0.0
-        return self._odds[have, want].antonym if isinstance(have, str) else rule.opposes
+        if not isinstance(have, str):
+            return rule.opposes
+        odds = self._odds[have, want]
+        is_doubtful = rule is edits.DOUBTFUL_WORD and _is_classified(odds.relation)
+        return min(odds.antonym, DOUBTFUL) if is_doubtful else odds.antonym
+
+
+def _is_classified(relation: WordRelation | Reason) -> bool:
+    return isinstance(relation, WordRelation) and relation.source == "corpus" and not relation.why
 
 
 def open_edits(goal: Goal, seen: set[Choice] | None = None) -> list[Edit]:

@@ -78,12 +78,18 @@ def _mend_negated_participles(tree: Tree) -> None:
 
 
 def _mend_objects(tree: Tree) -> None:
-    """An object has no preposition, and an indirect object does not stand alone."""
+    """An object has no preposition, an indirect one does not stand alone, and an agent needs a
+    passive: *rose by five percent* has none.
+    """
     labels = tree.labels
     for position, label in enumerate(labels):
         head = tree.heads[position]
         if label == "case" and labels[head] == "obj" and position < head:
             labels[head] = "obl"
+        elif label == "obl:agent" and tree.fine_tags[head] in (*_FINITE, "VBG"):
+            own = {labels[each] for each, of in enumerate(tree.heads) if of == head}
+            if "nsubj" in own and "aux:pass" not in own:
+                labels[position] = "obl"
         elif label == "compound:prt" or label == "iobj":
             family = [each for each, of in enumerate(tree.heads) if of == head]
             if any(labels[each] in ("obj", "ccomp") for each in family):

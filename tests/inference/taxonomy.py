@@ -13,10 +13,11 @@ KINDS = {
     "lung_cancer": "cancer", "cancer": "disease", "new_york": "city", "hot_dog": "food",
 }  # fmt: skip
 SYNONYMS = [{"buy", "purchase"}, {"talk", "discuss"}, {"give_up", "quit"}]
+SYNONYMS += [{"look_up", "look_down"}, {"prevent", "cause"}, {"lack", "have"}]  # a corpus's errors
 OPPOSITES = [{"acquit", "convict"}, {"win", "lose"}, {"dead", "alive"}, {"hot", "cold"}]
 KNOWN = {
     "hot_dog/NOUN", "lung_cancer/NOUN", "new_york/PROPN", "give_up/VERB", "credit_card/NOUN",
-    "debit_card/NOUN", "street/NOUN",
+    "debit_card/NOUN", "street/NOUN", "look_up/VERB", "look_down/VERB",
 }  # fmt: skip
 
 

@@ -23,7 +23,7 @@ from ccds_spark.inference.forms import (
     heads,
 )
 from ccds_spark.inference.matching.operators import OperatorMatcher, allows_none
-from ccds_spark.inference.paraphrasing import as_being, without_light_verb
+from ccds_spark.inference.paraphrasing import as_being, as_doing, without_light_verb
 from ccds_spark.inference.reading import Statement
 from ccds_spark.inference.rewriting import converse, lower, negate_inside, turned, with_bare_subject
 from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, THE, A
@@ -122,6 +122,10 @@ class _Matcher(OperatorMatcher):
             if had or wanted:
                 goal = self._terms(had or have, wanted or want, at)
                 options.append((Edit(edits.LIGHT_VERB, have, want, at), *goal))
+        had, wanted = as_doing(have, want), as_doing(want, have)
+        if had or wanted:
+            goal = self._terms(had or have, wanted or want, at)
+            options.append((Edit(edits.DOER, have, want, at), *goal))
         # A near miss, such as "tried to open" for "opened", should outrank an unrelated verb.
         had, wanted = _infinitive(have), _infinitive(want)
         if had and not wanted:

@@ -11,6 +11,7 @@ from ccds_spark.inference.signatures.determiners import (
     A_FEW,
     ANY,
     BARE,
+    COLLECTIVES,
     INTERSECTIVE,
     KIND,
     THE,
@@ -18,6 +19,7 @@ from ccds_spark.inference.signatures.determiners import (
     Quantifier,
 )
 from ccds_spark.inference.signatures.polarity import DOWN, UP
+from ccds_spark.inference.signatures.predicates import OBJECT_CONTROL, OPTIONAL_PREPOSITIONS
 from ccds_spark.inference.signatures.prepositions import (
     EXEMPLIFYING,
     GOVERNED,
@@ -63,7 +65,7 @@ def _is_one(noun: Term) -> bool:
     quantifier = noun.quantifier or THE
     if quantifier is BARE or quantifier is ANY or quantifier.force == "universal":
         return False
-    return noun.inflection == "singular" and quantifier.least <= 1
+    return noun.inflection == "singular" and quantifier.least <= 1 and noun.lemma not in COLLECTIVES
 
 
 def _is_weaker(had: Quantifier, wanted: Quantifier) -> bool:
@@ -136,8 +138,10 @@ def roles(have: Link, want: Link, have_head: Term, want_head: Term) -> Rule | No
     kinds = {have.marker or have.role, want.marker or want.role}
     if kinds in ({"recipient", "to"}, {"possessor", "of"}, {"modifier", "relative"}):
         return edits.REPHRASED
-    if kinds == {"purpose", "complement"} and have_head.lemma == want_head.lemma:
-        return edits.REPHRASED
+    if have_head.lemma == want_head.lemma:
+        optional = kinds.intersection(OPTIONAL_PREPOSITIONS.get(have_head.lemma, ()))
+        if (optional and "object" in kinds) or kinds == {"purpose", "complement"}:
+            return edits.REPHRASED
     is_compound = kinds in ({"modifier", "of"}, {"modifier", "for"}) and have.lemma == want.lemma
     if is_compound and have_head.tag == want_head.tag == "NOUN":
         return edits.REPHRASED
@@ -167,7 +171,10 @@ def located(have: Term, want: Term) -> Rule:
     markers = {link.marker for link in places} | (LOCATIVE - {"at", "with"})
     first = next((link for link in have.links if link.role in _ARGUMENTS), None)
     has_object = first is not None and (first.role == "object" or first.marker not in markers)
-    has_phrase = any(link.role == "oblique" for link in places)
+    # But whoever is reading a paper at a bar is there too, unlike one who is watching it.
+    is_busy = have.text.endswith("ing") and have.lemma not in OBJECT_CONTROL
+    phrases = [link for link in places if link.role == "oblique"]
+    has_phrase = any(not (is_busy and link.marker == "at") for link in phrases)
     return edits.LOOSELY_LOCATED if has_object and has_phrase else edits.LOCATED
 
 

@@ -1,6 +1,7 @@
 """Match two words, with their dependents."""
 
 from abc import abstractmethod
+from itertools import product
 
 from ccds_spark.inference import edits
 from ccds_spark.inference.consequences import other_names
@@ -20,10 +21,11 @@ from ccds_spark.inference.forms import Form, Link, Term, heads
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.matching.scopes import flattening, is_needed, signature
 from ccds_spark.inference.matching.words import CONTENT, WordMatcher, alone
-from ccds_spark.inference.paraphrasing import attached_like, with_implied
+from ccds_spark.inference.paraphrasing import attached_like, spelt_like, with_implied
 from ccds_spark.inference.signatures.determiners import ANY, EVERY
 from ccds_spark.inference.signatures.modifiers import REPLICAS
 from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP
+from ccds_spark.inference.signatures.prepositions import OPPOSITE_PREPOSITIONS, SPATIAL
 
 _HOPELESS = 0.1  # Words that are less likely to match have their dependents left out.
 
@@ -36,6 +38,8 @@ class TermMatcher(WordMatcher):
     def _noun_phrases(self, have: Term, want: Term, at: Position) -> Goal:
         if not self._is_phrase:  # A man may run while a woman runs, and a big dog with a small one.
             at = at.inclusive()
+        if have.lemma != want.lemma:
+            have, want = spelt_like(have, want), spelt_like(want, have)
         if have.tag == "PROPN" and want.tag == "NOUN" and (kind := self._title(have, want)):
             return (Edit(edits.TITLE, have, kind, at), *self._nouns(kind, want, at))
         if not have.links or have.lemma == want.lemma:
@@ -89,6 +93,8 @@ class TermMatcher(WordMatcher):
         is_parallel = want.compound or self._is_same(have, want)
         if is_parallel and _has_parts(want, have) and _has_parts(have, want):
             return self._words(have, want, at) + self._links(have, want, at)
+        if self._is_same(have, want) and _have_opposite_particles(have, want):
+            return self._links(have, want, at)
         word = have.compound.word if have.compound else have.word
         options = []
         if want.compound:
@@ -99,7 +105,9 @@ class TermMatcher(WordMatcher):
         else:
             head = self._word_edit(have, want, word, want.word, at)
         if _has_parts(have, want) or _is_descriptive(want):
-            options.append(head + self._links(_rest(have, but=want), want, at))
+            is_literal = want.compound and _is_descriptive(have)  # "a little boy", "a young boy"
+            rest = have if is_literal else _rest(have, but=want)
+            options.append(head + self._links(rest, want, at))
         return best_of(options)
 
     def _links(self, have: Term, want: Term, at: Position) -> Goal:
@@ -205,6 +213,15 @@ def _has_parts(term: Term, of: Term) -> bool:
     lemmas = {link.lemma for link in with_implied(term.links)}
     lemmas.update(term.compound.modifiers if term.compound else ())
     return lemmas.issuperset(of.compound.modifiers)
+
+
+def _have_opposite_particles(first: Term, second: Term) -> bool:
+    """*Look up* and *look down* have much the same contexts, so the corpus is not asked."""
+    particles = [
+        [link.lemma for link in verb.links if link.role == "modifier" and link.lemma in SPATIAL]
+        for verb in (first, second)
+    ]
+    return any(frozenset(pair) in OPPOSITE_PREPOSITIONS for pair in product(*particles))
 
 
 def _is_descriptive(term: Term) -> bool:

@@ -4,6 +4,7 @@ Each matcher extends the one before: words, terms, operators and clauses.
 """
 
 from ccds_spark.inference import edits
+from ccds_spark.inference.attitudes import are_contrary
 from ccds_spark.inference.edits import Edit, Goal, Position, edited
 from ccds_spark.inference.forms import Term
 from ccds_spark.inference.matching import grammar
@@ -35,6 +36,8 @@ class WordMatcher:
     def _words(self, have: Term, want: Term, at: Position) -> Goal:
         if self._is_same(have, want):
             return ()
+        if have.tag == want.tag == "VERB" and are_contrary(have.lemma, want.lemma):
+            return edited(edits.CONTRARY, alone(have), alone(want), at)
         if self._is_phrase and "AUX" not in (have.tag, want.tag):
             return self._word_edit(have, want, have.word, want.word, at)
         if want.lemma == "be":

@@ -19,7 +19,7 @@ from ccds_spark.inference.forms import (
     predicate,
     with_tense,
 )
-from ccds_spark.inference.normalising.attachment import being
+from ccds_spark.inference.normalising.attachment import being, lifted
 from ccds_spark.inference.normalising.auxiliaries import (
     apply_operators,
     is_habitual,
@@ -47,7 +47,12 @@ from ccds_spark.inference.signatures.determiners import (
 )
 from ccds_spark.inference.signatures.modifiers import QUALIFIED, QUESTION
 from ccds_spark.inference.signatures.polarity import UP
-from ccds_spark.inference.signatures.predicates import CONTENT_NOUNS, IMAGINED_PLACES, TRUTH
+from ccds_spark.inference.signatures.predicates import (
+    CHANGES,
+    CONTENT_NOUNS,
+    IMAGINED_PLACES,
+    TRUTH,
+)
 from ccds_spark.syntax.trees import Tree
 
 _ASIDE_WORDS = ("where", "when", "whose", "which", "whom", "who")
@@ -242,8 +247,19 @@ def _existence(noun: Form, links: tuple[Link, ...]) -> Form:
     if not isinstance(noun, Term):
         return noun
     said = [link for link in noun.links if link.is_predicative]
+    if noun.lemma in CHANGES and (change := _as_change(noun, links)):
+        return change
     verbs = [link.form for link in said if link.role == "relative"]
     if len(verbs) == 1 and isinstance(verbs[0], Term):
         verbs, links = [verbs[0]._replace(links=verbs[0].links + links)], ()
     places = [being(link) for link in (*said, *links) if link.role != "relative"]
     return Clause(noun.without(*said), join("and", places + verbs)) if places or verbs else noun
+
+
+def _as_change(noun: Term, links: tuple[Link, ...]) -> Form | None:
+    """*There was a rise in prices* says that prices rose."""
+    verb = Term(noun.lemma, "VERB", noun.lemma, lifted((*noun.links, *links)))
+    subject = next((link for link in verb.links if link.marker == "in"), None)
+    if subject is None or (noun.quantifier or THE).force not in ("indefinite", "existential"):
+        return None
+    return predicate(subject.form, verb.without(subject))

@@ -7,6 +7,7 @@ from ccds_spark.inference.forms import (
     Form,
     Link,
     Modal,
+    Negation,
     Role,
     Tense,
     Term,
@@ -70,6 +71,8 @@ class PredicateReader(NounReader):
         also = self._participles(head, tense) if s.labelled(head, "advcl") else []
         if s.tags[head] == "VERB":
             form = self.term(head, None, tense, voice)
+            if form.lemma == "lack" and s.labelled(head, "obj"):
+                form = _as_not_having(form)
         elif s.labelled(head, "case"):
             form = BE._replace(links=lifted(self.noun_links(head, "oblique", [])), tense=tense)
         elif s.tags[head] in NOMINAL:
@@ -144,6 +147,13 @@ def _as_predicate(noun: Term, tense: Tense) -> Term:
     if noun.quantifier and noun.quantifier.name == "the only":
         noun = noun.with_link(modifier(Term("only", "ADJ", "only")))
     return noun._replace(quantifier=None, inflection="", tense=tense)
+
+
+def _as_not_having(lack: Term) -> Form:
+    """Whoever lacks food and water has neither."""
+    objects = [link for link in lack.links if link.role == "object"]
+    have = lack.without(*objects)._replace(lemma="have", text="have")
+    return join("and", [Negation(lack.text, have.with_link(link)) for link in objects])
 
 
 def _as_place(adverb: Term) -> Term:

@@ -182,9 +182,15 @@ class TermReader(ABC):
                 s.take(head, [noun])  # "next to", "far from"
                 s.move(s.labelled(head, "advmod", "obl"), head, noun)
                 return [Link("oblique", self.noun_phrase(noun), marker)]
+        # In "jumps sideways in the sea", the place is the verb's.
+        phrases = s.labelled(head, "obl") if s.labels[head] == "advmod" else []
+        places = [noun for noun in phrases if s.marker(noun, "case") in ("in", "on", "at")]
+        if s.words[head] in NON_COMMITTAL or s.tags[s.heads[head]] != "VERB":
+            places = []
+        s.take(head, places)
         words = [head, *s.conjuncts(head)]
         form = s.coordinated(words, [self.term(word) for word in words])
-        return list(map(modifier, conjuncts(form)))
+        return [*map(modifier, conjuncts(form)), *(x for at in places for x in self._links(at))]
 
 
 def _is_past_event(sentence: Sentence, head: int, marker: str) -> bool:

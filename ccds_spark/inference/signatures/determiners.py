@@ -71,7 +71,7 @@ WEAKER = {
     "both": listed("the, most, half"),
     "every": listed("most, half"),
     "most": listed("half"),
-    "the only": listed("the"),
+    **each("only, the only", listed("the")),
 }
 """What a quantifier implies, beyond what follows from its numbers."""
 
@@ -120,6 +120,15 @@ MEASURES = listed("""
     kind, sort, type, total, dozen, hundred, thousand, million
 """)
 """Nouns that only portion out another: a group of dogs is dogs."""
+
+CONTAINERS = listed("""
+    bag, barrel, basket, bottle, bowl, box, bucket, can, carton, crate, cup, glass, jar, jug, mug,
+    packet, plate, pot, sack, tray
+""")
+"""A glass of milk is a glass, and it is milk."""
+
+COLLECTIVES = listed("crowd, group, couple, team, family, audience, crew, herd, flock")
+"""These are singular, and name several things."""
 
 NAMED_PLACES = listed("city, town, village, state, county, province, island, kingdom, republic")
 """The city of Boston is Boston."""

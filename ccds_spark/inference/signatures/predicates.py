@@ -34,7 +34,7 @@ THAT_CLAUSES = {
 INFINITIVES = {
     **each("manage, bother, dare, happen, remember, get, succeed", Attitude(UP, True, False)),
     **each("begin, start, continue", GOING_ON),
-    **each("become, remain, keep, enjoy, finish, proceed, go_on, end_up", Attitude(UP, True)),
+    **each("become, remain, keep, enjoy, finish, proceed, go_on, end_up, use", Attitude(UP, True)),
     **each("fail, forget, neglect", Attitude(DOWN, False, True)),
     **each("refuse, decline, avoid, refrain, unable, incapable", Attitude(DOWN, False)),
     **each("regret, admit", Attitude(FLAT, True, True)),
@@ -95,8 +95,31 @@ LIGHT_VERBS = listed("do, make, take, give, perform")
 FULL_VERBS = {"do": "perform/VERB", "have": "possess/VERB"}
 """A store has no evidence for these two, so another verb's stands in."""
 
-AS_PREPOSITIONS = {"have": "with", "hold": "holding", "carry": "carrying", "wear": "wearing"}
+AS_PREPOSITIONS = {
+    "have": "with", "hold": "holding", "carry": "carrying", "wear": "wearing", "ride": "riding"
+}  # fmt: skip
 """These say what *be* says with a preposition: *has a hat*, *is with a hat*."""
+
+OPTIONAL_PREPOSITIONS = {
+    "ride": listed("on, in"),
+    "climb": listed("up"),
+    **each("jump, leap, cross", listed("over")),
+    **each("meet, visit, consult", listed("with")),
+    **each("fight, battle, protest", listed("against")),
+    **each("escape, flee, depart", listed("from")),
+}
+"""These verbs mean the same with an object as with the preposition: *rides (on) a horse*."""
+
+RECIPROCAL = {
+    **each("marry, meet, divorce, border, resemble, equal, adjoin", listed(", to, with")),
+    **each("collide, compete, cooperate, converse, chat, merge, overlap, coincide", listed("with")),
+    **each("similar, equivalent, identical, adjacent, parallel, related, married", listed("to")),
+    **each("differ, different, distinct", listed("from")),
+}
+"""Their subject may change places with their object (""), or the noun of these prepositions."""
+
+CHANGES = listed("rise, fall, increase, decrease, drop, decline, change")
+"""These nouns are verbs too: *there was a rise in prices* says that prices rose."""
 
 PLAIN_PARTICIPLES = listed("make, design, build, use, suit, intend, paint, dye, color, colour")
 """Their phrases hold of their noun too: a hat made for rain is a hat for rain."""

@@ -44,6 +44,7 @@ WIDER_PREPOSITIONS = {
     **each("behind, in front of, around", listed(_NEAR)),
     **each("holding, carrying", listed("with")),
     "wearing": listed("in, with"),
+    "riding": listed("on"),
     **each("off, off of", listed("off, off of, from")),
     "out of": listed("from, out"),
     **each("outside, outside of, outdoors", listed("outside, outside of, outdoors")),
@@ -57,7 +58,7 @@ WIDER_PREPOSITIONS = {
 OPPOSITE_PREPOSITIONS = frozenset(
     frozenset((first, second))
     for firsts, seconds in (
-        ("with", "without"),
+        ("with, in", "without"),
         ("for", "against"),
         ("before", "after"),
         ("up", "down"),
@@ -71,6 +72,15 @@ OPPOSITE_PREPOSITIONS = frozenset(
     for first in listed(firsts)
     for second in listed(seconds)
 )
+
+CONVERSES = {
+    **{word: word for word in listed(f"{_BESIDE}, near, close to, far from, opposite") - {"by"}},
+    **each("above, on top of", "below"),
+    **each("below, under, beneath, underneath", "above"),
+    "behind": "in front of",
+    "in front of": "behind",
+}
+"""If the cup is above the plate, the plate is below the cup."""
 
 LOCATIVE = listed(f"""
     in, inside, inside of, within, on, atop, on top of, under, beneath, underneath, below, above,
