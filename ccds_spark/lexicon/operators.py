@@ -17,7 +17,8 @@ DIMENSIONS = 96
 _FIT_WORDS = 12_000  # the commonest, whose principal components are the space
 
 # The weights below were chosen on the development sets of docs/density.md.
-_SYNTAX = 2  # A word's grammatical contexts say more of its kind than its topic does.
+_SYNTAX = 2.5  # A word's grammatical contexts say more of its kind than its topic does.
+_KINDS = 0.6  # For a noun, so do the categories that it is said to fall under.
 _SHARED_BY_NOUNS, _SHARED_BY_OTHERS = 0.45, 0.25
 """A coordinate that all words have, so that opposed vectors do not pass for alike."""
 _USUAL_COUNT = 3000
@@ -52,7 +53,7 @@ class WordOperators:
     def _of_noun(self, row: int) -> Evidence:
         own = self._vectors(np.array([row]))
         rows, members, weights = self._hyponyms(row, own[0])
-        evidence = [(own, 0.5 * self._frequency(row) ** 0.15), (members, weights)]
+        evidence = [(own, 0.5 * self._frequency(row) ** 0.25), (members, weights)]
         for place in np.argsort(-weights)[:_PASSED_UP]:
             _, below, trust = self._hyponyms(rows[place], members[place])
             evidence.append((below, min(weights[place], 1) / 2 * trust * (below @ own[0]).clip(0)))
@@ -60,7 +61,7 @@ class WordOperators:
 
     def _of_predicate(self, row: int) -> Evidence:
         """Patterns say little of verbs and adjectives. A broad one is common and unspecific."""
-        weight = 0.2 * self._frequency(row) ** 0.25 * self._vagueness(row) ** 0.8
+        weight = 0.33 * self._frequency(row) ** 0.15 * self._vagueness(row) ** 0.8
         _, nouns, salience = self._profiles.lists("hyponyms").of(np.array([row]))
         return [
             (self._vectors(np.array([row])), weight),
@@ -71,9 +72,16 @@ class WordOperators:
         """Their rows, vectors and weights. Those of a noun that names no category are noise."""
         _, rows, salience = self._profiles.lists("hyponyms").of(np.array([row]))
         members = self._vectors(rows)
-        as_category = (self._profiles.column("as_category")[row] + 0.5) / 4
-        generality = 0.55 * as_category**2 * (self._vagueness(row) / self._frequency(row)) ** 0.45
-        return rows, members, generality * salience / _USUAL_SALIENCE * (members @ own).clip(0)
+        weights = self._generality(row) * salience / _USUAL_SALIENCE * (members @ own).clip(0)
+        return rows, members, weights
+
+    def _generality(self, row: int) -> Floats:
+        """It is high if a noun names categories, and if nouns like it are seldom their examples."""
+        column = self._profiles.column
+        own = (column("as_category")[row] + 0.5) / 4
+        alike = np.exp(column("expected_as_category")[row] - column("expected_as_example")[row])
+        vagueness, frequency = self._vagueness(row), self._frequency(row)
+        return 0.3 * own**1.3 * alike**0.6 * vagueness**0.45 / frequency**0.3
 
     def _frequency(self, row: int) -> Floats:
         return self._profiles.column("count")[[row]].clip(1) / _USUAL_COUNT
@@ -102,7 +110,8 @@ class WordOperators:
     def _meanings(self, rows: Ints) -> Floats:
         vectors = self._profiles.vectors("meaning", rows)
         vectors[:, TOPIC:] *= _SYNTAX
-        return unit(vectors)
+        kinds = _KINDS * self._nouns[rows, None] * self._profiles.vectors("below", rows)
+        return unit(np.hstack([unit(vectors), kinds]))
 
     @cached_property
     def _nouns(self) -> Bools:
