@@ -5,7 +5,7 @@ Each matcher extends the one before: words, terms, operators and clauses.
 
 from ccds_spark.inference import edits
 from ccds_spark.inference.attitudes import are_contrary
-from ccds_spark.inference.edits import Edit, Goal, Position, edited
+from ccds_spark.inference.edits import Edit, Goal, Position, best_of, edited
 from ccds_spark.inference.forms import Term
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.reading import Statement
@@ -89,6 +89,8 @@ class WordMatcher:
                 rule = edits.DOUBTFUL_WORD
             if x == y:
                 return ()
+            if y == "person/NOUN":  # Its plural has a lemma of its own, and more evidence.
+                return best_of([(Edit(rule, x, each, at),) for each in (y, "people/NOUN")])
         return (Edit(rule, x, y, at),)
 
     def _known(self, word: str, term: Term) -> str:
