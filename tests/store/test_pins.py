@@ -74,6 +74,11 @@ def summarise(model, name):
     )
 
 
+def tolerance(key):
+    """So few patterns give tied singular values, and a processor's rounding chooses among them."""
+    return 0.05 if any(name in key for name in ("below", "above", "breadth")) else 2e-3
+
+
 @pytest.mark.parametrize("name", VERSIONS)
 def test_a_derived_table_changes_only_with_its_version(real, name):
     pins = json.loads(PINS.read_text())
@@ -83,7 +88,7 @@ def test_a_derived_table_changes_only_with_its_version(real, name):
         pins[name] = {"versions": versions, "summary": summary}
         PINS.write_text(json.dumps(pins, indent=1) + "\n")
     expected = {
-        key: value if isinstance(value, str) else pytest.approx(value, rel=2e-3)
+        key: value if isinstance(value, str) else pytest.approx(value, rel=tolerance(key))
         for key, value in pins[name]["summary"].items()
     }
     assert summary == expected, (
