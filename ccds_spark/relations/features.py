@@ -4,7 +4,7 @@ A feature is the same both ways, or has a twin `reverse_NAME` in which x and y c
 `features.toml` sorts them into groups, and says what each group means.
 """
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from operator import eq
 
 import numpy as np
@@ -16,6 +16,7 @@ from ccds_spark.relations.profiles import (
     FAMILY,
     LINKED_BY,
     SHARPNESS,
+    SYNTAX,
     TOPIC,
     Profiles,
     unit,
@@ -30,8 +31,13 @@ STATISTICS = (
 )  # fmt: skip
 """The features that are columns of x's profile."""
 
-_CONTRASTS = [Cue.OR, Cue.EITHER, Cue.BOTH, Cue.RANGE, Cue.RATHER, Cue.BUT, Cue.PARALLEL]
+_SURE_CONTRASTS = [Cue.EITHER, Cue.BOTH, Cue.RANGE, Cue.RATHER, Cue.BUT]
+_CONTRASTS = [Cue.OR, *_SURE_CONTRASTS, Cue.PARALLEL]
 _LISTINGS = [Cue.AND, Cue.COMMA]
+_RENAMINGS = [Cue.BRACKETS, Cue.ALIAS]
+_BANDS = [0, 3, 16, 64, TOPIC, TOPIC + 8, TOPIC + 40, TOPIC + SYNTAX]
+"""Where a vector is cut. The first dimensions of each half are broad, and the last are fine."""
+
 _BLOCK = 1024  # So many vectors stay in the processor's cache.
 
 
@@ -42,17 +48,25 @@ def features(profiles: Profiles, x: Ints, y: Ints) -> tuple[list[str], Floats, F
     counts = profiles.counts(firsts, seconds)
     lemmas = [word.rpartition("/")[0] for word in profiles.spell(firsts)]
     spellings = list(zip(lemmas, lemmas[size:] + lemmas[:size], strict=True))
-    symmetric = _similarity(profiles, x, y) | _spelling(spellings[:size]) | _family(profiles, x, y)
+    bands, lengths = _bands(profiles, x, y)
+    symmetric = _similarity(profiles, x, y) | bands | _spelling(spellings[:size])
+    symmetric |= _family(profiles, x, y)
     symmetric |= _meetings(profiles, x, y, counts[:size] + counts[size:], symmetric["cosine"])
-    directed = dict(zip(LINKED_BY, np.log1p(counts).T, strict=True))
+    rates = counts * _rate(profiles, firsts, seconds)[:, None]
+    directed = dict(zip(LINKED_BY, np.log1p(rates).T, strict=True))
     directed |= _own(profiles, firsts) | _place(profiles, firsts, seconds, symmetric["cosine"])
-    directed |= _lists(profiles, firsts, seconds)
+    directed |= _lists(profiles, firsts, seconds) | lengths
     directed["ends_with"] = np.array([a.endswith(b) for a, b in spellings])  # seabird, bird
 
     names = [*symmetric, *directed, *(f"reverse_{name}" for name in directed)]
     both = np.array(list(symmetric.values()), np.float32).T
     forward, backward = np.split(np.array(list(directed.values()), np.float32).T, 2)
     return names, np.hstack([both, forward, backward]), np.hstack([both, backward, forward])
+
+
+def _rate(profiles: Profiles, x: Ints, y: Ints) -> Floats:
+    """What one match is worth. Common words meet in every pattern by chance, as in "man (dog)"."""
+    return 3000 / np.sqrt(profiles.column("count")[x] * profiles.column("count")[y])
 
 
 def _similarity(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
@@ -67,6 +81,21 @@ def _similarity(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
         "polarity_cosine": np.vecdot(unit(p), unit(q)),
         "polarity_distance": np.linalg.norm(p - q, axis=1),
     }
+
+
+def _bands(profiles: Profiles, x: Ints, y: Ints) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    """The cosine in each band; and the length that x's vector has there, followed by y's.
+
+    Siblings and opposites agree in the broad dimensions, and synonyms in the fine ones too.
+    """
+    u, v = profiles.vectors("meaning", x), profiles.vectors("meaning", y)
+    cosines, lengths = {}, {}
+    for n, bounds in enumerate(pairwise(_BANDS)):
+        a, b = u[:, slice(*bounds)], v[:, slice(*bounds)]
+        first, second = np.sqrt(np.vecdot(a, a)), np.sqrt(np.vecdot(b, b))
+        cosines[f"band_{n}"] = np.vecdot(a, b) / np.maximum(first * second, 1e-9)
+        lengths[f"length_{n}"] = np.append(first, second)
+    return cosines, lengths
 
 
 def _spelling(pairs: list[tuple[str, str]]) -> dict[str, Floats]:
@@ -114,13 +143,17 @@ def _meetings(
     """Opposites and siblings meet in a sentence, where synonyms avoid each other."""
     column = profiles.column
     contrasted, listed = counts[:, _CONTRASTS].sum(axis=1), counts[:, _LISTINGS].sum(axis=1)
-    rate = 3000 / np.sqrt(column("count")[x] * column("count")[y])
+    renamed, rate = counts[:, _RENAMINGS].sum(axis=1), _rate(profiles, x, y)
+    meetings = contrasted + listed + renamed + 2
     # About how often two siblings this close would be listed together.
     expected = np.exp((column("as_conjunct")[x] + column("as_conjunct")[y]) / 2 + 8 * (cosine - 1))
     return {
         "contrasted": np.log1p(rate * contrasted),
         "listed": np.log1p(rate * listed),
-        "contrast_share": contrasted / (contrasted + listed + 2),
+        "contrast_share": contrasted / meetings,
+        "sure_contrast_share": counts[:, _SURE_CONTRASTS].sum(axis=1) / meetings,
+        "listed_share": listed / meetings,
+        "renamed_share": renamed / meetings,
         "meetings": np.log((listed + contrasted + 0.5) / (expected / 3 + 0.5)),
     }
 

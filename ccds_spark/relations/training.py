@@ -12,7 +12,7 @@ from ccds_spark.relations.features import STATISTICS
 from ccds_spark.relations.labels import CONVERSE, Label
 from ccds_spark.relations.network import Network, softmax
 
-MEMBERS = 3
+MEMBERS = 4
 HIDDEN = (64, 32)
 STEPS = 8000
 

@@ -17,9 +17,9 @@ from ccds_spark.syntax.words import TAGS
 # words; a word and another's hypernym; a word and its neighbour; and its neighbour's hypernym.
 _KINDS = (Label.SYNONYM, Label.HYPERNYM, Label.ANTONYM, Label.SIBLING, Label.PART_OF)
 MIX = {
-    "NOUN": (36, 48, 22, 20, 13, 36, 20, 2, 5),
-    "VERB": (13, 16, 25, 4, 0, 24, 10, 1, 1),
-    "ADJ": (11, 3, 50, 0, 0, 7, 3, 1, 2),
+    "NOUN": (38, 62, 27, 20, 17, 46, 25, 2, 6),
+    "VERB": (14, 16, 28, 4, 0, 29, 11, 1, 1),
+    "ADJ": (17, 3, 58, 0, 0, 7, 3, 1, 2),
     "ADV": (1, 0, 1, 0, 0, 1, 0, 0, 0),
 }
 SENSES = 1.4

@@ -82,6 +82,23 @@ def test_a_noun_gives_way_to_a_far_commoner_name(seen, tag):
     assert compare(profiles, "china/NOUN", "land/NOUN").x == f"china/{tag}"
 
 
+def test_a_match_counts_for_less_between_commoner_words():
+    counts = {"hot/ADJ": 9000, "cold/ADJ": 9000, "wet/ADJ": 90, "dry/ADJ": 90}
+    profiles = profiles_with(counts, [(0, 1), (2, 3)])
+    names, rows, _ = features(profiles, np.array([0, 2]), np.array([1, 3]))
+    common, rare = np.expm1(rows[:, names.index("either")])
+    assert rare == pytest.approx(100 * common, rel=1e-4) and common > 0
+
+
+def test_the_bands_add_up_to_the_cosine():
+    column = dict(zip(NAMES, FORWARD.T, strict=True))
+    parts = [
+        column[f"band_{n}"] * column[f"length_{n}"] * column[f"reverse_length_{n}"]
+        for n in range(7)
+    ]
+    assert sum(parts) == pytest.approx(column["cosine"], abs=1e-5)
+
+
 def test_a_reversed_pairs_features_are_its_twins():
     assert shipped().features == NAMES
     assert pytest.approx(features(LEXICON.profiles, Y, X)[1], abs=1e-5) == BACKWARD
@@ -126,35 +143,35 @@ def test_training_learns_a_rule_and_its_converse(monkeypatch):
 
 PINNED = {
     ("teacher/NOUN", "worker/NOUN"): {
-        "entails": 0.85,
-        "sum": 139.28,
+        "entails": 0.781,
+        "sum": 152.582,
         "cosine": 0.319,
         "polarity": 1.298,
         "near_hyponyms": 0.0,
         "contrasted": 0.0,
     },
     ("raise/VERB", "cut/VERB"): {
-        "entails": 0.107,
-        "sum": 67.07,
+        "entails": 0.11,
+        "sum": 74.494,
         "cosine": 0.191,
         "polarity": -0.685,
         "near_hyponyms": 0.487,
         "contrasted": 0.0,
     },
     ("private/ADJ", "public/ADJ"): {
-        "entails": 0.113,
-        "sum": 68.94,
+        "entails": 0.058,
+        "sum": 80.216,
         "cosine": 0.18,
-        "polarity": 0.242,
+        "polarity": 0.243,
         "near_hyponyms": 1.54,
         "contrasted": 3.918,
     },
-    ("health_care/NOUN", "care/NOUN"): {
-        "entails": 0.9,
-        "sum": 115.744,
-        "cosine": 0.743,
-        "polarity": 0.533,
-        "near_hyponyms": 0.0,
+    ("health_care/NOUN", "program/NOUN"): {
+        "entails": 0.205,
+        "sum": 125.403,
+        "cosine": 0.133,
+        "polarity": -0.119,
+        "near_hyponyms": 0.305,
         "contrasted": 0.0,
     },
 }
