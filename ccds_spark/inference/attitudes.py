@@ -1,6 +1,7 @@
 """What a predicate says of the clauses that it takes: *failed to open* says *did not open*."""
 
 from ccds_spark.inference.forms import (
+    AS_GOING_ON,
     AS_SUBJECT,
     Clause,
     Form,
@@ -29,6 +30,8 @@ def attitude(verb: Term, link: Link) -> Attitude:
     """What a predicate says of one of its complements."""
     if link.marker == "whether":
         return Attitude(FLAT)
+    if link.marker == AS_GOING_ON:
+        return GOING_ON
     if has_subject(link.form):
         table = THAT_CLAUSES
     elif link.marker == AS_SUBJECT:  # "Driving fast is banned."
@@ -45,7 +48,7 @@ def are_contrary(first: str, second: str) -> bool:
     for table in INFINITIVES, OBJECT_CONTROL:
         if first in table and second in table:
             return {table[first].affirmed, table[second].affirmed} == {True, False}
-    return False
+    return {first, second} == {"lack", "have"}
 
 
 def has_subject(form: Form) -> bool:

@@ -19,12 +19,13 @@ from ccds_spark.inference.forms import (
 )
 from ccds_spark.inference.normalising.attachment import with_lifted
 from ccds_spark.inference.rewriting import mirrored
-from ccds_spark.inference.signatures.determiners import ANY, CONTAINERS, INTERSECTIVE, SOME, THE, A
+from ccds_spark.inference.signatures.determiners import ANY, INTERSECTIVE, SOME, THE, A
 from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import (
     DEPICTIONS,
     INTENSIONAL_VERBS,
     LABILE_VERBS,
+    MODAL_ADJECTIVES,
     PRIVATIVES,
 )
 from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING, PREPOSITIONS
@@ -66,7 +67,7 @@ def other_names(noun: Term) -> list[Term]:
         for name in conjuncts(link.form):
             if not isinstance(name, Term) or name.tag not in _NOUNS:
                 continue
-            if link.marker in EXEMPLIFYING or _is_content(noun, link):
+            if link.marker in EXEMPLIFYING:
                 found.append(name)
             elif quantifier.restrictor is not UP:
                 continue
@@ -76,13 +77,6 @@ def other_names(noun: Term) -> list[Term]:
                 ranks = [x for x in name.links if heads(x.form)[0].inflection == "superlative"]
                 found.append(name.without(*ranks)._replace(quantifier=A, inflection="singular"))
     return found
-
-
-def _is_content(noun: Term, link: Link) -> bool:
-    if link.marker != "of" or noun.lemma not in CONTAINERS:
-        return False
-    is_empty = any(each.lemma == "empty" for each in noun.links)
-    return (noun.quantifier or THE).force in INTERSECTIVE and not is_empty
 
 
 def nouns(form: Form) -> Iterator[Term]:
@@ -98,7 +92,7 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         else:
             yield from _predicate_parts(form, holds, is_negated=False)
     elif isinstance(form, Clause):
-        yield from _noun_parts(form.noun, holds)
+        yield from _noun_parts(form.noun, holds and not _doubts_subject(form))
         is_claimed = form.noun.quantifier is None or form.noun.quantifier.least > 0
         yield from _parts(form.body, holds and is_claimed)
         if holds and (form.noun.quantifier or THE).force in INTERSECTIVE:
@@ -118,6 +112,13 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         yield from _predicate_parts(form.body, holds, is_negated=True)
     else:
         yield from _parts(form.body, False)
+
+
+def _doubts_subject(clause: Clause) -> bool:
+    """As in *a war is unlikely* and *a cure is needed*."""
+    word = heads(clause.body)[0]
+    is_sought = word.voice == "object" and word.whole_lemma in INTENSIONAL_VERBS
+    return is_sought or word.lemma in MODAL_ADJECTIVES
 
 
 def _is_met(conditional: Subordination, facts: tuple[Form, ...]) -> bool:
@@ -203,7 +204,7 @@ def _complement_parts(
 
 def _is_opaque(head: Term, link: Link) -> bool:
     """Whether a dependent's things need not exist."""
-    if link.fixed or head.lemma in _OPAQUE_HEADS:
+    if link.fixed or head.lemma in _OPAQUE_HEADS or head.whole_lemma in _OPAQUE_HEADS:
         return True
     if link.marker == "for" or head.tag == "ADJ":
         return not _is_particular(link.form)

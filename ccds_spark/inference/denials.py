@@ -3,9 +3,10 @@
 from math import inf
 
 from ccds_spark.inference.attitudes import implied
-from ccds_spark.inference.forms import Form, Junction, Modal, Negation, Subordination, Term
+from ccds_spark.inference.forms import Form, Junction, Modal, Negation, Subordination, Term, heads
 from ccds_spark.inference.rewriting import converse
 from ccds_spark.inference.signatures.determiners import ANY, EVERY, THE, Quantifier
+from ccds_spark.inference.signatures.modifiers import OCCASIONAL
 
 SAME = Quantifier("", "definite")
 """Stands for whichever thing the other sentence speaks of, as both describe one scene."""
@@ -14,6 +15,8 @@ SAME = Quantifier("", "definite")
 def denials(form: Form) -> list[Form]:
     """The forms that a statement says are false."""
     if isinstance(form, Negation):
+        if any(link.lemma in OCCASIONAL for link in heads(form)[0].links):
+            return []
         return [form.body, *(x for said in implied(form) for x in denials(said))]
     if isinstance(form, Term):
         return [x for said in implied(form) for x in denials(said)] if form.links else []

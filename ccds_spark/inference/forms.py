@@ -54,7 +54,7 @@ class Term(NamedTuple):
     def whole_lemma(self) -> str:
         """With its particle, if it is a verb that has one: `give_up`."""
         for link in self.links if self.tag == "VERB" else ():
-            if link.role == "modifier" and link.lemma in ("up", "on", "out"):
+            if link.role == "modifier" and link.lemma in ("up", "on", "out", "off"):
                 return f"{self.lemma}_{link.lemma}"
         return self.lemma
 
@@ -121,6 +121,9 @@ Form: TypeAlias = Term | Clause | Negation | Modal | Subordination | Junction
 
 AS_SUBJECT = ":"
 """Marks a complement that is, or may be written as, its predicate's subject."""
+
+AS_GOING_ON = "on"
+"""Marks the complement in *kept him waiting*, which holds, unlike that in *kept him from it*."""
 
 BE = Term("be", "AUX", "be")
 

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from ccds_spark.inference.forms import BE, Form, Link, Term, heads, modifier
 from ccds_spark.inference.normalising.attachment import lifted
-from ccds_spark.inference.signatures.determiners import BARE, THE
+from ccds_spark.inference.signatures.determiners import BARE, CONTAINERS, INTERSECTIVE, THE
 from ccds_spark.inference.signatures.predicates import (
     AS_PREPOSITIONS,
     LIGHT_VERBS,
     PLAIN_PARTICIPLES,
+    TAKING_CONTENTS,
 )
 from ccds_spark.inference.signatures.prepositions import (
     LOCATIVE,
@@ -84,6 +85,19 @@ def with_implied(links: Sequence[Link]) -> list[Link]:
     return found
 
 
+def contents(head: Term, link: Link) -> list[Link]:
+    """Whoever drinks a glass of milk, or is holding one, does the same with milk."""
+    noun = link.form
+    if not isinstance(noun, Term) or noun.lemma not in CONTAINERS:
+        return []
+    is_taken = link.role == "object" and head.lemma in TAKING_CONTENTS
+    is_held = link.marker in ("with", "holding", "carrying") and head.tag != "VERB"
+    is_empty = any(each.lemma == "empty" for each in noun.links)
+    if is_empty or not (is_taken or is_held) or (noun.quantifier or THE).force not in INTERSECTIVE:
+        return []
+    return [link._replace(form=each.form) for each in noun.links if each.marker == "of"]
+
+
 def _is_result(link: Link) -> bool:
     """As in *painted red* and *dyed in red*."""
     word = link.form
@@ -127,7 +141,10 @@ def as_doing(noun: Term, like: Term) -> Term | None:
     """*Is the owner of a shop* as *owns a shop*, if that is the other verb."""
     if noun.tag != "NOUN" or like.tag != "VERB" or not names_doer(noun.lemma, like.lemma):
         return None
-    if all(link.marker != "of" for link in noun.links):  # A runner need not be running.
+    # A runner need not run, nor a teacher of French be teaching it now.
+    if all(link.marker != "of" for link in noun.links) or like.text.endswith("ing"):
+        return None
+    if any(link.lemma == "only" for link in noun.links):
         return None
     links = [Link("object", link.form) if link.marker == "of" else link for link in noun.links]
     return Term(like.lemma, "VERB", like.text, lifted(links), tense=noun.tense, voice=noun.voice)

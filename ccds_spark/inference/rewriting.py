@@ -15,7 +15,14 @@ from ccds_spark.inference.forms import (
     negate,
 )
 from ccds_spark.inference.normalising.attachment import being, lifted, with_lifted
-from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, SOME, THE, Quantifier
+from ccds_spark.inference.signatures.determiners import (
+    BARE,
+    EVERY,
+    INTERSECTIVE,
+    SOME,
+    THE,
+    Quantifier,
+)
 from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import INTENSIONAL_VERBS, RECIPROCAL
 from ccds_spark.inference.signatures.prepositions import CONVERSES, LOCATIVE
@@ -50,6 +57,8 @@ def lower(clause: Clause) -> Form | None:
     """
     noun, body = clause.noun, clause.body
     quantifier = noun.quantifier or THE
+    if clause.role in ("object", "oblique") and quantifier.least > 0 and isinstance(body, Term):
+        return body._replace(links=(*lifted([Link(clause.role, noun, clause.marker)]), *body.links))
     if clause.role != "subject" or quantifier.scope is not UP:
         return None
     is_definite = quantifier.force == "definite"
@@ -104,11 +113,25 @@ def mirrored(clause: Clause) -> Iterator[Clause]:
             noun, marker = link.form, _converse_marker(word, link)
             if marker is None or not isinstance(noun, Term) or not noun.quantifier:
                 continue
-            if noun.quantifier.force in INTERSECTIVE and _commutes(SOME, word):
+            if noun.quantifier.force not in INTERSECTIVE or _is_mass(noun):  # "under repair"
+                continue
+            if _commutes(SOME, word) and not any(each.fixed for each in word.links):
                 # The phrases that were lifted from the noun go with it.
                 rest = [x for x in word.links if x is not link and x.host != noun.lemma]
+                rest = [x for x in rest if _is_setting(x)]
                 links = (*lifted([Link(link.role, clause.noun, marker)]), *rest)
                 yield Clause(with_lifted(noun, word), word._replace(links=links))
+
+
+def _is_mass(noun: Term) -> bool:
+    return noun.quantifier is BARE and noun.inflection == "singular"
+
+
+def _is_setting(link: Link) -> bool:
+    """*In Rome* holds for both who meet. *Gladly*, *by chance* and *at the age of ten* need not."""
+    noun = heads(link.form)[0]
+    is_place_or_time = link.role == "oblique" and link.marker in ("", "in", "on", "at", "during")
+    return is_place_or_time and not _is_mass(noun) and all(x.marker != "of" for x in noun.links)
 
 
 def _converse_marker(word: Term, link: Link) -> str | None:

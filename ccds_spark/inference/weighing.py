@@ -91,7 +91,7 @@ class Weigher:
 
     def _holds(self, edit: Edit) -> float:
         rule, have, want, position = edit
-        if not isinstance(have, str):
+        if not isinstance(have, str) or rule is edits.CONTRARY:  # It may still be an opposite.
             return rule.holds
         odds = self._odds[have, want]
         if rule is edits.OPPOSITE_WORD:

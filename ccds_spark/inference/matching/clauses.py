@@ -214,6 +214,8 @@ def _only_voice_can_help(have: Clause, want: Clause) -> bool:
     if not (isinstance(first, Term) and isinstance(second, Term)) or first.voice == second.voice:
         return False
     has_more = any(link.is_predicative for link in have.noun.links)
+    # Whoever was forced to leave, left. But what was made to last need not have lasted.
+    has_more |= first.lemma != "make" and bool(implied(first))
     return first.tag == second.tag == "VERB" and not has_more
 
 

@@ -19,7 +19,11 @@ from ccds_spark.inference.signatures.determiners import (
     Quantifier,
 )
 from ccds_spark.inference.signatures.polarity import DOWN, UP
-from ccds_spark.inference.signatures.predicates import OBJECT_CONTROL, OPTIONAL_PREPOSITIONS
+from ccds_spark.inference.signatures.predicates import (
+    AIMED_VERBS,
+    OBJECT_CONTROL,
+    OPTIONAL_PREPOSITIONS,
+)
 from ccds_spark.inference.signatures.prepositions import (
     EXEMPLIFYING,
     GOVERNED,
@@ -58,14 +62,15 @@ def quantifiers(have: Term, want: Term, is_downward: bool, is_one_scene: bool) -
     # "No dogs" and "does not have dogs" deny that there is even one.
     is_blind = wanted is ANY or (is_downward and wanted is not THE)
     is_plural = want.inflection == "plural" and wanted.name not in ("a", "one")
-    return edits.NUMBER if is_plural and not is_blind and _is_one(have) else rule
+    are_members = have.lemma in COLLECTIVES and want.lemma not in COLLECTIVES
+    return edits.NUMBER if is_plural and not (is_blind or are_members) and _is_one(have) else rule
 
 
 def _is_one(noun: Term) -> bool:
     quantifier = noun.quantifier or THE
     if quantifier is BARE or quantifier is ANY or quantifier.force == "universal":
         return False
-    return noun.inflection == "singular" and quantifier.least <= 1 and noun.lemma not in COLLECTIVES
+    return noun.inflection == "singular" and quantifier.least <= 1
 
 
 def _is_weaker(had: Quantifier, wanted: Quantifier) -> bool:
@@ -139,9 +144,12 @@ def roles(have: Link, want: Link, have_head: Term, want_head: Term) -> Rule | No
     if kinds in ({"recipient", "to"}, {"possessor", "of"}, {"modifier", "relative"}):
         return edits.REPHRASED
     if have_head.lemma == want_head.lemma:
-        optional = kinds.intersection(OPTIONAL_PREPOSITIONS.get(have_head.lemma, ()))
-        if (optional and "object" in kinds) or kinds == {"purpose", "complement"}:
+        if kinds == {"purpose", "complement"}:
             return edits.REPHRASED
+        if "object" in kinds and kinds.intersection(OPTIONAL_PREPOSITIONS.get(have_head.lemma, ())):
+            with_phrase = have_head if have.marker else want_head  # not "rode a horse on a beach"
+            if all(link.role != "object" for link in with_phrase.links):
+                return edits.REPHRASED
     is_compound = kinds in ({"modifier", "of"}, {"modifier", "for"}) and have.lemma == want.lemma
     if is_compound and have_head.tag == want_head.tag == "NOUN":
         return edits.REPHRASED
@@ -167,6 +175,8 @@ def located(have: Term, want: Term) -> Rule:
     places = [link for link in want.links if link.role != "subject"]
     if have.tag != "VERB" or not all((x.marker or x.lemma) in LOCATIVE for x in places):
         return edits.ADDED
+    if have.lemma in AIMED_VERBS and any(link.marker == "at" for link in places):
+        return edits.LOOSELY_LOCATED
     # In "looks at a woman in a hat", the hat may well be hers.
     markers = {link.marker for link in places} | (LOCATIVE - {"at", "with"})
     first = next((link for link in have.links if link.role in _ARGUMENTS), None)

@@ -3,7 +3,7 @@
 from ccds_spark.inference.attitudes import attitude
 from ccds_spark.inference.forms import Link, Term, heads
 from ccds_spark.inference.normalising.attachment import is_upward
-from ccds_spark.inference.signatures.determiners import AGGREGATES, BARE, THE
+from ccds_spark.inference.signatures.determiners import AGGREGATES, BARE, FRACTIONS, THE
 from ccds_spark.inference.signatures.modifiers import HABITUAL, SINGLING_OUT
 from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP, Polarity
 from ccds_spark.inference.signatures.predicates import (
@@ -27,6 +27,8 @@ def signature(head: Term, link: Link) -> tuple[Polarity, str]:
         return attitude(head, link).complement, head.lemma
     if link.role == "purpose" and not head.quantifier and head.tag != "VERB":
         return VERDICT.complement, head.lemma
+    if link.fixed and (heads(link.form)[0].quantifier or THE).force == "number":  # "one in ten"
+        return FLAT, link.marker
     if head.lemma not in _SPECIAL and link.marker not in ("against", "out of", "for"):
         return UP, ""
     word = heads(link.form)[0]
@@ -53,6 +55,8 @@ def flattening(term: Term) -> str | None:
         return term.text
     for link in term.links:
         word = link.form
+        if link.marker == "of" and term.lemma in FRACTIONS:
+            return term.text
         if link.role == "modifier" and isinstance(word, Term):
             if word.lemma == "only" or (word.inflection == "superlative" and word.tag != "NUM"):
                 return word.text

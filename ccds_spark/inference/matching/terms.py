@@ -21,11 +21,12 @@ from ccds_spark.inference.forms import Form, Link, Term, heads
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.matching.scopes import flattening, is_needed, signature
 from ccds_spark.inference.matching.words import CONTENT, WordMatcher, alone
-from ccds_spark.inference.paraphrasing import attached_like, spelt_like, with_implied
+from ccds_spark.inference.paraphrasing import attached_like, contents, spelt_like, with_implied
 from ccds_spark.inference.signatures.determiners import ANY, EVERY
-from ccds_spark.inference.signatures.modifiers import REPLICAS
+from ccds_spark.inference.signatures.modifiers import OCCASIONAL, REPLICAS
 from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP
-from ccds_spark.inference.signatures.prepositions import OPPOSITE_PREPOSITIONS, SPATIAL
+from ccds_spark.inference.signatures.predicates import IDIOMATIC_VERBS
+from ccds_spark.inference.signatures.prepositions import OPPOSITE_PREPOSITIONS, PARTICLES, SPATIAL
 
 _HOPELESS = 0.1  # Words that are less likely to match have their dependents left out.
 
@@ -74,6 +75,8 @@ class TermMatcher(WordMatcher):
         has_links = have.links or want.links
         if has_links and not at.is_flat and (operator := flattening(want)):
             return under(FLAT, operator, self._terms, have, want, at)
+        if have.links and _has_no_opposite(have, want):
+            at = at.inclusive()
         goal: Goal = ()
         if rule := grammar.inflections(have, want):
             goal = edited(rule, alone(have), alone(want), at)
@@ -118,7 +121,8 @@ class TermMatcher(WordMatcher):
         goal: Goal = ()
         for link in want.links:
             if link not in have.links:
-                goal += self._support(with_implied(spare), link, have, want, at)
+                offered = with_implied(spare) + [x for each in spare for x in contents(have, each)]
+                goal += self._support(offered, link, have, want, at)
         for link in spare:
             rule = edits.NOT_DROPPABLE if is_needed(link, want) else edits.DROPPED
             goal += (Edit(rule, link, None, at),)
@@ -213,6 +217,13 @@ def _has_parts(term: Term, of: Term) -> bool:
     lemmas = {link.lemma for link in with_implied(term.links)}
     lemmas.update(term.compound.modifiers if term.compound else ())
     return lemmas.issuperset(of.compound.modifiers)
+
+
+def _has_no_opposite(have: Term, want: Term) -> bool:
+    """What sometimes rises may sometimes fall, and what burns up may burn down."""
+    is_idiom = have.lemma == want.lemma and have.lemma in IDIOMATIC_VERBS
+    words = {link.lemma for link in have.links + want.links if link.role == "modifier"}
+    return bool(words & OCCASIONAL or (is_idiom and words & PARTICLES))
 
 
 def _have_opposite_particles(first: Term, second: Term) -> bool:

@@ -37,7 +37,7 @@ class WordMatcher:
         if self._is_same(have, want):
             return ()
         if have.tag == want.tag == "VERB" and are_contrary(have.lemma, want.lemma):
-            return edited(edits.CONTRARY, alone(have), alone(want), at)
+            return (Edit(edits.CONTRARY, have.word, want.word, at),)
         if self._is_phrase and "AUX" not in (have.tag, want.tag):
             return self._word_edit(have, want, have.word, want.word, at)
         if want.lemma == "be":

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ccds_spark.inference.forms import BE, Clause, Form, Link, Negation, Term, heads, negate
-from ccds_spark.inference.signatures.determiners import THE
+from ccds_spark.inference.signatures.determiners import FRACTIONS, THE
 from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import PRIVATIVES
 from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING, PREPOSITIONS
@@ -37,7 +37,7 @@ def is_upward(link: Link, noun: Term) -> bool:
 
 def _split(link: Link, noun: Term) -> list[Link]:
     """A link without its noun's loose phrases, and then those."""
-    if noun.lemma in PRIVATIVES:
+    if noun.lemma in PRIVATIVES or noun.lemma in FRACTIONS:
         return [link]
     kept, loose = [], []
     for own in noun.links:

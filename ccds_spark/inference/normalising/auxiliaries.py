@@ -74,6 +74,8 @@ def take_operators(sentence: Sentence, head: int, before: int | None = None) -> 
     sentence.take(head, found)
     if len(found) > 1 and (mode := _mode(sentence, found[0])) and mode.under_negation:
         found[:2] = found[1], found[0]
+    for word in found[:1]:  # "almost never"
+        found[:0] = [x for x in sentence.children[word] if words[x] in MODES and x < word]
     return found
 
 

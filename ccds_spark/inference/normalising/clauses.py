@@ -13,6 +13,7 @@ from ccds_spark.inference.forms import (
     Modal,
     Negation,
     Term,
+    heads,
     join,
     map_heads,
     negate,
@@ -33,6 +34,7 @@ from ccds_spark.inference.normalising.sentence import Sentence
 from ccds_spark.inference.normalising.subordinates import SubordinateReader
 from ccds_spark.inference.rewriting import lower
 from ccds_spark.inference.signatures.determiners import (
+    AGGREGATES,
     ANY,
     BARE,
     EVERY,
@@ -220,6 +222,8 @@ def _as_general(sentence: Sentence, head: int, subject: Term) -> Quantifier | No
         return GENERIC
     if not subject.links or not (is_bare or subject.quantifier is A):
         return None
+    if _is_amount(subject, sentence.lemmas[head]):
+        return KIND
     modals = {sentence.lemmas[each] for each in sentence.labelled(head, "aux")}
     has_relative = any(link.role == "relative" for link in subject.links)
     if modals & {"must", "shall", "should"} or ("will" in modals and (is_bare or has_relative)):
@@ -229,13 +233,32 @@ def _as_general(sentence: Sentence, head: int, subject: Term) -> Quantifier | No
     return KIND if is_bare and is_written_out and is_habitual(sentence, head) else None
 
 
+def _is_amount(subject: Term, verb: str) -> bool:
+    """Youth unemployment may rise while unemployment does not. But heavy rain falls as rain."""
+    if verb not in CHANGES or subject.quantifier is not BARE or subject.inflection != "singular":
+        return False
+    is_literal = verb == "fall" and all(heads(x.form)[0].tag == "ADJ" for x in subject.links)
+    return bool(subject.links) and not is_literal
+
+
 def _restricting(sentence: Sentence, head: int, subject: Quantifier) -> list[int]:
     """As in *in France, every child swims* and *smoking is illegal in restaurants*."""
-    phrases = sentence.labelled(head, "obl")
-    is_kind = subject in (BARE, KIND, GENERIC) and tense_and_voice(sentence, head)[0] == "present"
-    if is_kind and sentence.tags[head] == "ADJ":
-        return phrases
-    return [x for x in phrases if x < head] if subject.restrictor is not UP else []
+    s, phrases = sentence, sentence.labelled(head, "obl")
+    if s.tags[head] == "ADJ" and tense_and_voice(s, head)[0] == "present":
+        if subject in (BARE, KIND, GENERIC):
+            return phrases
+        # "The drug is safe for adults", "he is good at chess"
+        if general := [x for x in phrases if _names_cases(s, x)]:
+            return general
+    if subject.restrictor is UP:
+        return []
+    return [x for x in phrases if x < head or s.marker(x, "case") == "without"]
+
+
+def _names_cases(sentence: Sentence, noun: int) -> bool:
+    is_bare = noun not in sentence.determiners and not sentence.labelled(noun, "nmod:poss")
+    is_common = sentence.fine_tags[noun] in ("NN", "NNS", "NNPS")
+    return is_bare and is_common and sentence.marker(noun, "case") in ("in", "on", "at", "for")
 
 
 def _existence(noun: Form, links: tuple[Link, ...]) -> Form:
@@ -257,9 +280,15 @@ def _existence(noun: Form, links: tuple[Link, ...]) -> Form:
 
 
 def _as_change(noun: Term, links: tuple[Link, ...]) -> Form | None:
-    """*There was a rise in prices* says that prices rose."""
-    verb = Term(noun.lemma, "VERB", noun.lemma, lifted((*noun.links, *links)))
-    subject = next((link for link in verb.links if link.marker == "in"), None)
-    if subject is None or (noun.quantifier or THE).force not in ("indefinite", "existential"):
+    """*There was a rise in prices* says that prices rose. *In March* and *in the north* do not."""
+    if noun.quantifier is not A and noun.quantifier is not ANY:
         return None
-    return predicate(subject.form, verb.without(subject))
+    verb = Term(noun.lemma, "VERB", noun.lemma, lifted((*noun.links, *links)))
+    for link in verb.links:
+        what = heads(link.form)[0]
+        is_amount = what.quantifier is BARE or what.lemma in AGGREGATES
+        if link.marker == "in" and what.tag == "NOUN" and is_amount:
+            is_kind = what is link.form and _is_amount(what, verb.lemma)
+            subject = what._replace(quantifier=KIND) if is_kind else link.form
+            return predicate(subject, verb.without(link))
+    return None

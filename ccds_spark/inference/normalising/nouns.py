@@ -30,7 +30,7 @@ from ccds_spark.inference.signatures.determiners import (
 )
 from ccds_spark.inference.signatures.modifiers import EMPHATIC
 from ccds_spark.inference.signatures.polarity import DOWN
-from ccds_spark.inference.signatures.predicates import IMAGINED_PLACES
+from ccds_spark.inference.signatures.predicates import CONSENTS, IMAGINED_PLACES
 from ccds_spark.inference.signatures.prepositions import FIXED_PREPOSITIONS, RELATIONAL_NOUNS
 
 _QUANTITIES = {phrase.split()[-1] for phrase in DETERMINERS}
@@ -95,7 +95,7 @@ class NounReader(TermReader):
         if (is_determiner and head in s.determiners) or s.lemmas[head] in MEASURES or is_place:
             for whole in s.labelled(head, "nmod"):
                 # One of the best films need not be the best.
-                is_ranked = any(s.fine_tags[x] == "JJS" for x in s.children[whole])
+                is_ranked = any(_is_rank(s, x) for x in (whole, *s.children[whole]))
                 is_unnamed = is_place and s.tags[whole] != "PROPN"
                 if s.marker(whole, "case") == "of" and not is_ranked and not is_unnamed:
                     return whole
@@ -150,11 +150,22 @@ class NounReader(TermReader):
         return [Link(role, part, marker, fixed) for part in parts]
 
 
+def _is_rank(sentence: Sentence, word: int) -> bool:
+    return sentence.fine_tags[word] == "JJS" or sentence.words[word] in ("first", "last")
+
+
 def _is_fixed(sentence: Sentence, noun: int, marker: str) -> bool:
     """Whether a prepositional phrase does more than add a detail."""
     if marker in FIXED_PREPOSITIONS or noun in sentence.restricting:
         return True
     head, determiner = sentence.heads[noun], sentence.determiners.get(noun)
+    if marker in ("in", "out of") and determiner and determiner.quantifier.force == "number":
+        start = min(sentence.labelled(noun, "case"), default=0)
+        return start > 0 and sentence.tags[start - 1] == "NUM"  # "one in ten people"
+    if marker == "with" and sentence.lemmas[noun] in CONSENTS:
+        return any(
+            sentence.fine_tags[x] == "MD" for x, of in enumerate(sentence.heads) if of == head
+        )
     if marker == "in":  # He may well have acted in a film.
         return sentence.lemmas[noun] in IMAGINED_PLACES and (noun < head or not determiner)
     if marker == "for":  # "tall for a jockey"

@@ -11,6 +11,7 @@ from ccds_spark.inference.forms import (
     Role,
     Tense,
     Term,
+    heads,
     join,
     map_heads,
     modifier,
@@ -25,6 +26,7 @@ from ccds_spark.inference.normalising.auxiliaries import (
 )
 from ccds_spark.inference.normalising.nouns import NounReader
 from ccds_spark.inference.normalising.sentence import Sentence
+from ccds_spark.inference.signatures.determiners import ANY, THE
 from ccds_spark.inference.signatures.modifiers import MODES, PERIPHRASES
 from ccds_spark.inference.signatures.prepositions import SPATIAL
 
@@ -71,7 +73,7 @@ class PredicateReader(NounReader):
         also = self._participles(head, tense) if s.labelled(head, "advcl") else []
         if s.tags[head] == "VERB":
             form = self.term(head, None, tense, voice)
-            if form.lemma == "lack" and s.labelled(head, "obj"):
+            if form.lemma == "lack":
                 form = _as_not_having(form)
         elif s.labelled(head, "case"):
             form = BE._replace(links=lifted(self.noun_links(head, "oblique", [])), tense=tense)
@@ -98,7 +100,9 @@ class PredicateReader(NounReader):
             form = self._predicates([word, *s.conjuncts(word)])
             if tense == "future":
                 form = with_tense(form, tense)
-            elif tense == "past" and s.marker(word, "mark") == "while":
+            elif tense == "past" and (
+                s.marker(word, "mark") == "while" or s.lemmas[head] == "spend"
+            ):
                 form = with_tense(form, "past progressive")
             forms.append(form)
         return forms
@@ -150,8 +154,12 @@ def _as_predicate(noun: Term, tense: Tense) -> Term:
 
 
 def _as_not_having(lack: Term) -> Form:
-    """Whoever lacks food and water has neither."""
+    """Whoever lacks food and water has neither. Whoever lacks some books may have others."""
     objects = [link for link in lack.links if link.role == "object"]
+    forces = {(noun.quantifier or THE).force for link in objects for noun in heads(link.form)}
+    is_any = all(heads(link.form)[0].quantifier is ANY for link in objects)
+    if not objects or not (is_any or forces <= {"definite", "indefinite"}):
+        return lack
     have = lack.without(*objects)._replace(lemma="have", text="have")
     return join("and", [Negation(lack.text, have.with_link(link)) for link in objects])
 

@@ -7,6 +7,7 @@ those as a dependent, so they are abstract here.
 from abc import ABC, abstractmethod
 
 from ccds_spark.inference.forms import (
+    AS_GOING_ON,
     Form,
     Inflection,
     Link,
@@ -133,12 +134,17 @@ class TermReader(ABC):
             return [Link("complement", form, "whether")]
         is_governed = marker in _GERUND_MARKS and s.lemmas[head] in _CONTROL
         goes_on = marker == "to" and (s.lemmas[head], s.words[head + 1 :][:1]) == ("go", ["on"])
+        if s.lemmas[head] in ("keep", "stop") and marker == "to":  # "stopped him to ask the way"
+            return [Link("purpose", form)]
+        is_kept = s.lemmas[head] == "keep" and label == "xcomp" and not marker
+        if is_kept and s.labelled(head, "obj", "aux:pass"):
+            return [Link("complement", form, AS_GOING_ON, fixed=True)]
         if label in ("ccomp", "xcomp") or is_governed or goes_on:
             if label == "xcomp" and s.lemmas[head] in ("become", "remain"):
                 form = map_heads(form, lambda word: word._replace(quantifier=None))
-            # "Easy to please" is not "easy", and "found it dull" is not "found it".
+            # "Easy to please" is not "easy", "went mad" not "went", "found it dull" not "found it".
             is_small_clause = s.tags[child] != "VERB" and bool(s.labelled(head, "obj"))
-            fixed = label == "xcomp" and (s.tags[head] == "ADJ" or is_small_clause)
+            fixed = label == "xcomp" and ("ADJ" in (s.tags[head], s.tags[child]) or is_small_clause)
             return [Link("complement", form, "whether" * (marker == "whether"), fixed)]
         if label == "advcl" and child in s.subjects and _is_past_event(s, child, marker):
             return [Link("aside", form, marker)]

@@ -62,6 +62,7 @@ DETERMINERS = {
     "little": Quantifier("little", "other", FLAT, FLAT, 0),
     "both": Quantifier("both", "universal", FLAT, least=2),
     "only": Quantifier("only", "other", FLAT, FLAT),
+    **{x: Quantifier(x, "other", FLAT, FLAT) for x in listed("only some, only a few, only half")},
     "the only": Quantifier("the only", "definite", FLAT),
 }
 
@@ -132,6 +133,11 @@ COLLECTIVES = listed("crowd, group, couple, team, family, audience, crew, herd, 
 
 NAMED_PLACES = listed("city, town, village, state, county, province, island, kingdom, republic")
 """The city of Boston is Boston."""
+
+FRACTIONS = listed("""
+    percent, third, quarter, fifth, tenth, fraction, minority, percentage, proportion
+""")
+"""A tenth of the patients who smoke may be no tenth of the patients."""
 
 AGGREGATES = listed("""
     number, rate, price, cost, value, level, share, proportion, percentage, average, age, size,

@@ -65,5 +65,10 @@ NON_COMMITTAL = frozenset(
 HABITUAL = listed("always, usually, generally, normally, typically, mostly, invariably")
 """These range over the occasions that their verb's phrases name: *always cries at weddings*."""
 
-SINGLING_OUT = listed("last, only, next, same, favorite, favourite, main, more, fewer, less")
+OCCASIONAL = listed("sometimes, occasionally")
+"""These leave room for the opposite: whoever sometimes does not eat may sometimes eat."""
+
+SINGLING_OUT = listed("""
+    last, only, next, same, favorite, favourite, main, more, fewer, less, average, median, typical
+""")
 """Like superlatives and ordinals, these make their noun flat: the last dog, the last animal."""

@@ -61,8 +61,17 @@ CONTENT_NOUNS = listed("""
 """)
 """A *that* clause after one of these is its content, and is not asserted."""
 
-DEPICTIONS = listed("picture, painting, drawing, image, statue, model, story, idea, dream")
+DEPICTIONS = listed("""
+    picture, painting, drawing, image, statue, model, story, idea, dream, talk, rumour, rumor,
+    risk, threat, danger, chance, possibility, prospect, fear, hope, promise
+""")
 """What one of these is *of* need not exist."""
+
+MODAL_ADJECTIVES = listed("possible, impossible, likely, unlikely, probable, necessary, imminent")
+"""Nor need their subjects."""
+
+CONSENTS = listed("consent, permission, approval, authorisation, authorization")
+"""What may be done *with* one of these may not be allowed without it."""
 
 IMAGINED_PLACES = listed("""
     theory, principle, dream, opinion, imagination, fantasy, fiction, legend, myth, story, tale,
@@ -85,7 +94,10 @@ DOWNWARD_VERBS = listed(
 """Their indefinite objects are downward."""
 
 INTENSIONAL_VERBS = DOWNWARD_VERBS | listed("""
-    want, need, seek, imagine, expect, wish, hope, dream, advertise, wait
+    want, need, seek, imagine, expect, wish, hope, dream, advertise, wait, await, anticipate,
+    predict, forecast, plan, propose, promise, offer, owe, order, demand, request, require, fear,
+    recommend, suggest, consider, suspect, allege, threaten, risk, fake, cancel, postpone, avert,
+    escape, rule_out, call_off
 """)
 """Their indefinite objects need not exist."""
 
@@ -104,19 +116,37 @@ OPTIONAL_PREPOSITIONS = {
     "ride": listed("on, in"),
     "climb": listed("up"),
     **each("jump, leap, cross", listed("over")),
-    **each("meet, visit, consult", listed("with")),
+    **each("meet, consult", listed("with")),
     **each("fight, battle, protest", listed("against")),
     **each("escape, flee, depart", listed("from")),
 }
 """These verbs mean the same with an object as with the preposition: *rides (on) a horse*."""
 
 RECIPROCAL = {
-    **each("marry, meet, divorce, border, resemble, equal, adjoin", listed(", to, with")),
+    **each("marry, meet, border, resemble, equal, adjoin", listed(", to, with")),
     **each("collide, compete, cooperate, converse, chat, merge, overlap, coincide", listed("with")),
     **each("similar, equivalent, identical, adjacent, parallel, related, married", listed("to")),
     **each("differ, different, distinct", listed("from")),
 }
 """Their subject may change places with their object (""), or the noun of these prepositions."""
+
+TAKING_CONTENTS = listed("""
+    eat, drink, sip, swallow, consume, pour, spill, add, serve, order, buy, sell, steal, bring,
+    carry, hold, have, take, give, get, send, deliver, offer, want, need, contain
+""")
+"""What these do to a container, they do to what is in it, unlike *break* and *open*."""
+
+AIMED_VERBS = listed("""
+    look, stare, gaze, glance, peer, point, aim, throw, toss, hurl, shoot, fire, kick, swing, wave,
+    shout, yell, scream, bark, growl, smile, laugh
+""")
+"""After these, *at* names a target, and no place."""
+
+IDIOMATIC_VERBS = listed("""
+    back, break, burn, call, check, chop, close, cut, drink, fill, give, hold, make, set, show,
+    shut, slow, tear, wash, wind, work, write
+""")
+"""Their particles are no directions, so none has an opposite: *burn up*, *burn down*."""
 
 CHANGES = listed("rise, fall, increase, decrease, drop, decline, change")
 """These nouns are verbs too: *there was a rise in prices* says that prices rose."""
