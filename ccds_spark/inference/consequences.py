@@ -25,7 +25,6 @@ from ccds_spark.inference.signatures.predicates import (
     DEPICTIONS,
     INTENSIONAL_VERBS,
     LABILE_VERBS,
-    MODAL_ADJECTIVES,
     PRIVATIVES,
 )
 from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING, PREPOSITIONS
@@ -92,7 +91,7 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         else:
             yield from _predicate_parts(form, holds, is_negated=False)
     elif isinstance(form, Clause):
-        yield from _noun_parts(form.noun, holds and not _doubts_subject(form))
+        yield from _noun_parts(form.noun, holds)
         is_claimed = form.noun.quantifier is None or form.noun.quantifier.least > 0
         yield from _parts(form.body, holds and is_claimed)
         if holds and (form.noun.quantifier or THE).force in INTERSECTIVE:
@@ -112,13 +111,6 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         yield from _predicate_parts(form.body, holds, is_negated=True)
     else:
         yield from _parts(form.body, False)
-
-
-def _doubts_subject(clause: Clause) -> bool:
-    """As in *a war is unlikely* and *a cure is needed*."""
-    word = heads(clause.body)[0]
-    is_sought = word.voice == "object" and word.whole_lemma in INTENSIONAL_VERBS
-    return is_sought or word.lemma in MODAL_ADJECTIVES
 
 
 def _is_met(conditional: Subordination, facts: tuple[Form, ...]) -> bool:

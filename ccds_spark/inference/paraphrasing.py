@@ -85,7 +85,7 @@ def with_implied(links: Sequence[Link]) -> list[Link]:
     return found
 
 
-def contents(head: Term, link: Link) -> list[Link]:
+def contents(head: Term, link: Link) -> list[Form]:
     """Whoever drinks a glass of milk, or is holding one, does the same with milk."""
     noun = link.form
     if not isinstance(noun, Term) or noun.lemma not in CONTAINERS:
@@ -95,7 +95,7 @@ def contents(head: Term, link: Link) -> list[Link]:
     is_empty = any(each.lemma == "empty" for each in noun.links)
     if is_empty or not (is_taken or is_held) or (noun.quantifier or THE).force not in INTERSECTIVE:
         return []
-    return [link._replace(form=each.form) for each in noun.links if each.marker == "of"]
+    return [each.form for each in noun.links if each.marker == "of"]
 
 
 def _is_result(link: Link) -> bool:
@@ -143,8 +143,6 @@ def as_doing(noun: Term, like: Term) -> Term | None:
         return None
     # A runner need not run, nor a teacher of French be teaching it now.
     if all(link.marker != "of" for link in noun.links) or like.text.endswith("ing"):
-        return None
-    if any(link.lemma == "only" for link in noun.links):
         return None
     links = [Link("object", link.form) if link.marker == "of" else link for link in noun.links]
     return Term(like.lemma, "VERB", like.text, lifted(links), tense=noun.tense, voice=noun.voice)

@@ -75,7 +75,7 @@ class TermMatcher(WordMatcher):
         has_links = have.links or want.links
         if has_links and not at.is_flat and (operator := flattening(want)):
             return under(FLAT, operator, self._terms, have, want, at)
-        if have.links and _has_no_opposite(have, want):
+        if at.is_exclusive and have.links and _has_no_opposite(have, want):
             at = at.inclusive()
         goal: Goal = ()
         if rule := grammar.inflections(have, want):
@@ -121,8 +121,7 @@ class TermMatcher(WordMatcher):
         goal: Goal = ()
         for link in want.links:
             if link not in have.links:
-                offered = with_implied(spare) + [x for each in spare for x in contents(have, each)]
-                goal += self._support(offered, link, have, want, at)
+                goal += self._support(with_implied(spare), link, have, want, at)
         for link in spare:
             rule = edits.NOT_DROPPABLE if is_needed(link, want) else edits.DROPPED
             goal += (Edit(rule, link, None, at),)
@@ -181,7 +180,11 @@ class TermMatcher(WordMatcher):
             first, second = _any_for_all(first), _any_for_all(second)
         if wanted.role in ("complement", "purpose"):
             at = at.inclusive()
-        return under(polarity, operator, self._follows, first, second, at)
+        goal = under(polarity, operator, self._follows, first, second, at)
+        for content in contents(have, had):
+            rest = under(polarity, operator, self._follows, content, second, at)
+            goal = best_of([goal, (Edit(edits.CONTENTS, first, content, at), *rest)])
+        return goal
 
 
 def _named_by_modifier(have: Term, want: Term) -> Term:
@@ -221,9 +224,9 @@ def _has_parts(term: Term, of: Term) -> bool:
 
 def _has_no_opposite(have: Term, want: Term) -> bool:
     """What sometimes rises may sometimes fall, and what burns up may burn down."""
+    words = [link.lemma for link in have.links + want.links if link.role == "modifier"]
     is_idiom = have.lemma == want.lemma and have.lemma in IDIOMATIC_VERBS
-    words = {link.lemma for link in have.links + want.links if link.role == "modifier"}
-    return bool(words & OCCASIONAL or (is_idiom and words & PARTICLES))
+    return not OCCASIONAL.isdisjoint(words) or (is_idiom and not PARTICLES.isdisjoint(words))
 
 
 def _have_opposite_particles(first: Term, second: Term) -> bool:

@@ -30,7 +30,7 @@ from ccds_spark.inference.signatures.determiners import (
 )
 from ccds_spark.inference.signatures.modifiers import EMPHATIC
 from ccds_spark.inference.signatures.polarity import DOWN
-from ccds_spark.inference.signatures.predicates import CONSENTS, IMAGINED_PLACES
+from ccds_spark.inference.signatures.predicates import CONSENTS, IMAGINED_PLACES, VIEWPOINTS
 from ccds_spark.inference.signatures.prepositions import FIXED_PREPOSITIONS, RELATIONAL_NOUNS
 
 _QUANTITIES = {phrase.split()[-1] for phrase in DETERMINERS}
@@ -159,6 +159,8 @@ def _is_fixed(sentence: Sentence, noun: int, marker: str) -> bool:
     if marker in FIXED_PREPOSITIONS or noun in sentence.restricting:
         return True
     head, determiner = sentence.heads[noun], sentence.determiners.get(noun)
+    if noun < head and sentence.lemmas[noun] in VIEWPOINTS:
+        return True
     if marker in ("in", "out of") and determiner and determiner.quantifier.force == "number":
         start = min(sentence.labelled(noun, "case"), default=0)
         return start > 0 and sentence.tags[start - 1] == "NUM"  # "one in ten people"

@@ -34,7 +34,7 @@ from ccds_spark.inference.signatures.predicates import (
     OBJECT_CONTROL,
     PRIVATIVES,
 )
-from ccds_spark.inference.signatures.prepositions import SPATIAL
+from ccds_spark.inference.signatures.prepositions import FIXED_PREPOSITIONS, SPATIAL
 
 # These are read along with their head, or mean nothing alone.
 _SILENT = {"aux", "aux:pass", "cop", "mark", "case", "cc", "cc:preconj", "conj", "expl", "fixed"}
@@ -184,10 +184,11 @@ class TermReader(ABC):
                 return [Link("relative", self.term(head, voice=voice))]
             return [modifier(self.term(head))]
         for noun in s.labelled(head, "obl")[:1] if s.labels[head] == "advmod" else ():
-            if (marker := f"{s.words[head]} {s.marker(noun, 'case')}") in SPATIAL:
-                s.take(head, [noun])  # "next to", "far from"
+            marker = f"{s.words[head]} {s.marker(noun, 'case')}"
+            if marker in SPATIAL or marker in FIXED_PREPOSITIONS:
+                s.take(head, [noun])  # "next to", "apart from"
                 s.move(s.labelled(head, "advmod", "obl"), head, noun)
-                return [Link("oblique", self.noun_phrase(noun), marker)]
+                return [Link("oblique", self.noun_phrase(noun), marker, marker not in SPATIAL)]
         # In "jumps sideways in the sea", the place is the verb's.
         phrases = s.labelled(head, "obl") if s.labels[head] == "advmod" else []
         places = [noun for noun in phrases if s.marker(noun, "case") in ("in", "on", "at")]

@@ -56,7 +56,7 @@ NON_COMMITTAL = frozenset(
     | listed("almost, nearly, hardly, barely, less, least, non, ex, would-be, so-called, half")
     | listed("minus, partly, partially, mostly, attempted, aspiring, potential, deputy")
     | listed("assistant, vice, retired, proposed, planned, proclaimed, styled, called")
-    | listed("unsuccessfully, vainly")
+    | listed("unsuccessfully, vainly, accused, likely, expected, estimated, predicted, presumed")
     | REPLICAS
     | NEGATIONS
 )

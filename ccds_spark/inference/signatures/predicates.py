@@ -67,11 +67,11 @@ DEPICTIONS = listed("""
 """)
 """What one of these is *of* need not exist."""
 
-MODAL_ADJECTIVES = listed("possible, impossible, likely, unlikely, probable, necessary, imminent")
-"""Nor need their subjects."""
-
 CONSENTS = listed("consent, permission, approval, authorisation, authorization")
 """What may be done *with* one of these may not be allowed without it."""
+
+VIEWPOINTS = listed("view, mind, eye, knowledge, estimation, case, proposal, plan, assumption")
+"""One of these, before a clause, hedges it: *in his view*, *under the proposal*."""
 
 IMAGINED_PLACES = listed("""
     theory, principle, dream, opinion, imagination, fantasy, fiction, legend, myth, story, tale,

@@ -26,6 +26,7 @@ SUBORDINATORS = {
         "in the case of, if only, little did, would - be, respectively, in total, jointly",
         QUALIFIER,
     ),
+    **each("at worst, at best, for all i know, as far as i, as far as we", QUALIFIER),
     **{f"should {x}": QUALIFIER for x in listed("it, he, she, they, we, you, the, any")},
     "unless": Subordinator("unless", UP, False, False),
     **each("even if, whether", Subordinator("even if", DOWN, False)),
