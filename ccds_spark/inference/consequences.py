@@ -95,8 +95,8 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         is_claimed = form.noun.quantifier is None or form.noun.quantifier.least > 0
         yield from _parts(form.body, holds and is_claimed)
         if holds and (form.noun.quantifier or THE).force in INTERSECTIVE:
-            yield from (Link("complement", clause) for clause in _renamed(form))
-            yield from (Link("complement", clause) for clause in mirrored(form))
+            for clause in *_renamed(form), *mirrored(form):
+                yield Link("complement", clause)
     elif isinstance(form, Junction):
         for part in form.parts:
             is_true = holds and form.connective == "and"

@@ -15,7 +15,7 @@ SAME = Quantifier("", "definite")
 def denials(form: Form) -> list[Form]:
     """The forms that a statement says are false."""
     if isinstance(form, Negation):
-        if any(link.lemma in OCCASIONAL for link in heads(form)[0].links):
+        if any(link.lemma in OCCASIONAL for link in heads(form.body)[0].links):
             return []
         return [form.body, *(x for said in implied(form) for x in denials(said))]
     if isinstance(form, Term):

@@ -53,7 +53,8 @@ def negate_inside(word: str, clause: Clause) -> Clause | None:
 def lower(clause: Clause) -> Form | None:
     """A clause with its subject as a dependent of the verb, so that voice no longer matters.
 
-    There is none if that would change the scope of a quantifier.
+    There is none if that would change the scope of a quantifier. An object such as *only two*
+    goes back to its verb, which then says less than the clause.
     """
     noun, body = clause.noun, clause.body
     quantifier = noun.quantifier or THE

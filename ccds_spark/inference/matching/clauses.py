@@ -27,6 +27,7 @@ from ccds_spark.inference.paraphrasing import as_being, as_doing, without_light_
 from ccds_spark.inference.reading import Statement
 from ccds_spark.inference.rewriting import converse, lower, negate_inside, turned, with_bare_subject
 from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, THE, A
+from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import LIGHT_VERBS
 
 _TOP = Position()
@@ -122,10 +123,11 @@ class _Matcher(OperatorMatcher):
             if had or wanted:
                 goal = self._terms(had or have, wanted or want, at)
                 options.append((Edit(edits.LIGHT_VERB, have, want, at), *goal))
-        had, wanted = as_doing(have, want), as_doing(want, have)
-        if had or wanted:
-            goal = self._terms(had or have, wanted or want, at)
-            options.append((Edit(edits.DOER, have, want, at), *goal))
+        if have.tag != want.tag:
+            had, wanted = as_doing(have, want), as_doing(want, have)
+            if had or wanted:
+                goal = self._terms(had or have, wanted or want, at)
+                options.append((Edit(edits.DOER, have, want, at), *goal))
         # A near miss, such as "tried to open" for "opened", should outrank an unrelated verb.
         had, wanted = _infinitive(have), _infinitive(want)
         if had and not wanted:
@@ -187,7 +189,8 @@ class _Matcher(OperatorMatcher):
         """Match by the roles that nouns have for their verbs, whichever is the subject."""
         had = lower(have) if isinstance(have, Clause) else have
         wanted = lower(want) if isinstance(want, Clause) else want
-        if had is None or wanted is None:
+        is_bounded = isinstance(want, Clause) and (want.noun.quantifier or THE).scope is not UP
+        if had is None or wanted is None or is_bounded:  # "Only two" needs the very same predicate.
             return (Edit(edits.OPERATOR, have, want, at),)
         goal = self._follows(had, wanted, at)
         if {head.voice for head in heads(have)} != {head.voice for head in heads(want)}:

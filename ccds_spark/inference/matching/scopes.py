@@ -27,7 +27,8 @@ def signature(head: Term, link: Link) -> tuple[Polarity, str]:
         return attitude(head, link).complement, head.lemma
     if link.role == "purpose" and not head.quantifier and head.tag != "VERB":
         return VERDICT.complement, head.lemma
-    if link.fixed and (heads(link.form)[0].quantifier or THE).force == "number":  # "one in ten"
+    may_be_ratio = link.fixed and link.marker in ("in", "out of")  # "one in ten people"
+    if may_be_ratio and (heads(link.form)[0].quantifier or THE).force == "number":
         return FLAT, link.marker
     if head.lemma not in _SPECIAL and link.marker not in ("against", "out of", "for"):
         return UP, ""

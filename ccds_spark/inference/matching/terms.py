@@ -39,7 +39,7 @@ class TermMatcher(WordMatcher):
     def _noun_phrases(self, have: Term, want: Term, at: Position) -> Goal:
         if not self._is_phrase:  # A man may run while a woman runs, and a big dog with a small one.
             at = at.inclusive()
-        if have.lemma != want.lemma:
+        if have.lemma != want.lemma and (have.links or want.links):
             have, want = spelt_like(have, want), spelt_like(want, have)
         if have.tag == "PROPN" and want.tag == "NOUN" and (kind := self._title(have, want)):
             return (Edit(edits.TITLE, have, kind, at), *self._nouns(kind, want, at))

@@ -244,18 +244,18 @@ def _is_amount(subject: Term, verb: str) -> bool:
 def _restricting(sentence: Sentence, head: int, subject: Quantifier) -> list[int]:
     """As in *in France, every child swims* and *smoking is illegal in restaurants*."""
     s, phrases = sentence, sentence.labelled(head, "obl")
+    found = []
     if s.tags[head] == "ADJ" and tense_and_voice(s, head)[0] == "present":
         if subject in (BARE, KIND, GENERIC):
             return phrases
-        # "The drug is safe for adults", "he is good at chess"
-        if general := [x for x in phrases if _names_cases(s, x)]:
-            return general
-    if subject.restrictor is UP:
-        return []
-    return [x for x in phrases if x < head or s.marker(x, "case") == "without"]
+        found = [x for x in phrases if _names_cases(s, x)]
+    if subject.restrictor is not UP:
+        found += [x for x in phrases if x < head or s.marker(x, "case") == "without"]
+    return found
 
 
 def _names_cases(sentence: Sentence, noun: int) -> bool:
+    """As in *the drug is safe for adults* and *he is good at chess*."""
     is_bare = noun not in sentence.determiners and not sentence.labelled(noun, "nmod:poss")
     is_common = sentence.fine_tags[noun] in ("NN", "NNS", "NNPS")
     return is_bare and is_common and sentence.marker(noun, "case") in ("in", "on", "at", "for")

@@ -165,9 +165,7 @@ def _is_fixed(sentence: Sentence, noun: int, marker: str) -> bool:
         start = min(sentence.labelled(noun, "case"), default=0)
         return start > 0 and sentence.tags[start - 1] == "NUM"  # "one in ten people"
     if marker == "with" and sentence.lemmas[noun] in CONSENTS:
-        return any(
-            sentence.fine_tags[x] == "MD" for x, of in enumerate(sentence.heads) if of == head
-        )
+        return "MD" in sentence.fine_tags
     if marker == "in":  # He may well have acted in a film.
         return sentence.lemmas[noun] in IMAGINED_PLACES and (noun < head or not determiner)
     if marker == "for":  # "tall for a jockey"

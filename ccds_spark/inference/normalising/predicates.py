@@ -100,9 +100,7 @@ class PredicateReader(NounReader):
             form = self._predicates([word, *s.conjuncts(word)])
             if tense == "future":
                 form = with_tense(form, tense)
-            elif tense == "past" and (
-                s.marker(word, "mark") == "while" or s.lemmas[head] == "spend"
-            ):
+            elif tense == "past" and s.marker(word, "mark") == "while":
                 form = with_tense(form, "past progressive")
             forms.append(form)
         return forms

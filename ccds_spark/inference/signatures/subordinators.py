@@ -22,11 +22,10 @@ SUBORDINATORS = {
     **each("provided that, providing that, assuming that, supposing that, as long as", IF),
     **each("so long as, on condition that, on the condition that, in the event that", IF),
     **each("subject to, barring, otherwise, in that case, in case of, in the event", QUALIFIER),
+    **each("if only, little did, would - be, respectively, in total, jointly", QUALIFIER),
     **each(
-        "in the case of, if only, little did, would - be, respectively, in total, jointly",
-        QUALIFIER,
+        "in the case of, at worst, at best, for all i know, as far as i, as far as we", QUALIFIER
     ),
-    **each("at worst, at best, for all i know, as far as i, as far as we", QUALIFIER),
     **{f"should {x}": QUALIFIER for x in listed("it, he, she, they, we, you, the, any")},
     "unless": Subordinator("unless", UP, False, False),
     **each("even if, whether", Subordinator("even if", DOWN, False)),
