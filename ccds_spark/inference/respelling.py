@@ -33,7 +33,7 @@ def respell(text: str) -> str:
         text = _IF.sub("if", text)
     if "%" in text or "per cent" in text:
         text = _PERCENT.sub(" percent", text)
-    text = text.replace(" one another", " each other")
+    text = text.replace(" one another", " each other").replace(" not just a", " not only a")
     if "ty-" in (lower := text.lower()):
         text = _TENS.sub(r"\1 ", text)
     return _NEGATED.sub(r"\1n't", text) if "nt" in lower else text

@@ -15,14 +15,7 @@ from ccds_spark.inference.forms import (
     negate,
 )
 from ccds_spark.inference.normalising.attachment import being, lifted, with_lifted
-from ccds_spark.inference.signatures.determiners import (
-    BARE,
-    EVERY,
-    INTERSECTIVE,
-    SOME,
-    THE,
-    Quantifier,
-)
+from ccds_spark.inference.signatures.determiners import EVERY, INTERSECTIVE, SOME, THE, Quantifier
 from ccds_spark.inference.signatures.polarity import UP
 from ccds_spark.inference.signatures.predicates import INTENSIONAL_VERBS, RECIPROCAL
 from ccds_spark.inference.signatures.prepositions import CONVERSES, LOCATIVE
@@ -125,7 +118,7 @@ def mirrored(clause: Clause) -> Iterator[Clause]:
 
 
 def _is_mass(noun: Term) -> bool:
-    return noun.quantifier is BARE and noun.inflection == "singular"
+    return not (noun.quantifier or THE).name and noun.inflection == "singular"
 
 
 def _is_setting(link: Link) -> bool:

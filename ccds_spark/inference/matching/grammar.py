@@ -19,11 +19,7 @@ from ccds_spark.inference.signatures.determiners import (
     Quantifier,
 )
 from ccds_spark.inference.signatures.polarity import DOWN, UP
-from ccds_spark.inference.signatures.predicates import (
-    AIMED_VERBS,
-    OBJECT_CONTROL,
-    OPTIONAL_PREPOSITIONS,
-)
+from ccds_spark.inference.signatures.predicates import AIMED_VERBS, OPTIONAL_PREPOSITIONS
 from ccds_spark.inference.signatures.prepositions import (
     EXEMPLIFYING,
     GOVERNED,
@@ -181,8 +177,8 @@ def located(have: Term, want: Term) -> Rule:
     markers = {link.marker for link in places} | (LOCATIVE - {"at", "with"})
     first = next((link for link in have.links if link.role in _ARGUMENTS), None)
     has_object = first is not None and (first.role == "object" or first.marker not in markers)
-    # But whoever is reading a paper at a bar is there too, unlike one who is watching it.
-    is_busy = have.text.endswith("ing") and have.lemma not in OBJECT_CONTROL
+    # But whoever is reading a paper at a bar is there too.
+    is_busy = have.text.endswith("ing")
     phrases = [link for link in places if link.role == "oblique"]
     has_phrase = any(not (is_busy and link.marker == "at") for link in phrases)
     return edits.LOOSELY_LOCATED if has_object and has_phrase else edits.LOCATED

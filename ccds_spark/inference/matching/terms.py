@@ -26,7 +26,7 @@ from ccds_spark.inference.signatures.determiners import ANY, EVERY
 from ccds_spark.inference.signatures.modifiers import OCCASIONAL, REPLICAS
 from ccds_spark.inference.signatures.polarity import DOWN, FLAT, UP
 from ccds_spark.inference.signatures.predicates import IDIOMATIC_VERBS
-from ccds_spark.inference.signatures.prepositions import OPPOSITE_PREPOSITIONS, PARTICLES, SPATIAL
+from ccds_spark.inference.signatures.prepositions import OPPOSITE_PREPOSITIONS, SPATIAL
 
 _HOPELESS = 0.1  # Words that are less likely to match have their dependents left out.
 
@@ -226,7 +226,7 @@ def _has_no_opposite(have: Term, want: Term) -> bool:
     """What sometimes rises may sometimes fall, and what burns up may burn down."""
     words = [link.lemma for link in have.links + want.links if link.role == "modifier"]
     is_idiom = have.lemma == want.lemma and have.lemma in IDIOMATIC_VERBS
-    return not OCCASIONAL.isdisjoint(words) or (is_idiom and not PARTICLES.isdisjoint(words))
+    return not OCCASIONAL.isdisjoint(words) or (is_idiom and not SPATIAL.isdisjoint(words))
 
 
 def _have_opposite_particles(first: Term, second: Term) -> bool:

@@ -95,7 +95,8 @@ class NounReader(TermReader):
         if (is_determiner and head in s.determiners) or s.lemmas[head] in MEASURES or is_place:
             for whole in s.labelled(head, "nmod"):
                 # One of the best films need not be the best.
-                is_ranked = any(_is_rank(s, x) for x in (whole, *s.children[whole]))
+                words = (whole, *s.children[whole])
+                is_ranked = any(s.fine_tags[x] == "JJS" or s.words[x] == "first" for x in words)
                 is_unnamed = is_place and s.tags[whole] != "PROPN"
                 if s.marker(whole, "case") == "of" and not is_ranked and not is_unnamed:
                     return whole
@@ -148,10 +149,6 @@ class NounReader(TermReader):
         parts = (form,) if marker in ("without", "between") else conjuncts(form)
         fixed = bool(marker) and _is_fixed(s, head, marker)
         return [Link(role, part, marker, fixed) for part in parts]
-
-
-def _is_rank(sentence: Sentence, word: int) -> bool:
-    return sentence.fine_tags[word] == "JJS" or sentence.words[word] in ("first", "last")
 
 
 def _is_fixed(sentence: Sentence, noun: int, marker: str) -> bool:

@@ -1,7 +1,6 @@
 """A tree that is being read."""
 
 import unicodedata
-from collections.abc import Sequence
 from itertools import pairwise
 
 from ccds_spark.inference.forms import Form, join
@@ -12,7 +11,6 @@ from ccds_spark.syntax.trees import Tree
 
 _SUBJECTS = ("nsubj", "nsubj:pass", "nsubj:outer", "csubj", "csubj:pass")
 _FUNCTIONAL = {"aux", "aux:pass", "cop", "case", "mark"}
-_MERELY = ("just", "merely")
 _SYMBOLS = ("Sm", "Sc", "So", "No")  # Unicode's categories, as of ±, £, an emoji and ½
 
 
@@ -26,7 +24,7 @@ class Sentence:
         self.forms, self.heads = tree.forms, tree.heads
         self.labels = labels = list(tree.labels)
         self.words = [form.lower() for form in tree.forms]
-        ignored = _not_only(self.words, tree.tags) if "not" in self.words else ()
+        ignored = _not_only(self.words) if "only" in self.words else ()
         self.determiners, nouns = find_determiners(tree, self.words)
         self.subjects: dict[int, int] = {}
         self.conditions: set[int] = set()  # the heads of the subordinate clauses read so far
@@ -164,11 +162,7 @@ class Sentence:
         return join("or", [join("and", group) for group in reversed(groups)])
 
 
-def _not_only(words: list[str], tags: Sequence[str]) -> tuple[int, ...]:
-    """The positions of *not only* and *not just a*, which add nothing that could be false."""
-    starts = [
-        at
-        for at, (first, second) in enumerate(pairwise(words[:-1]))
-        if first == "not" and (second == "only" or (second in _MERELY and tags[at + 2] == "DET"))
-    ]
+def _not_only(words: list[str]) -> tuple[int, ...]:
+    """The positions of *not only*, which adds nothing that could be false."""
+    starts = [at for at, pair in enumerate(pairwise(words)) if pair == ("not", "only")]
     return (*starts, *(at + 1 for at in starts))

@@ -138,9 +138,9 @@ TAKING_CONTENTS = listed("""
 
 AIMED_VERBS = listed("""
     look, stare, gaze, glance, peer, point, aim, throw, toss, hurl, shoot, fire, kick, swing, wave,
-    shout, yell, scream, bark, growl, smile, laugh
+    shout, yell, scream, bark, growl, smile, laugh, watch, see, hear
 """)
-"""After these, *at* names a target, and no place."""
+"""After these, *at* may name a target or its place, and not where the subject is."""
 
 IDIOMATIC_VERBS = listed("""
     back, break, burn, call, check, chop, close, cut, drink, fill, give, hold, make, set, show,

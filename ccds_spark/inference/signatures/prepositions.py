@@ -91,7 +91,5 @@ LOCATIVE = listed(f"""
 
 SPATIAL = LOCATIVE.union(*OPPOSITE_PREPOSITIONS)
 
-PARTICLES = listed("up, down, in, out, on, off")
-
 GOVERNED = listed("at, to, for, with, about, on, upon, of, in, against, from, into")
 """A predicate may choose one of these for what another takes as its object: *look at*, *see*."""
