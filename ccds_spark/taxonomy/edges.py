@@ -24,18 +24,18 @@ from ccds_spark.syntax.words import TAGS, split
 MIN_COUNT = 5
 
 WEIGHTS = {
-    "bias": -4.47,
-    "classifier": 0.38,  # its log odds for the edge
-    "siblings": -0.36,  # its log probability that the two are siblings
-    "cosine": 3.06,
-    "conjuncts": 0.57,  # how far the nouns listed with the word have this hypernym
-    "chains": 1.14,  # how far the word's other hypernyms have it
-    "category": 1.13,  # the mean belief in the hypernym's other edges from below
-    "anchored": 0.43,  # how much stands above the hypernym, which is little for a vague one
-    "rivals": -0.65,  # how many hypernyms the word has
-    "head": 2.59,  # whether the word is a compound, and the hypernym its head
-    "head_cosine": -1.53,
-    "ending": 2.46,  # likewise for a compound written as one word, such as "seabird"
+    "bias": -4.87,
+    "classifier": 0.34,  # its log odds for the edge
+    "siblings": -0.59,  # its log probability that the two are siblings
+    "cosine": 2.92,
+    "conjuncts": 0.72,  # how far the nouns listed with the word have this hypernym
+    "chains": 0.84,  # how far the word's other hypernyms have it
+    "category": 0.72,  # the mean belief in the hypernym's other edges from below
+    "anchored": 0.36,  # how much stands above the hypernym, which is little for a vague one
+    "rivals": -0.79,  # how many hypernyms the word has
+    "head": 1.51,  # whether the word is a compound, and the hypernym its head
+    "head_cosine": -1.88,
+    "ending": 1.97,  # likewise for a compound written as one word, such as "seabird"
 }
 """Of a logistic regression. `scripts/taxonomy_quality.py --fit` fits it to half of the words."""
 
