@@ -75,7 +75,8 @@ def _step(edit: Edit, probability: float, relations: WordRelations) -> Step:
             reason = str(relation)
         else:
             label = str(relation.label)
-            reason = label if rule is edits.WORD else f"{label}; {reason}"
+            if rule is not edits.CONTRARY:  # That rule overrules the words' relation.
+                reason = label if rule is edits.WORD else f"{label}; {reason}"
     operator = at.operator or None
     return Step(kind, old, new, at.polarity.value, operator, probability, reason, label)
 

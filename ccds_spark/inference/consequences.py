@@ -26,6 +26,7 @@ from ccds_spark.inference.signatures.predicates import (
     INTENSIONAL_VERBS,
     LABILE_VERBS,
     PRIVATIVES,
+    PROSPECTS,
 )
 from ccds_spark.inference.signatures.prepositions import EXEMPLIFYING, PREPOSITIONS
 from ccds_spark.inference.signatures.subordinators import IF
@@ -91,7 +92,7 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         else:
             yield from _predicate_parts(form, holds, is_negated=False)
     elif isinstance(form, Clause):
-        yield from _noun_parts(form.noun, holds)
+        yield from _noun_parts(form.noun, holds and not _is_envisaged(form))
         is_claimed = form.noun.quantifier is None or form.noun.quantifier.least > 0
         yield from _parts(form.body, holds and is_claimed)
         if holds and (form.noun.quantifier or THE).force in INTERSECTIVE:
@@ -111,6 +112,14 @@ def _parts(form: Form, holds: bool) -> Iterator[Term | Link]:
         yield from _predicate_parts(form.body, holds, is_negated=True)
     else:
         yield from _parts(form.body, False)
+
+
+def _is_envisaged(clause: Clause) -> bool:
+    """Whether its subject need not exist, as in *a cure is needed* and *a war is unlikely*."""
+    word = heads(clause.body)[0]
+    if word.voice == "object" and word.whole_lemma in INTENSIONAL_VERBS:
+        return not _is_particular(clause.noun)
+    return word.lemma in PROSPECTS and all(link.role != "complement" for link in word.links)
 
 
 def _is_met(conditional: Subordination, facts: tuple[Form, ...]) -> bool:

@@ -2,11 +2,22 @@
 
 from math import inf
 
-from ccds_spark.inference.attitudes import implied
-from ccds_spark.inference.forms import Form, Junction, Modal, Negation, Subordination, Term, heads
+from ccds_spark.inference.attitudes import implied, said_of_complement
+from ccds_spark.inference.forms import (
+    Clause,
+    Form,
+    Junction,
+    Modal,
+    Negation,
+    Subordination,
+    Term,
+    heads,
+    predicate,
+)
 from ccds_spark.inference.rewriting import converse
-from ccds_spark.inference.signatures.determiners import ANY, EVERY, THE, Quantifier
-from ccds_spark.inference.signatures.modifiers import OCCASIONAL
+from ccds_spark.inference.signatures.determiners import ANY, EVERY, INTERSECTIVE, THE, Quantifier
+from ccds_spark.inference.signatures.modifiers import MODES, OCCASIONAL
+from ccds_spark.inference.signatures.predicates import OBJECT_CONTROL
 
 SAME = Quantifier("", "definite")
 """Stands for whichever thing the other sentence speaks of, as both describe one scene."""
@@ -25,10 +36,13 @@ def denials(form: Form) -> list[Form]:
     if isinstance(form, Subordination):
         main = denials(form.body) if form.subordinator.asserts_main else []
         return main + (denials(form.clause) if form.subordinator.asserts_clause else [])
-    if isinstance(form, Modal):
-        return []
+    if isinstance(form, Modal):  # What must not be done, may not be done.
+        banned = denials(form.body) if form.mode.name == "must" else []
+        return [Modal(MODES[word], each) for word in ("may", "can") for each in banned]
     if reverse := converse(form):
         return [reverse]
+    if prevented := _prevented(form):
+        return prevented
     quantifier = form.noun.quantifier or THE
     if quantifier.most < inf:
         more = Quantifier(
@@ -47,6 +61,19 @@ def denials(form: Form) -> list[Form]:
         return []
     noun = form.noun._replace(quantifier=quantifier)
     return [form._replace(noun=noun, body=each) for each in denied]
+
+
+def _prevented(clause: Clause) -> list[Form]:
+    """*The court prevented the firm from selling* denies that the firm sold."""
+    verb = clause.body
+    if not isinstance(verb, Term) or verb.lemma not in OBJECT_CONTROL:
+        return []
+    objects = [link.form for link in verb.links if link.role == "object"]
+    if (clause.noun.quantifier or THE).force not in INTERSECTIVE or len(objects) != 1:
+        return []
+    actions = [link for link in verb.links if link.role == "complement"]
+    said = [each for link in actions for each in said_of_complement(verb, link, is_negated=False)]
+    return [each for action in said for each in denials(predicate(objects[0], action))]
 
 
 def _is_measured(noun: Term) -> bool:

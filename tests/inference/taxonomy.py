@@ -14,6 +14,7 @@ KINDS = {
 }  # fmt: skip
 SYNONYMS = [{"buy", "purchase"}, {"talk", "discuss"}, {"give_up", "quit"}]
 SYNONYMS += [{"look_up", "look_down"}, {"prevent", "cause"}, {"lack", "have"}]  # a corpus's errors
+SYNONYMS += [{"look", "look_down"}, {"ex-husband", "husband"}]
 OPPOSITES = [{"acquit", "convict"}, {"win", "lose"}, {"dead", "alive"}, {"hot", "cold"}]
 KNOWN = {
     "hot_dog/NOUN", "lung_cancer/NOUN", "new_york/PROPN", "give_up/VERB", "credit_card/NOUN",

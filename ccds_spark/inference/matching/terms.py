@@ -98,6 +98,9 @@ class TermMatcher(WordMatcher):
             return self._words(have, want, at) + self._links(have, want, at)
         if self._is_same(have, want) and _have_opposite_particles(have, want):
             return self._links(have, want, at)
+        is_plain_verb = have.tag == "VERB" and not have.compound and self._is_same(have, want)
+        if is_plain_verb and have.lemma not in IDIOMATIC_VERBS:  # To climb is not to climb down.
+            return self._links(have, want, at)
         word = have.compound.word if have.compound else have.word
         options = []
         if want.compound:

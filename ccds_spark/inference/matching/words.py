@@ -10,6 +10,7 @@ from ccds_spark.inference.forms import Term
 from ccds_spark.inference.matching import grammar
 from ccds_spark.inference.reading import Statement
 from ccds_spark.inference.signatures.determiners import THE
+from ccds_spark.inference.signatures.modifiers import NON_COMMITTAL
 from ccds_spark.inference.signatures.predicates import FULL_VERBS
 from ccds_spark.inference.signatures.prepositions import SPATIAL
 
@@ -38,6 +39,9 @@ class WordMatcher:
             return ()
         if have.tag == want.tag == "VERB" and are_contrary(have.lemma, want.lemma):
             return (Edit(edits.CONTRARY, have.word, want.word, at),)
+        prefix, _, rest = have.lemma.partition("-")
+        if rest == want.lemma and prefix in NON_COMMITTAL:  # An ex-husband is no husband.
+            return edited(edits.OTHER_THING, alone(have), alone(want), at)
         if self._is_phrase and "AUX" not in (have.tag, want.tag):
             return self._word_edit(have, want, have.word, want.word, at)
         if want.lemma == "be":

@@ -101,6 +101,9 @@ INTENSIONAL_VERBS = DOWNWARD_VERBS | listed("""
 """)
 """Their indefinite objects need not exist."""
 
+PROSPECTS = listed("likely, unlikely, possible, impossible, probable, imminent, necessary")
+"""Their indefinite subjects need not exist."""
+
 LIGHT_VERBS = listed("do, make, take, give, perform")
 """Their object may name what is done: *do a dance*."""
 
@@ -143,8 +146,8 @@ AIMED_VERBS = listed("""
 """After these, *at* may name a target or its place, and not where the subject is."""
 
 IDIOMATIC_VERBS = listed("""
-    back, break, burn, call, check, chop, close, cut, drink, fill, give, hold, make, set, show,
-    shut, slow, tear, wash, wind, work, write
+    back, break, burn, call, check, chop, close, cut, drink, fill, give, hold, kneel, lie, make,
+    set, show, shut, sit, slow, stand, tear, wash, wind, work, write
 """)
 """Their particles are no directions, so none has an opposite: *burn up*, *burn down*."""
 
