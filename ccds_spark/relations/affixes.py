@@ -9,6 +9,8 @@ _NEGATIVE_PREFIXES = (
 
 _ADVERB_ENDINGS = ("ly", ""), ("ily", "y"), ("ly", "le"), ("ally", ""), ("lly", "ll")
 
+_OPPOSITE_PARTICLES = ({"up", "down"}, {"in", "out"}, {"on", "off"})
+
 _SUFFIXES = re.compile(
     r"(?<=....)(ness|ity|ation|ition|ion|ment|ance|ence|ant|ent|ing|ed|ive|al|ly|ful|ous|ic|er|or"
     r"|ize|ate|e|y|i)+$"
@@ -36,6 +38,18 @@ def negated(word: str) -> Iterator[str]:
                 yield word[len(prefix) :]
     elif word.endswith("less/ADJ"):
         yield word.replace("less/", "ful/")
+
+
+def differ_by_opposite_particles(x: str, y: str) -> bool:
+    """Such verbs have much the same contexts, and would be taken for synonyms.
+
+    >>> [differ_by_opposite_particles("go_up/VERB", y) for y in ("go_down/VERB", "go_out/VERB")]
+    [True, False]
+    """
+    if not (x.endswith("/VERB") and y.endswith("/VERB")):
+        return False
+    (verb, _, first), (other, _, second) = (w.removesuffix("/VERB").partition("_") for w in (x, y))
+    return verb == other and {first, second} in _OPPOSITE_PARTICLES
 
 
 def adjectives(word: str) -> Iterator[str]:

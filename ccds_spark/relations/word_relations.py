@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ccds_spark.errors import Reason, Unscorable
-from ccds_spark.relations import classifier
+from ccds_spark.relations import affixes, classifier
 from ccds_spark.relations.classifier import Comparison
 from ccds_spark.relations.evidence import WordEvidence, explain
 from ccds_spark.relations.heads import UNSEEN_COMPOUND, called_by_head, head_of
@@ -96,6 +96,9 @@ class WordRelations:
     def _first_step(self, x: str, y: str) -> WordRelation | Comparison | Reason:
         if x == y:
             return WordRelation(x, y, certainly(Label.SYNONYM), source="spelling")
+        if "_" in x and affixes.differ_by_opposite_particles(x, y):
+            # Most such pairs are opposites, though "burn up" and "burn down" are not.
+            return WordRelation(x, y, believed(certainly(Label.ANTONYM), 0.7), source="spelling")
         comparison = classifier.compare(self.profiles, x, y)
         if isinstance(comparison, Comparison) and comparison.x == comparison.y:  # under two tags
             return WordRelation(x, y, believed(certainly(Label.SYNONYM), 0.9), source="spelling")

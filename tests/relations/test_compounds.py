@@ -97,3 +97,8 @@ def test_an_unseen_compound_is_a_kind_of_its_head(models):
     assert through.entailment == pytest.approx(0.95 * direct.entailment)
     assert through.evidence[0] == "goat soup is taken to be a kind of soup"
     assert model.relate("goat soup", "fox soup").entailment < 0.1
+
+
+def test_verbs_with_opposite_particles_are_opposites(models):
+    [found] = models[0].meanings().relations.relate([("go_up/VERB", "go_down/VERB")])
+    assert (str(found.label), found.entails, found.source) == ("antonym", 0, "spelling")
