@@ -1,6 +1,7 @@
 """`score` from a cold command: a small set of words, and a large one of verb-object pairs."""
 
 import json
+import statistics
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,8 @@ def targets(bench: Bench) -> list[Row]:
     model, phrases = bench.model, bench.work / "pairs-vo.csv"
     nouns = draw(model, "NOUN", 5000, WORD_PAIRS, 0)
     words = write_pairs(bench.work / "words.csv", nouns[::2], nouns[1::2])
-    small = seconds(bench, words, WORD_PAIRS, "aligned")
+    # One run is too short to time well.
+    small = statistics.median(seconds(bench, words, WORD_PAIRS, "aligned") for _ in range(3))
     large = seconds(bench, verb_object_pairs(model, PHRASE_PAIRS, phrases), PHRASE_PAIRS, "aligned")
     few, many = SHORTLIST_PAIRS
     first, second = (seconds(bench, verb_object_pairs(model, n, phrases), n) for n in (few, many))
