@@ -35,6 +35,9 @@ _SURE_CONTRASTS = [Cue.EITHER, Cue.BOTH, Cue.RANGE, Cue.RATHER, Cue.BUT]
 _CONTRASTS = [Cue.OR, *_SURE_CONTRASTS, Cue.PARALLEL]
 _LISTINGS = [Cue.AND, Cue.COMMA]
 _RENAMINGS = [Cue.BRACKETS, Cue.ALIAS]
+_DEFINING = np.isin(LINKED_BY, ["alias", "such_as", "like", "is_a", "by"])
+"""These say outright how two words relate, so a match counts in full, however common they are."""
+
 _BANDS = [0, 3, 16, 64, TOPIC, TOPIC + 8, TOPIC + 40, TOPIC + SYNTAX]
 """Where a vector is cut. The first dimensions of each half are broad, and the last are fine."""
 
@@ -52,8 +55,8 @@ def features(profiles: Profiles, x: Ints, y: Ints) -> tuple[list[str], Floats, F
     symmetric = _similarity(profiles, x, y) | bands | _spelling(spellings[:size])
     symmetric |= _family(profiles, x, y)
     symmetric |= _meetings(profiles, x, y, counts[:size] + counts[size:], symmetric["cosine"])
-    rates = counts * _rate(profiles, firsts, seconds)[:, None]
-    directed = dict(zip(LINKED_BY, np.log1p(rates).T, strict=True))
+    worth = np.where(_DEFINING, 1, _rate(profiles, firsts, seconds)[:, None])
+    directed = dict(zip(LINKED_BY, np.log1p(worth * counts).T, strict=True))
     directed |= _own(profiles, firsts) | _place(profiles, firsts, seconds, symmetric["cosine"])
     directed |= _lists(profiles, firsts, seconds) | lengths
     directed["ends_with"] = np.array([a.endswith(b) for a, b in spellings])  # seabird, bird
@@ -65,7 +68,7 @@ def features(profiles: Profiles, x: Ints, y: Ints) -> tuple[list[str], Floats, F
 
 
 def _rate(profiles: Profiles, x: Ints, y: Ints) -> Floats:
-    """What one match is worth. Common words meet in every pattern by chance, as in "man (dog)"."""
+    """What one match is worth. Common words meet in most patterns by chance, as in "man (dog)"."""
     return 3000 / np.sqrt(profiles.column("count")[x] * profiles.column("count")[y])
 
 

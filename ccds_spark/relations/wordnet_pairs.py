@@ -17,9 +17,9 @@ from ccds_spark.syntax.words import TAGS
 # words; a word and another's hypernym; a word and its neighbour; and its neighbour's hypernym.
 _KINDS = (Label.SYNONYM, Label.HYPERNYM, Label.ANTONYM, Label.SIBLING, Label.PART_OF)
 MIX = {
-    "NOUN": (38, 62, 27, 20, 17, 46, 25, 2, 6),
-    "VERB": (14, 16, 28, 4, 0, 29, 11, 1, 1),
-    "ADJ": (17, 3, 58, 0, 0, 7, 3, 1, 2),
+    "NOUN": (39, 63, 32, 20, 19, 46, 25, 2, 6),
+    "VERB": (13, 25, 33, 4, 0, 33, 13, 1, 1),
+    "ADJ": (17, 3, 66, 0, 0, 7, 3, 1, 2),
     "ADV": (1, 0, 1, 0, 0, 1, 0, 0, 0),
 }
 SENSES = 1.4
@@ -63,8 +63,9 @@ def wordnet_pairs(
     interest = np.minimum(profiles.column("count"), 20_000).astype(float) ** 0.35
     interest *= np.where(names, 0.15, 1)
     chances = chances * interest[x] * interest[y]
-    # Most of WordNet's nouns are rare or abstract, and most of those in sentences are neither.
+    # Most of WordNet's words are rare or abstract, and most of those in sentences are neither.
     inclusions = (tags[x] == TAGS.index("NOUN")) & np.isin(labels, [*ENTAILING, Label.PART_OF])
+    inclusions |= labels == Label.HYPERNYM
     familiarity = profiles.column("count")[x].clip(150, 50_000) ** 0.35
     everyday = np.where(inclusions, familiarity * np.where(concrete, _CONCRETE, 1), 1)
 

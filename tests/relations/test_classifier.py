@@ -143,15 +143,15 @@ def test_training_learns_a_rule_and_its_converse(monkeypatch):
 
 PINNED = {
     ("teacher/NOUN", "worker/NOUN"): {
-        "entails": 0.781,
-        "sum": 152.582,
+        "entails": 0.798,
+        "sum": 149.926,
         "cosine": 0.319,
         "polarity": 1.298,
         "near_hyponyms": 0.0,
         "contrasted": 0.0,
     },
     ("raise/VERB", "cut/VERB"): {
-        "entails": 0.11,
+        "entails": 0.105,
         "sum": 74.494,
         "cosine": 0.191,
         "polarity": -0.685,
@@ -159,7 +159,7 @@ PINNED = {
         "contrasted": 0.0,
     },
     ("private/ADJ", "public/ADJ"): {
-        "entails": 0.058,
+        "entails": 0.063,
         "sum": 80.216,
         "cosine": 0.18,
         "polarity": 0.243,
