@@ -29,6 +29,8 @@ class Network:
     @one_blas_thread()
     def logits(self, forward: Floats, backward: Floats) -> Floats:
         """From the features of pairs, and of the same pairs reversed, so that both ways agree."""
+        # In single precision, BLAS's rounding would make a score vary with the size of its batch.
+        forward, backward = forward.astype(np.float64), backward.astype(np.float64)
         return (self.activations(forward)[-1] + self.activations(backward)[-1][:, CONVERSE]) / 2
 
     def activations(self, features: Floats) -> list[Floats]:

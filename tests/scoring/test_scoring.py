@@ -123,8 +123,7 @@ def test_a_batch_in_small_blocks_equals_each_pair_alone(monkeypatch):
     monkeypatch.setattr(composed, "BLOCK_DENSITIES", 3)
     for chosen, (values, reasons, *_) in score_phrases(lexicon, pairs, scorers, SETTINGS).items():
         for pair, value, reason in zip(pairs, values, reasons, strict=True):
-            expected = reason or pytest.approx(value, rel=1e-5)  # The classifier is in float32.
-            assert one(lexicon, *pair, *chosen[:2]) == expected
+            assert one(lexicon, *pair, *chosen[:2]) == (reason or pytest.approx(value))
 
 
 def test_each_phrase_is_composed_and_decomposed_once(monkeypatch):

@@ -56,7 +56,7 @@ def test_a_large_job_runs_on_spark_and_gives_the_same_results(built, out, tmp_pa
     expected = json.loads((out / "metrics.json").read_text())
     there, here = (each["datasets"]["mine-vo"]["scorers"][0] for each in (found, expected))
     # The threshold is a score, whose last bits vary with the size of its batch.
-    assert there.pop("tuned") == pytest.approx(here.pop("tuned"), rel=1e-5)
+    assert there.pop("tuned") == pytest.approx(here.pop("tuned"), rel=1e-9)
     assert there == here
     assert found["recast"] == expected["recast"]
     rows = pq.read_table(tmp_path / "scores.parquet", filters=[("model", "=", "on-spark")])
