@@ -17,6 +17,7 @@ KINDS = {
     "fruit": ("peel", "ripe", ["apple", "pear", "plum", "fig", "lime", "mango"]),
     "tool": ("forge", "sharp", ["saw", "axe", "file", "drill", "knife", "chisel"]),
 }
+SETTINGS = SMALL | {"count.triples": False, "space.reduction": "svd"}
 
 
 def sentences():
@@ -44,9 +45,8 @@ def models(spark, tmp_path_factory):
     folder, text = tmp_path_factory.mktemp("taxonomy"), list(sentences())
     (folder / "a.conllu").write_text(conllu(text[:-4]))
     (folder / "b.conllu").write_text(conllu(text[-4:]))
-    settings = SMALL | {"count.triples": False, "space.reduction": "svd"}
-    Pipeline(folder / "once", settings).run([folder / "a.conllu", folder / "b.conllu"])
-    twice = Pipeline(folder / "twice", settings)
+    Pipeline(folder / "once", SETTINGS).run([folder / "a.conllu", folder / "b.conllu"])
+    twice = Pipeline(folder / "twice", SETTINGS)
     twice.ingest(folder / "b.conllu")
     twice.run([folder / "a.conllu", folder / "b.conllu"])
     return Model.open(folder / "once"), Model.open(folder / "twice")
@@ -65,11 +65,29 @@ def test_scores_do_not_depend_on_the_stores_history(models):
     assert_allclose(*(model.score_pairs(pairs) for model in models), atol=1e-5)
 
 
-def test_a_word_entails_its_kind_even_with_no_pattern_between_them(models):
+def background():
+    """Siblings with no contexts of their own would be synonyms. And the classifier reads the fine
+    dimensions of a vector, which a corpus has only if it has some hundreds of words.
+    """
+
+    def clause(verb, adjective, noun):
+        return [f"{verb}/VERB", (f"{adjective}/ADJ", 3, "amod"), (f"{noun}/NOUN", 1, "obj")]
+
+    for _, _, members in KINDS.values():
+        yield from (clause(f"{word}ify", f"{word}ish", word) for word in 2 * members)
+    choice = random.Random(1)
+    for topic in 12 * list(range(200)):
+        yield clause(*(f"{letter}{(topic + choice.randrange(4)) % 200}" for letter in "van"))
+
+
+def test_a_word_entails_its_kind_even_with_no_pattern_between_them(spark, tmp_path):
+    (tmp_path / "a.conllu").write_text(conllu([*sentences(), *background()]))
+    Pipeline(tmp_path / "store", SETTINGS).run(tmp_path / "a.conllu")
+    model = Model.open(tmp_path / "store")
     for kind, (_, _, members) in KINDS.items():
         for word in members:
             others = [(word, other) for other in (*KINDS, *members) if other not in (kind, word)]
-            right, *wrong = models[0].score_pairs([(word, kind), (kind, word), *others])
+            right, *wrong = model.score_pairs([(word, kind), (kind, word), *others])
             assert right > max(wrong)
 
 

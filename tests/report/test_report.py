@@ -78,7 +78,7 @@ def test_the_tables_agree_with_the_scores(built, out):
     worst = {row["error"]: float(row["score"]) for row in reversed(errors)}
     assert worst["missed"] == pytest.approx(scored.score[scored.rating > 4].min())
     assert errors[0]["proof"] == repr(
-        Model.open(built).explain(errors[0]["premise"], errors[0]["hypothesis"])
+        Model.open(built).explain(errors[0]["premise"], errors[0]["hypothesis"], quotes=False)
     )
 
 

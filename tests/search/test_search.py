@@ -65,7 +65,7 @@ def test_a_paraphrase_is_support_and_a_refusal_is_not(model):
 
 
 @pytest.mark.parametrize(
-    "claim", ["An animal chased a cat.", "No old dog barked.", "A teacher signed a letter."]
+    "claim", ["An animal chased a cat.", "No old dog barked.", "A farmer signed a letter."]
 )
 def test_it_finds_what_scoring_every_sentence_finds(model, claim):
     texts = sorted(set(model.table("text")["text"].to_pylist()))
