@@ -1,13 +1,15 @@
 """Rank a corpus's sentences by the words that they have, and by how close together those stand."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain, pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
 
 from ccds_spark._util.arrays import Bools, Floats, Ints, runs_of
+from ccds_spark._util.threads import meanwhile
 from ccds_spark.corpus.blocks import file_name
 from ccds_spark.store.snapshot import Snapshot
 from ccds_spark.store.text import Entries, IndexedText
@@ -78,10 +80,13 @@ class SentenceIndex:
         words = np.array(sorted({word for slot in slots for word in slot.weights}), np.int32)
         found: list[Candidate] = []
         read = 0
-        for number, file in enumerate(self._files):
+        readings = (meanwhile(partial(file.entries, words)) for file in self._files)
+        # Taking them in pairs starts the next file's reading before this one is ranked.
+        for number, (reading, _) in enumerate(pairwise(chain(readings, [None]))):
             if read > MAX_ENTRIES:
                 return found, False
-            entries = file.entries(words)
+            assert reading is not None
+            file, entries = self._files[number], reading.result()
             read += len(entries.words)
             fillers = {id(slot): _fillers(slot, entries, file.rows) for slot in slots}
             for query in queries:
