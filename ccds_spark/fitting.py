@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccds_spark._util import files
-from ccds_spark._util.arrays import Bools, Ints
+from ccds_spark._util.arrays import Bools, Ints, in_blocks
 from ccds_spark._util.display import Grid, Row
 from ccds_spark.datasets.dataset import Dataset
 from ccds_spark.errors import CcdsError, Reason
@@ -143,7 +143,7 @@ def _allowed(dataset: Dataset) -> Bools:
 
 
 def _examples(profiles: Profiles, rows: Ints, allowed: Bools) -> tuple[list[str], Examples]:
-    blocks = np.split(rows, range(_BLOCK, len(rows), _BLOCK))
+    blocks = in_blocks(rows, _BLOCK)
     names, forward, backward = zip(*(features(profiles, *block.T) for block in blocks), strict=True)
     return names[0], Examples(np.vstack(forward), np.vstack(backward), allowed)
 

@@ -41,8 +41,6 @@ _DEFINING = np.isin(LINKED_BY, ["alias", "such_as", "like", "is_a", "by"])
 _BANDS = [0, 3, 16, 64, TOPIC, TOPIC + 8, TOPIC + 40, TOPIC + SYNTAX]
 """Where a vector is cut. The first dimensions of each half are broad, and the last are fine."""
 
-_BLOCK = 1024  # So many vectors stay in the processor's cache.
-
 
 def features(profiles: Profiles, x: Ints, y: Ints) -> tuple[list[str], Floats, Floats]:
     """The names, a row of values for each pair, and a row for each pair reversed."""
@@ -51,8 +49,9 @@ def features(profiles: Profiles, x: Ints, y: Ints) -> tuple[list[str], Floats, F
     counts = profiles.counts(firsts, seconds)
     lemmas = [word.rpartition("/")[0] for word in profiles.spell(firsts)]
     spellings = list(zip(lemmas, lemmas[size:] + lemmas[:size], strict=True))
-    bands, lengths = _bands(profiles, x, y)
-    symmetric = _similarity(profiles, x, y) | bands | _spelling(spellings[:size])
+    u, v = profiles.vectors("meaning", x), profiles.vectors("meaning", y)
+    bands, lengths = _bands(u, v)
+    symmetric = _similarity(profiles, x, y, u, v) | bands | _spelling(spellings[:size])
     symmetric |= _family(profiles, x, y)
     symmetric |= _meetings(profiles, x, y, counts[:size] + counts[size:], symmetric["cosine"])
     worth = np.where(_DEFINING, 1, _rate(profiles, firsts, seconds)[:, None])
@@ -72,8 +71,8 @@ def _rate(profiles: Profiles, x: Ints, y: Ints) -> Floats:
     return 3000 / np.sqrt(profiles.column("count")[x] * profiles.column("count")[y])
 
 
-def _similarity(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
-    u, v = profiles.vectors("meaning", x), profiles.vectors("meaning", y)
+def _similarity(profiles: Profiles, x: Ints, y: Ints, u: Floats, v: Floats) -> dict[str, Floats]:
+    """u and v are the words' vectors in the space of meanings."""
     p, q = profiles.vectors("polarity", x), profiles.vectors("polarity", y)
     return {
         "cosine": np.vecdot(u, v),
@@ -86,12 +85,11 @@ def _similarity(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
     }
 
 
-def _bands(profiles: Profiles, x: Ints, y: Ints) -> tuple[dict[str, Floats], dict[str, Floats]]:
-    """The cosine in each band; and the length that x's vector has there, followed by y's.
+def _bands(u: Floats, v: Floats) -> tuple[dict[str, Floats], dict[str, Floats]]:
+    """The cosine in each band; and the length that u has there, followed by v's.
 
     Siblings and opposites agree in the broad dimensions, and synonyms in the fine ones too.
     """
-    u, v = profiles.vectors("meaning", x), profiles.vectors("meaning", y)
     cosines, lengths = {}, {}
     for n, bounds in enumerate(pairwise(_BANDS)):
         a, b = u[:, slice(*bounds)], v[:, slice(*bounds)]
@@ -195,7 +193,7 @@ def _lists(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
     for name in "hyponyms", "hypernyms", "conjuncts", "opposites", "parts":
         owners, others, weights = profiles.lists(name).of(y)
         is_x = others == x[owners]
-        cosines = _cosines(profiles, x[owners], others) * ~is_x
+        cosines = profiles.cosines(x[owners], others) * ~is_x
         total = np.bincount(owners, weights, size) + 1e-9
         near = np.bincount(owners, weights * np.exp(SHARPNESS * cosines) * ~is_x, size)
         nearest = np.zeros(size, np.float32)
@@ -211,11 +209,6 @@ def _lists(profiles: Profiles, x: Ints, y: Ints) -> dict[str, Floats]:
     pairs = [("conjuncts", "hyponyms"), ("conjuncts", "opposites"), ("hypernyms", "hypernyms")]
     pairs += [("hypernyms", "hyponyms"), ("hyponyms", "hyponyms")]
     return found | {f"{a}_in_{b}": _overlap(profiles, a, x, b, y) for a, b in pairs}
-
-
-def _cosines(profiles: Profiles, x: Ints, y: Ints) -> Floats:
-    blocks = (slice(start, start + _BLOCK) for start in range(0, len(x) + 1, _BLOCK))
-    return np.concatenate([profiles.cosines(x[block], y[block]) for block in blocks])
 
 
 def _overlap(profiles: Profiles, x_list: str, x: Ints, y_list: str, y: Ints) -> Floats:

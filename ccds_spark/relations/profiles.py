@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 import pyarrow as pa
 
-from ccds_spark._util.arrays import Floats, Ints, spans
+from ccds_spark._util.arrays import Floats, Ints, in_blocks, spans
 from ccds_spark._util.arrow import from_numpy, to_numpy
 from ccds_spark.counting.cues import Cue
 from ccds_spark.counting.patterns import HYPONYMY, Pattern
@@ -86,7 +86,10 @@ class Profiles:
     def cosines(self, x: Ints, y: Ints) -> Floats:
         """For each pair, in the space of meanings. This is the main cost of comparing two words."""
         codes, scales = self._codes("meaning"), self.column("meaning_scale")
-        products = np.einsum("ij,ij->i", codes[x], codes[y], dtype=np.int32)
+        blocks = zip(in_blocks(x), in_blocks(y), strict=True)
+        products = np.concatenate(
+            [np.einsum("ij,ij->i", codes[a], codes[b], dtype=np.int32) for a, b in blocks]
+        )
         return (products * scales[x] * scales[y]).astype(np.float32)
 
     def compounds_of(self, head: int) -> Ints:

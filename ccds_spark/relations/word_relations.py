@@ -126,7 +126,8 @@ class WordRelations:
             for word, other in () if decided else orders:
                 if head := head_of(word):
                     routes.append((row, word, head, other))
-        known = [(word, head) for _, word, head, _ in routes if self.knows(word)]
+        compounds = dict.fromkeys((word, head) for _, word, head, _ in routes)
+        known = [(word, head) for word, head in compounds if self.knows(word)]
         kinds = dict(zip(known, self._by_own_evidence(known), strict=True))
         onward = self.relate([(head, other) for _, _, head, other in routes])
 

@@ -1,8 +1,9 @@
 """Rank a corpus's sentences by the words that they have, and by how close together those stand."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
 from functools import cached_property, partial
-from itertools import chain, pairwise
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -80,13 +81,14 @@ class SentenceIndex:
         words = np.array(sorted({word for slot in slots for word in slot.weights}), np.int32)
         found: list[Candidate] = []
         read = 0
-        readings = (meanwhile(partial(file.entries, words)) for file in self._files)
-        # Taking them in pairs starts the next file's reading before this one is ranked.
-        for number, (reading, _) in enumerate(pairwise(chain(readings, [None]))):
+        reading: deque[Future[Entries]] = deque()
+        for number, file in enumerate(self._files):
             if read > MAX_ENTRIES:
                 return found, False
-            assert reading is not None
-            file, entries = self._files[number], reading.result()
+            # The next file is decoded while this one is ranked. Each more would take some 70 MB.
+            for later in self._files[number + len(reading) : number + 2]:
+                reading.append(meanwhile(partial(later.entries, words)))
+            entries = reading.popleft().result()
             read += len(entries.words)
             fillers = {id(slot): _fillers(slot, entries, file.rows) for slot in slots}
             for query in queries:

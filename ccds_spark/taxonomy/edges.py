@@ -46,7 +46,6 @@ _MIN_FREQUENCY_RATIO = 0.1  # of the hypernym to the word
 
 _MIN_SUPPORT = 0.05  # for an edge that only other edges propose
 _PARENTS = 12  # of each word, that may support other edges
-_BLOCK = 2048
 
 _PATTERNS = {"such_as": "{y} such as {x}", "like": "{y} like {x}", "is_a": "{x} is a(n) {y}"}
 
@@ -95,12 +94,8 @@ class Nouns:
         """The nouns that each is listed with, weighted by likeness. A row sums to less than 1."""
         listed = self._lists("conjuncts")
         rows = row_numbers(listed)
-        weights = listed.data * np.exp(6 * (self.cosines(rows, listed.indices) - 1))
+        weights = listed.data * np.exp(6 * (self.profiles.cosines(rows, listed.indices) - 1))
         return with_values(listed, weights / (1 + np.bincount(rows, weights)[rows]))
-
-    def cosines(self, x: Ints, y: Ints) -> Floats:
-        blocks = (slice(start, start + _BLOCK) for start in range(0, len(x) + 1, _BLOCK))
-        return np.concatenate([self.profiles.cosines(x[each], y[each]) for each in blocks])
 
     def proposed(self) -> tuple[Ints, Ints]:
         """The pairs that a pattern links, and each compound with its head."""
@@ -114,7 +109,7 @@ class Nouns:
         x, y = pairs.nonzero()
         counts = self.profiles.column("count")
         kept = (x != y) & (counts[y] > _MIN_FREQUENCY_RATIO * counts[x])
-        kept[kept] = self.cosines(x[kept], y[kept]) > _MIN_COSINE
+        kept[kept] = self.profiles.cosines(x[kept], y[kept]) > _MIN_COSINE
         return x[kept], y[kept]
 
     def matrix(self, x: Ints, y: Ints, values: Floats) -> csr_array:
@@ -141,7 +136,7 @@ class Edges:
     def features(self) -> dict[str, np.ndarray]:
         """What `WEIGHTS` weighs."""
         x, y, beliefs, size = self.x, self.y, self._beliefs, self.nouns.size
-        cosines, lemmas = self.nouns.cosines(x, y), self.nouns.lemmas
+        cosines, lemmas = self.nouns.profiles.cosines(x, y), self.nouns.lemmas
         pairs = zip(x.tolist(), y.tolist(), strict=True)
         return {
             "bias": np.ones(len(x)),
